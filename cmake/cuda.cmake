@@ -1,0 +1,26 @@
+# Enables CUDA when nvcc is there. Without CMAKE_CUDA_ARCHITECTURES, builds for the first card found, or sm_90.
+if(NOT FIELDFARE_CUDA)
+  return()
+endif()
+
+include(CheckLanguage)
+check_language(CUDA)
+if(NOT CMAKE_CUDA_COMPILER)
+  message(STATUS "No nvcc: building for the CPU only")
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
+  if(cards MATCHES "^([0-9]+)\\.([0-9])")
+    set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_MATCH_1}${CMAKE_MATCH_2}-real)
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES 90-real)
+  endif()
+endif()
+
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+enable_language(CUDA)
+# CMake 3.22 does not know nvcc's C++20 flag.
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr>"
+                    "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${FIELDFARE_WERROR}>>:-Werror=all-warnings>")

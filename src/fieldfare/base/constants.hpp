@@ -1,0 +1,13 @@
+#pragma once
+
+#include <numbers>
+
+namespace fieldfare {
+
+inline constexpr double pi = std::numbers::pi;
+inline constexpr double speed_of_light = 299792458.0;            // m/s
+inline constexpr double vacuum_permeability = 1.25663706212e-6;  // H/m
+inline constexpr double vacuum_impedance = vacuum_permeability * speed_of_light;
+inline constexpr double vacuum_permittivity = 1 / (vacuum_impedance * speed_of_light);
+
+}  // namespace fieldfare

@@ -1,0 +1,31 @@
+// The FDTD engine: a model in, results out.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "fieldfare/fdtd/stepping/stepper.hpp"
+#include "fieldfare/model/model.hpp"
+#include "fieldfare/post/results.hpp"
+
+namespace fieldfare::fdtd {
+
+struct Progress {
+  std::string stage;  ///< Such as "port 1 of 2".
+  Index steps = 0;    ///< Over all excitations so far.
+  double done = 0;    ///< The estimated share of the whole solve, from 0 to 1.
+};
+
+/// Called at fixed steps. Returning false ends the run there, with results that are marked as not converged.
+using ProgressSink = std::function<bool(const Progress&)>;
+
+/// The same model with the engine's choices written in (the domain's box and all grid lines), so that it gives the
+/// same results whatever later versions would choose. Throws InputError if the grid cannot fit in memory.
+Model resolve(const Model& model, const StepperOptions& options);
+
+/// Takes a valid model, resolved or not. Throws InputError before the first step, and SolveError on divergence.
+/// A run that does not converge returns its results with `run.converged` false and a warning.
+Results solve(const Model& model, const StepperOptions& options, const ProgressSink& progress = {});
+
+}  // namespace fieldfare::fdtd

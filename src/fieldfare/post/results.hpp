@@ -1,0 +1,80 @@
+// What a run found. Everything is SI, and a part is present when it applies.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fieldfare/base/error.hpp"
+#include "fieldfare/base/types.hpp"
+
+namespace fieldfare {
+
+struct RunSummary {
+  std::string method;
+  std::string device;  ///< "cpu" or "gpu"
+  std::string device_name;
+  int threads = 1;
+  Precision precision = Precision::float32;
+  bool converged = false;
+  std::optional<double> error_estimate;  ///< What stopping at this step leaves, in the measure of the tolerance.
+  Index peak_bytes = 0;
+  double setup_seconds = 0;
+  double solve_seconds = 0;
+  double total_seconds = 0;
+};
+
+struct GridSummary {
+  std::array<std::vector<double>, 3> lines;  ///< Absorber included.
+  Index cells = 0;                           ///< The product of the line counts.
+  Index steps = 0;                           ///< Over all excitations.
+  double timestep = 0;
+  std::string schedule;
+  double cells_per_second = 0;
+};
+
+/// Power waves. A column whose port was not excited is NaN.
+struct SParameters {
+  std::vector<double> frequencies;
+  std::vector<std::string> ports;
+  std::vector<Complex> values;      ///< [frequency][to][from]
+  std::vector<Complex> impedances;  ///< [frequency][port]
+
+  [[nodiscard]] std::size_t index(std::size_t frequency, std::size_t to, std::size_t from) const {
+    return (frequency * ports.size() + to) * ports.size() + from;
+  }
+};
+
+struct Mode {
+  double frequency = 0;
+  std::optional<double> q;  ///< Absent without loss.
+};
+
+/// One quantity in time and, where frequencies were asked for, its Fourier transform.
+struct Channel {
+  std::string name;  ///< "voltage", "current", "Ex", ...
+  double first_time = 0;
+  double interval = 0;
+  std::vector<double> samples;
+  std::vector<Complex> spectrum;  ///< The integral of x(t) exp(-j 2 pi f t) dt, at the trace's frequencies.
+};
+
+/// What one monitor, probe or port recorded.
+struct Trace {
+  std::string name;
+  std::vector<Channel> channels;
+  std::vector<double> frequencies;
+  Int3 first_node{};  ///< Where it came to lie on the grid.
+  Int3 last_node{};
+};
+
+struct Results {
+  RunSummary run;
+  std::optional<GridSummary> grid;
+  std::optional<SParameters> s_parameters;
+  std::optional<std::vector<Mode>> modes;
+  std::vector<Trace> traces;  ///< The model's field probes first, in their order; then monitors and ports.
+  std::vector<Warning> warnings;
+};
+
+}  // namespace fieldfare
