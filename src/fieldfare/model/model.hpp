@@ -115,9 +115,11 @@ struct PointMonitor {
 };
 
 struct Model {
+  int format = 1;
   std::string title;
   std::string length_unit = "m";  ///< The unit that messages and saved models use.
   double metres_per_unit = 1;
+  std::map<std::string, double> parameters;  ///< For the record: their values are already in the other members.
   Study study;
   std::map<std::string, Material> materials{{"vacuum", {}}, {"pec", {.perfect_conductor = true}}};
   std::vector<Shape> shapes;
