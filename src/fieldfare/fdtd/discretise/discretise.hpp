@@ -1,6 +1,8 @@
 // From a model on given grid lines to the scheme that a stepper runs.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "fieldfare/fdtd/stepping/scheme.hpp"
@@ -8,11 +10,13 @@
 
 namespace fieldfare::fdtd {
 
-/// The lumped element of a port, and how to drive and read it. The probes are indices into `Scheme::probes`.
+/// A port is a source U behind its resistor R. The resistor sees the mean of two successive voltages, which at
+/// frequency f is V = voltage(f) cos(pi f dt). The current into the structure needs no probe: it is (U - V) / R.
+/// So the power waves are a = U / (2 sqrt R) and b = (2 V - U) / (2 sqrt R), and S is exactly passive and reciprocal.
+/// A loop of H around the port would miss the current that charges the port's own cells.
 struct PlacedPort {
-  int waveform = 0;  ///< Drives the port with an open-circuit voltage, in V, taken at time (step + 1/2) dt.
-  int voltage = 0;   ///< Signal against reference, in V.
-  int current = 0;   ///< Into the structure at the signal conductor, in A.
+  int waveform = 0;  ///< U in V, taken at time (step + 1/2) dt.
+  int voltage = 0;   ///< Index into `Scheme::probes`: signal against reference, in V.
 };
 
 /// A field probe or a point monitor. Each channel is one entry of `Scheme::probes`, in SI units.
@@ -35,7 +39,9 @@ struct Discretisation {
   std::vector<int> dipoles;  ///< The waveform of each: its moment in A m, taken at time (step + 1/2) dt.
   std::vector<PlacedProbe> probes;
   std::vector<PlacedProbe> monitors;  ///< Channels Ex, Ey, Ez, Hx, Hy, Hz.
-  bool lossless = false;              ///< No conductivity, resistor, port or absorbing wall.
+  std::optional<Index>
+      signal_steps;       ///< After these the model's own signal has ended at every source, if it ever does.
+  bool lossless = false;  ///< No conductivity, resistor, port or absorbing wall.
   std::vector<Warning> warnings;
 };
 

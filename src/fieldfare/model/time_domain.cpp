@@ -1,0 +1,35 @@
+#include "fieldfare/model/time_domain.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fieldfare {
+
+std::optional<Index> Signal::steps(double timestep) const {
+  if (!value) return 2;
+  if (!duration) return std::nullopt;
+  return static_cast<Index>(std::min(std::ceil(*duration / timestep), 1e18));
+}
+
+double Signal::sample(Index step, double timestep, Field field) const {
+  if (step < 0 || step >= steps(timestep).value_or(step + 1)) return 0;
+  if (!value) return step == 1 ? 1 : 0;
+  return value((static_cast<double>(step) + (field == Field::magnetic ? 0.5 : 0)) * timestep);
+}
+
+int Signal::nyquist_interval(double timestep, double frequency) const {
+  if (top_frequency <= 0) return 1;
+  const double half_period = 1 / (2 * std::max(top_frequency, frequency) * timestep);
+  return static_cast<int>(std::clamp(half_period, 1.0, 1e9));
+}
+
+int TimeDomain::sample_interval(double step_length) const {
+  return signal ? std::max(1, signal->nyquist_interval(step_length) / oversampling) : 1;
+}
+
+int TimeDomain::fourier_interval(const FieldProbe& probe, double step_length) const {
+  if (!signal || probe.frequencies.empty()) return 1;
+  return signal->nyquist_interval(step_length, std::ranges::max(probe.frequencies));
+}
+
+}  // namespace fieldfare
