@@ -1,0 +1,124 @@
+#include "fieldfare/io/toml/quantities.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+#include "fieldfare/base/text.hpp"
+
+namespace fieldfare::io::toml {
+namespace {
+
+constexpr std::size_t deepest_chain = 1000;
+
+/// Bytes beyond ASCII count, for the micro and ohm signs.
+bool starts_word(unsigned char letter) { return std::isalpha(letter) || letter == '_' || letter >= 0x80; }
+bool continues_word(unsigned char letter) { return starts_word(letter) || std::isdigit(letter); }
+
+std::string_view leading_word(std::string_view text) {
+  if (text.empty() || !starts_word(text.front())) return {};
+  return {text.begin(), std::ranges::find_if_not(text, continues_word)};
+}
+
+/// Drops the last binary digits, so that "0.1 + 0.2" and 0.3 are the same place.
+double tidy(double value) { return *parse_number(fmt::format("{:.15g}", value)); }
+
+}  // namespace
+
+Unit Quantities::take_unit(std::string_view& rest, const Origin& origin) const {
+  std::string_view symbol = leading_word(rest);
+  if (rest.substr(symbol.size()).starts_with('/')) {
+    const std::string_view below = leading_word(rest.substr(symbol.size() + 1));
+    const std::string_view both = rest.substr(0, symbol.size() + 1 + below.size());
+    if (find_unit(both) && !definitions_.contains(below)) symbol = both;
+  }
+  rest.remove_prefix(symbol.size());
+  if (const auto unit = find_unit(symbol)) return *unit;
+  if (definitions_.contains(symbol) || symbol == "pi") {
+    throw InputError(origin, fmt::format("there is no operator before \"{0}\". Write a product as 2*{0}.", symbol));
+  }
+  constexpr std::string_view usual[] = {"m",   "cm",  "mm",  "um",  "nm",   "in", "mil", "Hz", "kHz",
+                                        "MHz", "GHz", "THz", "ohm", "kohm", "pF", "nF",  "fF", "S/m"};
+  throw InputError(origin, fmt::format("\"{}\" is not a unit. {}", symbol, suggestion(symbol, usual)));
+}
+
+Quantities::Scan Quantities::scan(std::string_view text, const Origin& origin) const {
+  Scan found;
+  while (!text.empty()) {
+    std::string_view token = leading_word(text);
+    if (!token.empty()) {
+      found.names.push_back(token);
+    } else if (std::isdigit(static_cast<unsigned char>(text.front())) || text.front() == '.') {
+      double number = NAN;  // Stays if out of range.
+      token = {text.data(),
+               std::max(std::from_chars(text.data(), text.data() + text.size(), number).ptr, text.data() + 1)};
+      if (std::string_view rest = trim(text.substr(token.size())); !leading_word(rest).empty()) {
+        const Unit unit = take_unit(rest, origin);
+        found.measures.push_back({number, unit, {text.data(), rest.data()}});
+        const double si = unit.to_si(number);
+        found.plain += fmt::format("{}", unit.dimension == Dimension::length ? length_unit_.from_si(si) : si);
+        text = rest;
+        continue;
+      }
+    } else {
+      token = text.substr(0, 1);
+    }
+    found.plain += token;
+    text.remove_prefix(token.size());
+  }
+  return found;
+}
+
+void Quantities::evaluate_parameter(const std::string& name, std::vector<std::string>& waiting) {
+  if (values_.contains(name)) return;
+  const auto& [text, origin] = definitions_.at(name);
+  if (const auto loop = std::ranges::find(waiting, name); loop != waiting.end()) {
+    throw InputError(origin, fmt::format("\"{0}\" depends on itself: {1} -> {0}.\nGive one of these a plain value.",
+                                         name, fmt::join(loop, waiting.end(), " -> ")));
+  }
+  if (waiting.size() == deepest_chain) {
+    throw InputError(origin, fmt::format("parameters depend on one another more than {} deep.", deepest_chain));
+  }
+  const Scan found = scan(text, origin);
+  waiting.push_back(name);
+  for (const std::string_view used : found.names) {
+    if (definitions_.contains(used)) evaluate_parameter(std::string(used), waiting);
+  }
+  waiting.pop_back();
+  const double value = calculator_.evaluate(found.plain, origin);
+  if (!std::isfinite(value)) throw InputError(origin, fmt::format("\"{}\" is not a finite number.", text));
+  calculator_.define(name, value, origin);
+  values_[name] = value;
+}
+
+std::map<std::string, double> Quantities::define(Definitions parameters) {
+  definitions_ = std::move(parameters);
+  std::vector<std::string> waiting;
+  for (const auto& definition : definitions_) evaluate_parameter(definition.first, waiting);
+  return values_;
+}
+
+double Quantities::to_si(double bare, Dimension dimension) const {
+  return dimension == Dimension::length ? length_unit_.to_si(bare) : bare;
+}
+
+double Quantities::to_si(std::string_view text, Dimension dimension, const Origin& origin) {
+  if (const auto number = parse_number(text)) return to_si(*number, dimension);
+  text = trim(text);
+  const Scan found = scan(text, origin);
+  const bool negative = text.starts_with('-');
+  const bool lone = found.measures.size() == 1 && found.measures.front().text == text.substr(negative ? 1 : 0);
+  for (const Measure& measure : found.measures) {
+    const bool may_cancel = dimension == Dimension::none && found.measures.size() + found.names.size() > 1;
+    if (measure.unit.dimension == dimension || may_cancel) continue;
+    throw InputError(origin, fmt::format("\"{}\" is {}, but this key takes {}.", measure.text,
+                                         noun(measure.unit.dimension), noun(dimension)));
+  }
+  if (lone) return (negative ? -1 : 1) * found.measures.front().unit.to_si(found.measures.front().number);
+  return to_si(tidy(calculator_.evaluate(found.plain, origin)), dimension);
+}
+
+}  // namespace fieldfare::io::toml

@@ -1,0 +1,20 @@
+// Our own model format, as docs/model.md describes it.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "fieldfare/model/model.hpp"
+
+namespace fieldfare::io::toml {
+
+/// Text that replaces the definition of a parameter, by name.
+using Overrides = std::map<std::string, std::string>;
+
+/// Both return a valid model or throw InputError. `file` names the text in messages.
+Model parse_model(std::string_view text, const std::string& file, const Overrides& overrides = {});
+Model read_model(const std::filesystem::path& path, const Overrides& overrides = {});
+
+}  // namespace fieldfare::io::toml

@@ -1,0 +1,104 @@
+#include "fieldfare/io/toml/reference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "fieldfare/base/overloaded.hpp"
+#include "fieldfare/base/text.hpp"
+#include "fieldfare/io/toml/writer.hpp"
+
+namespace fieldfare::io::toml {
+namespace {
+
+std::string code_list(std::span<const std::string_view> words) { return fmt::format("`{}`", fmt::join(words, "`, `")); }
+
+std::string link(std::string_view title) {
+  std::string anchor = lower_case(title);
+  std::erase_if(anchor, [](unsigned char letter) { return std::ispunct(letter); });
+  return fmt::format("[`{}`](#{})", title, anchor);
+}
+
+/// The keys of the table that a key holds, bound to a specimen.
+std::optional<Keys> inner_table(const Key& key) {
+  if (const auto* table = std::get_if<slot::Table>(&key.slot)) return table->open();
+  if (const auto* named = std::get_if<slot::Dictionary>(&key.slot)) return named->open("NAME");
+  const auto* list = std::get_if<slot::List>(&key.slot);
+  if (!list) return std::nullopt;
+  list->resize(1);
+  return list->open(0);
+}
+
+std::string value_kind(const Key& key) {
+  if (const auto inner = inner_table(key)) return link(inner->title);
+  if (const auto* choice = std::get_if<slot::Choice>(&key.slot)) return code_list(choice->names);
+  const std::string kind = std::visit(
+      Overloaded{
+          [](bool*) { return "`true`, `false`"; }, [](std::string*) { return "text"; },
+          [](double*) { return "number"; }, [](std::optional<double>*) { return "number"; },
+          [](int*) { return "integer"; }, []<std::integral Integer>(std::optional<Integer>*) { return "integer"; },
+          [](Vec3*) { return "[x, y, z]"; }, [](std::vector<Vec2>*) { return "list of pairs"; },
+          [](Direction*) { return "axis direction"; }, [](const slot::PerAxis&) { return "one number or three"; },
+          [](const slot::UnitVector&) { return "direction"; },
+          [](const slot::Series&) { return "list or [`Sweep`](#sweep)"; }, [](const auto&) { return "table"; }},
+      key.slot);
+  const std::string range = key.range.describe();
+  return range.empty() ? kind : kind + ", " + range;
+}
+
+std::string default_value(const Keys& table, const Key& key) {
+  Names rivals;
+  for (const Key& other : table.keys) {
+    if (!key.group.empty() && other.group == key.group && &other != &key) rivals.push_back(other.name);
+  }
+  if (key.required) return rivals.empty() ? "required" : "required: this or " + code_list(rivals);
+  std::string text(key.otherwise);
+  if (text.empty() && !std::holds_alternative<slot::Table>(key.slot)) {
+    if (const auto value = format_value(key, {Dimension::length})) text = '`' + *value + '`';
+  }
+  return rivals.empty() ? text : text + "; not with " + code_list(rivals);
+}
+
+std::string section(const Keys& table) {
+  std::string text =
+      fmt::format("\n### {0}{1}{0}\n\n| Key | Value | Unit | Default | Meaning |\n|---|---|---|---|---|\n",
+                  table.title.starts_with('[') ? "`" : "", table.title);
+  std::vector<std::string> unsupported;
+  if (!table.unsupported.empty()) unsupported.push_back(code_list(table.unsupported));
+  for (const Key& key : table.keys) {
+    const std::string fallback = default_value(table, key);
+    text += fmt::format("| `{}` | {} | {} | {} | {} |\n", key.name, value_kind(key),
+                        key.dimension == Dimension::length ? "length" : si_symbol(key.dimension), fallback, key.help);
+    if (const auto* choice = std::get_if<slot::Choice>(&key.slot); choice && !choice->unsupported.empty()) {
+      unsupported.push_back(fmt::format("{} as `{}`", code_list(choice->unsupported), key.name));
+    }
+  }
+  if (!table.bare_key.empty())
+    text += fmt::format("\nA value in place of this table stands for `{}`.\n", table.bare_key);
+  if (!unsupported.empty()) text += fmt::format("\nNot supported yet: {}.\n", fmt::join(unsupported, "; "));
+  return text;
+}
+
+void add_sections(const Keys& table, Names& done, std::string& text) {
+  if (std::ranges::count(done, table.title) > 0) return;
+  done.push_back(table.title);
+  text += section(table);
+  for (const Key& key : table.keys) {
+    if (const auto inner = inner_table(key)) add_sections(*inner, done, text);
+  }
+}
+
+}  // namespace
+
+std::string key_reference() {
+  Model specimen;
+  Sweep sweep;
+  Names done;
+  std::string text;
+  add_sections(keys_of(specimen), done, text);
+  add_sections(keys_of(sweep, {}), done, text);
+  return text;
+}
+
+}  // namespace fieldfare::io::toml

@@ -1,0 +1,167 @@
+#include "fieldfare/io/toml/writer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "fieldfare/model/describe.hpp"
+
+namespace fieldfare::io::toml {
+namespace {
+
+using Text = std::optional<std::string>;
+
+std::string quote(std::string_view text) {
+  std::string quoted = "\"";
+  for (const unsigned char letter : text) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += std::iscntrl(letter) ? fmt::format("\\u{:04x}", letter) : std::string(1, static_cast<char>(letter));
+  }
+  return quoted + '"';
+}
+
+std::string quote_key(std::string_view name) {
+  const auto bare = [](unsigned char letter) { return std::isalnum(letter) || letter == '_' || letter == '-'; };
+  return !name.empty() && std::ranges::all_of(name, bare) ? std::string(name) : quote(name);
+}
+
+/// Long lists wrap.
+std::string bracket(const std::vector<std::string>& items) {
+  constexpr std::size_t width = 110;
+  std::string line = fmt::format("[{}]", fmt::join(items, ", "));
+  if (line.size() <= width) return line;
+  std::string block = "[";
+  std::size_t column = width;
+  for (const std::string& item : items) {
+    if (column + item.size() > width) {
+      block += "\n ";
+      column = 0;
+    }
+    block.append(" ").append(item).append(",");
+    column += item.size() + 2;
+  }
+  return block + "\n]";
+}
+
+struct ValueWriter {
+  const Key& key;
+  const Unit& length_unit;
+
+  /// Not every length has a number in the model's unit that converts back to it. Such a one is written in metres.
+  [[nodiscard]] std::string number(double value) const {
+    if (key.dimension != Dimension::length) return fmt::format("{}", value);
+    const double bare = length_unit.from_si(value);
+    return length_unit.to_si(bare) == value ? fmt::format("{}", bare) : fmt::format("\"{} m\"", value);
+  }
+
+  [[nodiscard]] std::string numbers(std::span<const double> values) const {
+    std::vector<std::string> items;
+    for (const double value : values) items.push_back(number(value));
+    return bracket(items);
+  }
+
+  [[nodiscard]] Text inline_table(const Keys& table) const {
+    std::vector<std::string> items;
+    for (const Key& inner : table.keys) {
+      const Text value = inner.written ? format_value(inner, length_unit) : std::nullopt;
+      if (value) items.push_back(fmt::format("{} = {}", inner.name, *value));
+    }
+    return items.empty() ? Text{} : fmt::format("{{ {} }}", fmt::join(items, ", "));
+  }
+
+  Text operator()(const bool* value) const { return *value ? "true" : "false"; }
+  Text operator()(const int* value) const { return std::to_string(*value); }
+  Text operator()(const Index* value) const { return std::to_string(*value); }
+  Text operator()(const double* value) const { return number(*value); }
+  Text operator()(const std::string* value) const { return value->empty() ? Text{} : quote(*value); }
+  Text operator()(const Vec3* value) const { return numbers(*value); }
+  Text operator()(const slot::UnitVector& slot) const { return numbers(*slot.value); }
+  Text operator()(const slot::Choice& choice) const { return quote(choice.names[choice.index]); }
+  Text operator()(const slot::Table& table) const { return table.present ? inline_table(table.open()) : Text{}; }
+  Text operator()(const slot::List&) const { return {}; }
+  Text operator()(const slot::Dictionary&) const { return {}; }
+  Text operator()(slot::Parameters) const { return {}; }
+
+  template <class Value>
+  Text operator()(const std::optional<Value>* value) const {
+    return *value ? (*this)(&**value) : Text{};
+  }
+
+  Text operator()(const Direction* direction) const {
+    return fmt::format("\"{}{}\"", direction->sign < 0 ? "-" : "", axis_names[direction->axis]);
+  }
+
+  Text operator()(const slot::PerAxis& slot) const {
+    const Vec3& value = *slot.value;
+    return std::ranges::count(value, value[0]) == 3 ? number(value[0]) : numbers(value);
+  }
+
+  Text operator()(const std::vector<Vec2>* points) const {
+    std::vector<std::string> items;
+    for (const Vec2& point : *points) items.push_back(numbers(point));
+    return bracket(items);
+  }
+
+  Text operator()(const slot::Series& slot) const {
+    const std::vector<double>& values = *slot.values;
+    if (values.empty()) return {};
+    Sweep sweep{values.front(), values.back(), static_cast<int>(values.size())};
+    return sweep.points > 3 && sweep.values() == values ? inline_table(keys_of(sweep, key)) : numbers(values);
+  }
+};
+
+bool holds_tables(const Keys& table) {
+  return std::ranges::any_of(table.keys, [](const Key& key) { return std::holds_alternative<slot::Table>(key.slot); });
+}
+
+/// Tables at the top, and tables of tables, get a heading of their own.
+bool is_section(const Key& key, const std::string& path) {
+  const auto* table = std::get_if<slot::Table>(&key.slot);
+  return table && table->present && (path.empty() || holds_tables(table->open()));
+}
+
+/// `path` is empty or ends with a dot.
+void write_table(std::string& out, const Keys& table, const std::string& path, const Unit& length_unit) {
+  for (const Key& key : table.keys) {
+    if (!key.written || is_section(key, path)) continue;
+    if (const Text value = format_value(key, length_unit)) out += fmt::format("{} = {}\n", key.name, *value);
+  }
+  const auto write_section = [&](const Keys& inner, const std::string& name, int brackets) {
+    out += fmt::format("\n{}{}{}\n", std::string(brackets, '['), name, std::string(brackets, ']'));
+    write_table(out, inner, name + '.', length_unit);
+  };
+  for (const Key& key : table.keys) {
+    const std::string name = path + std::string(key.name);
+    if (is_section(key, path)) write_section(std::get<slot::Table>(key.slot).open(), name, 1);
+    if (const auto* list = std::get_if<slot::List>(&key.slot)) {
+      for (std::size_t i = 0; i < list->size; ++i) write_section(list->open(i), name, 2);
+    }
+    if (const auto* named = std::get_if<slot::Dictionary>(&key.slot)) {
+      for (const auto entry : named->names)
+        write_section(named->open(std::string(entry)), name + '.' + quote_key(entry), 1);
+    }
+  }
+}
+
+}  // namespace
+
+bool can_format(const Model& model) {
+  const TimeDomain& extra = model.time_domain;
+  return !extra.signal && extra.sources.empty() && extra.probes.empty();
+}
+
+std::optional<std::string> format_value(const Key& key, const Unit& length_unit) {
+  return std::visit(ValueWriter{key, length_unit}, key.slot);
+}
+
+std::string format_model(Model model) {
+  FF_ASSERT(can_format(model));
+  std::string out = "# The model as fieldfare " FF_VERSION " solved it, with every default filled in.\n";
+  // As comments, so that --set on this file is refused and does not pass without effect.
+  for (const auto& [name, value] : model.parameters) out += fmt::format("# Parameter {} = {}\n", name, value);
+  write_table(out, keys_of(model), "", *find_unit(model.length_unit));
+  return out;
+}
+
+}  // namespace fieldfare::io::toml

@@ -1,0 +1,40 @@
+#include "fieldfare/model/key.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace fieldfare {
+
+bool Range::holds(double value) const {
+  return std::isfinite(value) && (low_excluded ? value > low : value >= low) && value <= high;
+}
+
+std::string Range::describe() const {
+  if (std::isinf(low)) return {};
+  if (low == high) return fmt::format("{}", low);
+  if (std::isinf(high)) return fmt::format("{} {}", low_excluded ? "above" : "at least", low);
+  if (low_excluded) return fmt::format("above {} and at most {}", low, high);
+  return fmt::format("from {} to {}", low, high);
+}
+
+std::vector<double> Sweep::values() const {
+  std::vector<double> values(points, to);
+  for (int i = 0; i + 1 < points; ++i) {
+    values[i] = spacing == Spacing::log ? from * std::pow(to / from, i / (points - 1.0))
+                                        : from + (to - from) * i / (points - 1);
+  }
+  return values;
+}
+
+Origin key_origin(Origin table, std::string_view key) {
+  table.key.append(table.key.empty() ? "" : ".").append(key);
+  return table;
+}
+
+Origin entry_origin(Origin list, std::size_t index) {
+  list.key += '[' + std::to_string(index + 1) + ']';
+  return list;
+}
+
+}  // namespace fieldfare

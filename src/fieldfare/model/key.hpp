@@ -1,0 +1,131 @@
+// The vocabulary in which keys.cpp declares the model. A key is bound to the member that holds its value, so one
+// declaration serves to read a model, check it, write it and document it. Its default is that member's initial value.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "fieldfare/base/units.hpp"
+#include "fieldfare/model/model.hpp"
+
+namespace fieldfare {
+
+using Names = std::vector<std::string_view>;
+
+/// Every number is also finite.
+struct Range {
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+  bool low_excluded = false;
+
+  [[nodiscard]] bool holds(double value) const;
+  /// Such as "above 0" or "1 to 64"; empty if any number will do.
+  [[nodiscard]] std::string describe() const;
+};
+
+struct Keys;
+
+/// The kinds of value that need more than a member's type to describe them.
+namespace slot {
+
+/// One number for all three axes, or one for each.
+struct PerAxis {
+  Vec3* value;
+};
+
+/// An axis with a sign, or a vector of any length.
+struct UnitVector {
+  Vec3* value;
+};
+
+/// Numbers in rising order without repeats: one, a list, or a `Sweep`.
+struct Series {
+  std::vector<double>* values;
+};
+
+/// One of a few words.
+struct Choice {
+  std::span<const std::string_view> names;
+  std::size_t index = 0;
+  std::function<void(std::size_t)> choose;
+  std::span<const std::string_view> unsupported;  ///< Words that are right, but beyond this version.
+};
+
+struct Table {
+  std::function<Keys()> open;  ///< Creates the value if it is not present.
+  bool present = true;
+};
+
+struct List {
+  std::size_t size = 0;
+  std::function<void(std::size_t)> resize;
+  std::function<Keys(std::size_t)> open;
+  std::span<const std::string_view> skipped_kinds;  ///< Unsupported, but they cannot change any other result.
+};
+
+/// Tables under names that the user chooses.
+struct Dictionary {
+  Names names;  ///< Without the reserved ones.
+  std::function<Keys(const std::string&)> open;
+  std::span<const std::string_view> reserved;
+};
+
+using Parameters = std::map<std::string, double>*;
+
+}  // namespace slot
+
+using Slot = std::variant<bool*, int*, std::optional<int>*, std::optional<Index>*, double*, std::optional<double>*,
+                          std::string*, Vec3*, std::vector<Vec2>*, Direction*, slot::PerAxis, slot::UnitVector,
+                          slot::Series, slot::Choice, slot::Table, slot::List, slot::Dictionary, slot::Parameters>;
+
+struct Key {
+  std::string_view name;
+  Slot slot;
+  std::string_view help;
+  Dimension dimension = Dimension::none;
+  Range range;
+  bool required = false;         ///< In a group: one of the group is required.
+  std::string_view group;        ///< Keys of one group exclude each other.
+  std::string_view otherwise;    ///< The default in words, where it is not a value.
+  bool written = true;           ///< False where other keys say the same, or the key has no effect.
+  std::function<void()> derive;  ///< Sets the members that follow from this key, once it has been read.
+};
+
+/// The keys of one table, in the order in which they are read.
+struct Keys {
+  std::string_view title;  ///< Tables of one title share their keys, and a section of the reference.
+  std::vector<Key> keys;
+  Origin* origin = nullptr;
+  std::span<const std::string_view> unsupported;  ///< Keys that are right, but beyond this version.
+  std::string_view bare_key;                      ///< A value in place of the table belongs to this key.
+};
+
+/// Evenly spaced numbers.
+struct Sweep {
+  enum class Spacing { linear, log };
+
+  double from = 0;
+  double to = 0;
+  int points = 201;
+  Spacing spacing = Spacing::linear;
+
+  /// Starts and ends on `from` and `to` exactly.
+  [[nodiscard]] std::vector<double> values() const;
+};
+
+/// These stay bound to their argument.
+Keys keys_of(Model& model);
+Keys keys_of(Sweep& sweep, const Key& series);
+
+/// The origin of a key in a table, and of a list's entry. Entries are numbered from 1.
+Origin key_origin(Origin table, std::string_view key);
+Origin entry_origin(Origin list, std::size_t index);
+
+}  // namespace fieldfare
