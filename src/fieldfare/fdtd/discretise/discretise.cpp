@@ -1,0 +1,50 @@
+#include "fieldfare/fdtd/discretise/discretise.hpp"
+
+#include "fieldfare/fdtd/discretise/lumped.hpp"
+#include "fieldfare/fdtd/discretise/materials.hpp"
+#include "fieldfare/fdtd/discretise/probes.hpp"
+#include "fieldfare/fdtd/discretise/sources.hpp"
+#include "fieldfare/fdtd/discretise/walls.hpp"
+
+namespace fieldfare::fdtd {
+namespace {
+
+bool is_lossless(const Scheme& scheme) {
+  for (const Axis& axis : scheme.axes) {
+    if (axis.absorbers[0].thickness() > 0 || axis.absorbers[1].thickness() > 0) return false;
+  }
+  return std::ranges::all_of(scheme.media.media, [](const Medium& medium) {
+    return std::ranges::all_of(medium,
+                               [](const Response& response) { return response.loss == 0 || response.gain == 0; });
+  });
+}
+
+}  // namespace
+
+Discretisation discretise(const Model& model, int threads) {
+  threads = std::max(threads, 1);
+  Discretisation result;
+  Scheme& scheme = result.scheme;
+  const YeeGrid grid(model);
+  const Scene scene = make_scene(model, grid, result.warnings);
+  Filling filling{fill_materials(model, grid, scene, threads, result.warnings),
+                  mark_metal(model, grid, scene, threads, result.warnings)};
+
+  const PlaneMinima minima = plane_minima(filling.substances);
+  scheme.timestep = choose_timestep(model, grid, filling.substances, minima, threads, result.warnings);
+  scheme.axes = make_axes(model, grid, scene, minima, scheme.timestep);
+
+  place_elements(model, grid, filling, result.warnings);
+  if (model.time_domain.conventions.walls_inside_grid) remove_loss_in_absorbers(model, grid, filling.substances);
+  place_field_sources(model, grid, filling, result);
+  place_ports(model, grid, filling, result);
+  place_dipoles(model, grid, filling, result);
+  place_probes(model, grid, result);
+  place_monitors(model, grid, result);
+
+  scheme.media = filling.media(scheme.timestep);
+  result.lossless = is_lossless(scheme);
+  return result;
+}
+
+}  // namespace fieldfare::fdtd

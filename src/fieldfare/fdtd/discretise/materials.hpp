@@ -1,0 +1,17 @@
+// The materials of a scene, averaged onto the edges of a grid. Metal plays no part here.
+#pragma once
+
+#include "fieldfare/fdtd/discretise/bodies.hpp"
+
+namespace fieldfare::fdtd {
+
+/// Permittivity and conductivity are means over the four cells around an edge, permeability and magnetic conductivity
+/// harmonic means over the two along it. Warns of volumes that no sample meets.
+NodeMap<Substance> fill_materials(const Model& model, const YeeGrid& grid, const Scene& scene, int threads,
+                                  std::vector<Warning>& warnings);
+
+/// The number of the substance at each point of a small lattice, as [z][y][x].
+std::vector<std::uint32_t> sample_materials(const Scene& scene, const std::array<std::vector<double>, 3>& points,
+                                            double slack);
+
+}  // namespace fieldfare::fdtd

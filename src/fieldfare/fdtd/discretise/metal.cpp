@@ -1,0 +1,196 @@
+// Each conductor shorts the edges whose midpoints lie in what later shapes of other materials leave of it.
+//
+// In our models that remainder keeps its surface. A midpoint counts if a point just beside it, within the conductor,
+// is not cut away. So a substrate drawn against a trace leaves the trace whole, and a bore drawn flush with the ends
+// of a block leaves no membrane.
+#include "fieldfare/fdtd/discretise/metal.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+
+#include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/cover.hpp"
+
+namespace fieldfare::fdtd {
+namespace {
+
+struct Conductor {
+  const Body* body = nullptr;
+  std::vector<const Body*> cutters;
+};
+
+/// A sheet is cut by a sheet in its plane or a volume that crosses it. A volume is cut by volumes alone.
+bool can_cut(const Body& cutter, const Body& conductor) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (cutter.is_flat(axis)) {
+      if (!conductor.is_flat(axis)) return false;
+    } else if (cutter.bounds.to[axis] <= conductor.bounds.from[axis] ||
+               cutter.bounds.from[axis] >= conductor.bounds.to[axis]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::vector<Conductor> find_conductors(const Scene& scene, bool strict) {
+  std::vector<Conductor> conductors;
+  std::vector<const Body*> later;
+  for (auto body = scene.bodies.rbegin(); body != scene.bodies.rend(); ++body) {
+    if (!body->metal) {
+      later.push_back(&*body);
+      continue;
+    }
+    Conductor& conductor = conductors.emplace_back(Conductor{&*body});
+    for (const Body* other : later) {
+      if (overlap(other->bounds, body->bounds) && (!strict || can_cut(*other, *body)))
+        conductor.cutters.push_back(other);
+    }
+  }
+  std::ranges::reverse(conductors);
+  return conductors;
+}
+
+/// Finds the shorted edges of one conductor in one plane.
+class EdgeFinder {
+ public:
+  EdgeFinder(const YeeGrid& grid, bool strict) : slack_(grid.slack()), reach_(2 * grid.nudge()), strict_(strict) {
+    for (int axis = 0; axis < 3; ++axis) {
+      for (const int side : {-1, 0, 1}) {
+        positions_[axis][0][side + 1] = grid[axis].positions(false, side * grid.nudge());
+        positions_[axis][1][side + 1] = grid[axis].positions(true, side * grid.nudge());
+      }
+    }
+  }
+
+  [[nodiscard]] Cover shorted(const Conductor& conductor, int component, int k) const {
+    const Body& body = *conductor.body;
+    if (strict_ && body.is_flat(component)) return {};
+    if (!strict_ || conductor.cutters.empty()) return remainder(conductor, component, k, {});
+
+    const int p = next_axis(component);
+    const int q = next_axis(component, 2);
+    std::vector<Stretch> stretches;
+    Int3 side{};
+    for (side[p] = body.is_flat(p) ? 0 : -1; side[p] <= 1; side[p] += 2) {
+      for (side[q] = body.is_flat(q) ? 0 : -1; side[q] <= 1; side[q] += 2) {
+        const Cover part = remainder(conductor, component, k, side);
+        stretches.insert(stretches.end(), part.begin(), part.end());
+      }
+    }
+    return unite(std::move(stretches));
+  }
+
+ private:
+  /// The edges whose midpoints, nudged to the given side, lie in the body.
+  [[nodiscard]] Cover inside(const Body& body, int component, int k, const Int3& side) const {
+    const auto along = [&](int axis) -> const auto& { return positions_[axis][axis == component][side[axis] + 1]; };
+    return body.reaches(along(2)[k], reach_) ? cover(body.geometry, along(0), along(1), along(2)[k], slack_) : Cover{};
+  }
+
+  [[nodiscard]] Cover remainder(const Conductor& conductor, int component, int k, const Int3& side) const {
+    Cover whole = inside(*conductor.body, component, k, side);
+    if (whole.empty() || conductor.cutters.empty()) return whole;
+    std::vector<Stretch> holes;
+    for (const Body* cutter : conductor.cutters) {
+      Int3 under = side;
+      Int3 over = side;
+      for (int axis = 0; axis < 3 && strict_; ++axis) {
+        if (!conductor.body->is_flat(axis) || cutter->is_flat(axis)) continue;
+        under[axis] = -1;
+        over[axis] = 1;
+      }
+      Cover hole = inside(*cutter, component, k, under);
+      if (under != over) hole = intersect(hole, inside(*cutter, component, k, over));
+      holes.insert(holes.end(), hole.begin(), hole.end());
+    }
+    return subtract(whole, unite(std::move(holes)));
+  }
+
+  std::array<std::array<std::array<std::vector<double>, 3>, 2>, 3> positions_;  ///< [axis][in middles][side]
+  double slack_;
+  double reach_;
+  bool strict_;
+};
+
+NodeMap<MetalMask> plane_of(const std::array<Cover, 3>& shorted, const Int3& shape) {
+  NodeMap<MetalMask> plane;
+  for (MetalMask mask = 0; mask < metal_bit(3); ++mask) plane.values.add(mask);  // So each mask is its own number.
+  std::array next{shorted[0].begin(), shorted[1].begin(), shorted[2].begin()};
+  Row row;
+  for (int j = 0; j < shape[1]; ++j) {
+    row.clear();
+    for (int i = 0; i < shape[0]; i = row.back().end) {
+      MetalMask mask = 0;
+      int end = shape[0];
+      for (int component = 0; component < 3; ++component) {
+        auto& stretch = next[component];
+        if (stretch != shorted[component].end() && std::pair(stretch->line, stretch->end) <= std::pair(j, i)) ++stretch;
+        if (stretch == shorted[component].end() || stretch->line != j) continue;
+        if (stretch->begin <= i) mask |= metal_bit(component);
+        end = std::min(end, stretch->begin <= i ? stretch->end : stretch->begin);
+      }
+      extend(row, end, mask);
+    }
+    plane.append(row);
+  }
+  return plane;
+}
+
+/// A plate between two lines would short only the edges that pierce it, and they do not join up.
+bool lies_between_lines(const Body& body, const YeeGrid& grid) {
+  const auto extent = [&](int axis) { return body.bounds.to[axis] - body.bounds.from[axis]; };
+  for (int axis = 0; axis < 3; ++axis) {
+    const double line = grid[axis].lines[grid[axis].nearest(body.bounds.from[axis] + extent(axis) / 2)];
+    const bool holds_line =
+        line >= body.bounds.from[axis] - grid.slack() && line <= body.bounds.to[axis] + grid.slack();
+    if (!holds_line && extent(axis) < std::max(extent(next_axis(axis)), extent(next_axis(axis, 2)))) return true;
+  }
+  return false;
+}
+
+void report_lost(const Model& model, const YeeGrid& grid, const Conductor& conductor, std::vector<Warning>& warnings) {
+  const Body& body = *conductor.body;
+  const char* remedy = !overlap(body.bounds, grid.domain()) ? "It lies outside the grid: move it, or remove it."
+                       : conductor.cutters.empty() || lies_between_lines(body, grid)
+                           ? "Put grid lines on its faces, or make the cells there smaller."
+                           : "Put grid lines on its faces, and check that no other shape takes its place.";
+  const std::string fault = describe_item(model, "conductor", body.shape->name, body.bounds) + " is lost from the grid";
+  if (model.time_domain.conventions.strict_conductors) {
+    throw InputError(body.shape->origin, fmt::format("{}: no edge lies in it.\n{}", fault, remedy));
+  }
+  warnings.push_back({"conductor-lost", fmt::format("{}{}, and THE RESULTS ARE THOSE OF A MODEL WITHOUT IT. {}",
+                                                    body.shape->origin.prefix(), fault, remedy)});
+}
+
+}  // namespace
+
+NodeMap<MetalMask> mark_metal(const Model& model, const YeeGrid& grid, const Scene& scene, int threads,
+                              std::vector<Warning>& warnings) {
+  const bool strict = model.time_domain.conventions.strict_conductors;
+  const std::vector<Conductor> conductors = find_conductors(scene, strict);
+  const EdgeFinder finder(grid, strict);
+  std::vector<std::atomic<bool>> met(conductors.size());
+  auto map = NodeMap<MetalMask>::from_planes(grid.shape(), threads, [&](int k) {
+    std::array<Cover, 3> shorted;
+    for (int component = 0; component < 3; ++component) {
+      std::vector<Stretch> stretches;
+      for (std::size_t number = 0; number < conductors.size(); ++number) {
+        const Cover part = finder.shorted(conductors[number], component, k);
+        if (!part.empty()) met[number] = true;
+        stretches.insert(stretches.end(), part.begin(), part.end());
+      }
+      shorted[component] = unite(std::move(stretches));
+    }
+    return plane_of(shorted, grid.shape());
+  });
+
+  for (std::size_t number = 0; number < conductors.size(); ++number) {
+    const Body& body = *conductors[number].body;
+    const bool lost = !met[number] || (strict && lies_between_lines(body, grid));
+    if (lost && body.shape != nullptr) report_lost(model, grid, conductors[number], warnings);
+  }
+  return map;
+}
+
+}  // namespace fieldfare::fdtd
