@@ -21,6 +21,8 @@ endif()
 
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
-# CMake 3.22 does not know nvcc's C++20 flag.
-add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr>"
+# CMake before 3.25.2 does not know nvcc's flag for C++20.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA_STANDARD 20)
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${FIELDFARE_WERROR}>>:-Werror=all-warnings>")

@@ -22,6 +22,12 @@ class InputError : public std::runtime_error {
   InputError(const Origin& origin, const std::string& message) : runtime_error(origin.prefix() + message) {}
 };
 
+/// The model is too large for the device that it was given to. Another might take it.
+class MemoryError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// The run gave no result that can be trusted (exit status 3).
 class SolveError : public std::runtime_error {
  public:

@@ -11,8 +11,8 @@ class Device {
  public:
   /// Zero threads means one for each core that the process may use.
   static Device cpu(int threads = 0);
-  /// The card must exist: ask `survey_gpus` first.
-  static Device gpu(int ordinal = 0);
+  /// The card must exist: ask `survey_gpus` first. The threads do the host's share of the work.
+  static Device gpu(int ordinal = 0, int threads = 0);
 
   [[nodiscard]] bool is_gpu() const { return ordinal_ >= 0; }
   [[nodiscard]] int ordinal() const { return ordinal_; }

@@ -89,10 +89,10 @@ class Stepper {
   virtual void restore(const Checkpoint& checkpoint) = 0;
 };
 
-/// Throws InputError if the fields do not fit in memory, or if the schedule asked for cannot take this scheme.
+/// Throws MemoryError if the fields do not fit, and InputError if the schedule asked for cannot take this scheme.
 std::unique_ptr<Stepper> make_stepper(const Scheme& scheme, const StepperOptions& options);
 
-/// Throws the same InputError from the node counts alone, before any time goes into set-up.
+/// Throws the same MemoryError from the node counts alone, before any time goes into set-up.
 void require_memory(const std::array<Index, 3>& shape, const StepperOptions& options);
 
 }  // namespace fieldfare::fdtd

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "fieldfare/base/portable.hpp"
+
+namespace fieldfare {
+
+/// Sixteen bytes of numbers, the widest access of a GPU thread, with arithmetic lane by lane.
+template <class Real>
+struct alignas(16) Pack {
+  static constexpr int width = 16 / sizeof(Real);
+  Real lanes[width];
+
+  FF_HD Real& operator[](int i) { return lanes[i]; }
+  FF_HD Real operator[](int i) const { return lanes[i]; }
+
+#define FF_LANEWISE(op)                                                     \
+  FF_HD friend Pack operator op(Pack a, const Pack& b) {                    \
+    FF_UNROLL for (int i = 0; i < width; ++i) a.lanes[i] op## = b.lanes[i]; \
+    return a;                                                               \
+  }
+  FF_LANEWISE(+)
+  FF_LANEWISE(-)
+  FF_LANEWISE(*)
+#undef FF_LANEWISE
+
+  FF_HD friend Pack operator*(Real factor, Pack a) {
+    FF_UNROLL for (int i = 0; i < width; ++i) a.lanes[i] *= factor;
+    return a;
+  }
+
+  /// The lanes one place on (`kToward` = 1) or back (-1), with `beyond` standing in for the one outside.
+  template <int kToward>
+  FF_HD Pack shifted(Real beyond) const {
+    Pack result;
+    FF_UNROLL for (int i = 0; i < width; ++i) {
+      const int from = i + kToward;
+      result.lanes[i] = from < 0 || from >= width ? beyond : lanes[from & (width - 1)];
+    }
+    return result;
+  }
+};
+
+/// The vector of type V that starts at an address aligned for it.
+template <class V, class Real>
+FF_HD V load(const Real* from) {
+  return *reinterpret_cast<const V*>(from);
+}
+
+template <class V, class Real>
+FF_HD void store(Real* to, const V& value) {
+  *reinterpret_cast<V*>(to) = value;
+}
+
+/// Like `load`, from device memory that the running kernel never writes: the GPU may move it past any store.
+template <class V, class Real>
+FF_HD V load_constant(const Real* from) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(V) == sizeof(Real)) {
+    return __ldg(from);
+  } else if constexpr (sizeof(Real) == 4) {
+    const float4 v = __ldg(reinterpret_cast<const float4*>(from));
+    return {v.x, v.y, v.z, v.w};
+  } else {
+    const double2 v = __ldg(reinterpret_cast<const double2*>(from));
+    return {v.x, v.y};
+  }
+#else
+  return load<V>(from);
+#endif
+}
+
+}  // namespace fieldfare

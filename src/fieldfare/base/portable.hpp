@@ -1,0 +1,16 @@
+// Marks for code that is compiled for both the CPU and the GPU.
+#pragma once
+
+#ifdef __CUDACC__
+#define FF_HD __host__ __device__ __forceinline__
+#define FF_DEVICE __device__ __forceinline__
+#define FF_UNROLL _Pragma("unroll")
+#define FF_ROLLED _Pragma("unroll 1")
+#else
+/// A formula for both processors. Always inlined, so that it takes on the instruction set of its caller.
+#define FF_HD [[gnu::always_inline]] inline
+/// Part of a kernel whose threads cooperate. Only the host test device runs it on a CPU.
+#define FF_DEVICE inline
+#define FF_UNROLL
+#define FF_ROLLED
+#endif

@@ -1,0 +1,44 @@
+// The launchers. A kernel is a functor; a .cu file makes it available on the GPU with a macro of launch.cuh.
+// The driver loads a kernel at its first launch, which takes milliseconds. An empty launch does only that.
+#pragma once
+
+#include "fieldfare/device/stream.hpp"
+
+namespace fieldfare {
+
+/// Of a kernel whose threads cooperate. Its threads a block are its own constant, `Kernel::threads`.
+struct LaunchShape {
+  int blocks = 1;
+  int shared_bytes = 0;
+  bool resident = false;  ///< All blocks run at once, so that they may wait for one another.
+};
+
+namespace cuda {
+template <class Kernel>
+void for_each(StreamHandle stream, Index count, const Kernel& kernel);
+template <class Kernel>
+void launch(StreamHandle stream, const LaunchShape& shape, const Kernel& kernel);
+}  // namespace cuda
+
+/// Calls kernel(i) for every i below `count`, in any order, on the stream's device.
+template <class Kernel>
+void for_each(Stream& stream, Index count, const Kernel& kernel) {
+  if constexpr (built_with_cuda) {
+    if (stream.device().is_gpu()) return cuda::for_each(stream.handle(), count, kernel);
+  }
+#pragma omp parallel for num_threads(stream.device().threads()) if (count > 1)
+  for (Index i = 0; i < count; ++i) kernel(i);
+}
+
+/// Launches cooperating kernels on a card. GPU schedules take it as a parameter, so that tests can pass one that
+/// runs the same kernels on the host.
+struct GpuLauncher {
+  GpuLimits limits;
+
+  template <class Kernel>
+  void operator()(Stream& stream, const LaunchShape& shape, const Kernel& kernel) const {
+    cuda::launch(stream.handle(), shape, kernel);
+  }
+};
+
+}  // namespace fieldfare

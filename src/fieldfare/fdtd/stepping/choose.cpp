@@ -1,0 +1,50 @@
+// From the options to a stepper of the right precision on the right processor.
+#include <fmt/format.h>
+
+#include "fieldfare/fdtd/stepping/cpu/cpu_schedules.hpp"
+#include "fieldfare/fdtd/stepping/memory.hpp"
+
+namespace fieldfare::fdtd {
+namespace {
+
+Index available_bytes(const StepperOptions& options) {
+  const Index free = options.device.free_bytes();
+  return std::min(free, options.memory_limit.value_or(free));
+}
+
+void require_processor(ScheduleKind kind, const Device& device) {
+  const bool for_gpu = kind != ScheduleKind::plain && kind != ScheduleKind::wavefront;
+  if (for_gpu == device.is_gpu()) return;
+  throw InputError(
+      fmt::format("The schedule \"{}\" runs only on a {}. Add --device {}, or leave the schedule to fieldfare.",
+                  name(kind), for_gpu ? "GPU" : "CPU", for_gpu ? "gpu" : "cpu"));
+}
+
+template <class Real>
+std::unique_ptr<Stepper> make_with_precision(const Scheme& scheme, const StepperOptions& options) {
+  const Index memory = available_bytes(options);
+  return make_stepper<Real>(scheme, options.device, [&](Stream& stream) {
+    return make_cpu_schedule<Real>(stream, scheme, options.schedule, memory);
+  });
+}
+
+}  // namespace
+
+std::string_view name(ScheduleKind kind) {
+  constexpr std::array names{"plain", "wavefront", "cached", "tiled", "fused", "resident"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::unique_ptr<Stepper> make_stepper(const Scheme& scheme, const StepperOptions& options) {
+  if (options.schedule) require_processor(*options.schedule, options.device);
+  return options.precision == Precision::float32 ? make_with_precision<float>(scheme, options)
+                                                 : make_with_precision<double>(scheme, options);
+}
+
+void require_memory(const std::array<Index, 3>& shape, const StepperOptions& options) {
+  double bytes = component_count * (options.precision == Precision::float32 ? sizeof(float) : sizeof(double));
+  for (const Index lines : shape) bytes *= static_cast<double>(lines);
+  require_bytes(shape, bytes, options.device, available_bytes(options));
+}
+
+}  // namespace fieldfare::fdtd

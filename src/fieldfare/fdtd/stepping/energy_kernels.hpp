@@ -1,0 +1,85 @@
+// A weighted sum of the squared fields, added up in a fixed order so that every run gives the same bits.
+#pragma once
+
+#include "fieldfare/base/span.hpp"
+#include "fieldfare/fdtd/stepping/tables.hpp"
+
+namespace fieldfare::fdtd {
+
+/// One item sums `count` packs of 16 bytes, `stride` apart in the order x, y, z, from item * item_stride on.
+template <class Real>
+struct SumEnergy {
+  using V = Pack<Real>;
+
+  Tables<Real> tables;
+  const Real* state;
+  const Real* weights[3];  ///< [component][node]. An edge's weight is the product over the axes.
+  int weight_stride[3];
+  bool with_media;
+  Index item_stride;
+  Index stride;
+  int count;
+  Span<double> sums;
+
+  /// eps_r or mu_r, recovered from the response. Metal holds no energy.
+  FF_HD V relative_constant(Tag tag, int component, int x) const {
+    const int width = tables.layout.width;
+    const Real* losses = tables.losses(tag, component, width) + x % width;
+    const V loss = load_constant<V>(losses);
+    V result = load_constant<V>(losses + width);
+    FF_UNROLL for (int i = 0; i < V::width; ++i) result[i] = result[i] > 0 ? (1 - loss[i] / 2) / result[i] : 0;
+    return result;
+  }
+
+  FF_HD double of_pack(int x, int y, int z) const {
+    const Layout& layout = tables.layout;
+    const Real* fields = state + layout.field_at(x, y, z);
+    const Tag tag = with_media ? tables.tag(x / layout.width, y, z) : 0;
+    V squares[component_count];
+    FF_UNROLL for (int c = 0; c < component_count; ++c) {
+      const V field = load_constant<V>(fields + c * layout.fields.component);
+      const Real across = weights[1][c * weight_stride[1] + y] * weights[2][c * weight_stride[2] + z];
+      squares[c] = across * (load_constant<V>(weights[0] + c * weight_stride[0] + x) * field * field);
+    }
+    V total{};
+    FF_UNROLL for (int c = 0; c < component_count; ++c) {
+      total = total + (tag == 0 ? squares[c] : relative_constant(tag, c, x) * squares[c]);
+    }
+    double sum = 0;
+    FF_UNROLL for (int i = 0; i < V::width; ++i) sum += total[i];
+    return sum;
+  }
+
+  FF_HD void operator()(Index item) const {
+    const int* nodes = tables.layout.nodes;
+    const int packs = divide_up(nodes[0], V::width);
+    const auto split = [&](Index i) {
+      return Int3{static_cast<int>(i % packs), static_cast<int>(i / packs % nodes[1]),
+                  static_cast<int>(i / packs / nodes[1])};
+    };
+    const Int3 hop = split(stride);
+    auto [pack, y, z] = split(item * item_stride);
+    double sum = 0;
+    for (int i = 0; i < count && z < nodes[2]; ++i) {
+      sum += of_pack(pack * V::width, y, z);
+      pack += hop[0], y += hop[1], z += hop[2];
+      if (pack >= packs) pack -= packs, ++y;
+      if (y >= nodes[1]) y -= nodes[1], ++z;
+    }
+    sums[item] = sum;
+  }
+};
+
+/// Item i sums every `totals.size()`-th of the parts, from i on.
+struct SumParts {
+  Span<const double> parts;
+  Span<double> totals;
+
+  FF_HD void operator()(Index item) const {
+    double sum = 0;
+    for (Index i = item; i < parts.size(); i += totals.size()) sum += parts[i];
+    totals[item] = sum;
+  }
+};
+
+}  // namespace fieldfare::fdtd

@@ -1,0 +1,12 @@
+#include "fieldfare/device/launch.cuh"
+#include "fieldfare/fdtd/stepping/energy_kernels.hpp"
+#include "fieldfare/fdtd/stepping/recorder_kernels.hpp"
+
+using namespace fieldfare::fdtd;
+
+FF_CUDA_KERNEL(SumProbes<float>);
+FF_CUDA_KERNEL(SumProbes<double>);
+FF_CUDA_KERNEL(AddToSpectra);
+FF_CUDA_KERNEL(SumEnergy<float>);
+FF_CUDA_KERNEL(SumEnergy<double>);
+FF_CUDA_KERNEL(SumParts);

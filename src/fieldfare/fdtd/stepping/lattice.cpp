@@ -1,0 +1,125 @@
+#include "fieldfare/fdtd/stepping/lattice.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace fieldfare::fdtd {
+namespace {
+
+int first_node(const Axis& axis, int side) {
+  return side == 0 ? 0 : static_cast<int>(axis.lines.size()) - 1 - axis.absorbers[1].thickness();
+}
+
+template <class Real>
+std::vector<Real> make_profiles(const Axis& axis, int stride) {
+  std::vector<Real> values(Index{profile_count} * stride);
+  const auto at = [&](Profile which) { return values.begin() + Index{which} * stride + profile_margin; };
+  std::ranges::copy(axis.over_cell, at(over_cell));
+  std::ranges::copy(axis.over_dual, at(over_dual));
+  std::fill_n(at(cpml_share), axis.lines.size(), 1);
+  for (int side = 0; side < 2; ++side) {
+    const Absorber& absorber = axis.absorbers[side];
+    const int first = first_node(axis, side);
+    if (!absorber.mur.empty()) {
+      at(magnetic_feed)[first] = -1;
+      at(cpml_share)[first] = 0;
+      continue;
+    }
+    FF_ASSERT(absorber.electric.size() == absorber.magnetic.size());
+    std::ranges::transform(absorber.magnetic, at(magnetic_keep) + first, &Decay::keep);
+    std::ranges::transform(absorber.magnetic, at(magnetic_feed) + first, &Decay::feed);
+    std::ranges::transform(absorber.electric, at(electric_keep) + first, &Decay::keep);
+    std::ranges::transform(absorber.electric, at(electric_feed) + first, &Decay::feed);
+  }
+  return values;
+}
+
+template <class Real>
+std::vector<Real> make_mur_factors(const Scheme& scheme, const Layout& layout, int axis) {
+  if (!layout.layers[axis].mur) return {};
+  std::vector<Real> factors(2 * layout.sums_stride[axis]);
+  const int p = next_axis(axis);
+  for (int side = 0; side < 2; ++side) {
+    const auto& wall = scheme.axes[axis].absorbers[side].mur;
+    for (Index i = 0; i < std::ssize(wall); ++i) {
+      Int3 node;
+      node[axis] = first_node(scheme.axes[axis], side);
+      node[p] = static_cast<int>(i % layout.nodes[p]);
+      node[next_axis(p)] = static_cast<int>(i / layout.nodes[p]);
+      const Index at = layout.in_layers(axis, node[0] / layout.width, node[1], node[2]) + node[0] % layout.width;
+      for (int which = 0; which < 2; ++which) factors[which * layout.sums_stride[axis] + at] = wall[i][which];
+    }
+  }
+  return factors;
+}
+
+template <class Real>
+std::vector<Real> make_responses(const Scheme& scheme, const Packing& packing, int width, int threads) {
+  const Index entries = std::ssize(packing.entry_media) / width;
+  std::vector<Real> responses(entries * component_count * 2 * width);
+  const Medium vacuum{};
+#pragma omp parallel for num_threads(threads) if (entries > 4096)
+  for (Index entry = 0; entry < entries; ++entry) {
+    for (int lane = 0; lane < width; ++lane) {
+      const Medium& medium = entry == 0 ? vacuum : scheme.media.media[packing.entry_media[entry * width + lane]];
+      for (int component = 0; component < component_count; ++component) {
+        const Index at = (entry * component_count + component) * 2 * width + lane;
+        responses[at] = medium[component].loss;
+        responses[at + width] = medium[component].gain;
+      }
+    }
+  }
+  return responses;
+}
+
+}  // namespace
+
+template <class Real>
+Lattice<Real>::Lattice(Stream& stream, const Scheme& scheme, const Layout& layout)
+    : packing_(pack_scheme(scheme, layout.width)),
+      first_tag_(stream, packing_.first_tag),
+      tags_(stream, packing_.tags),
+      responses_(stream, make_responses<Real>(scheme, packing_, layout.width, stream.device().threads())),
+      sites_(stream, packing_.sites),
+      drive_amplitudes_(stream, std::vector<Real>(packing_.drive_amplitudes.begin(), packing_.drive_amplitudes.end())),
+      drive_waveforms_(stream, packing_.drive_waveforms),
+      tables_{.layout = layout,
+              .first_tag = first_tag_.data(),
+              .tags = tags_.data(),
+              .responses = responses_.data(),
+              .sites = sites_.data(),
+              .drive_amplitudes = drive_amplitudes_.data(),
+              .drive_waveforms = drive_waveforms_.data()} {
+  FF_ASSERT(profile_margin % layout.width == 0);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Axis& along = scheme.axes[axis];
+    tables_.profile_stride[axis] = (divide_up(layout.nodes[axis], profile_margin) + 2) * profile_margin;
+    host_profiles_[axis] = make_profiles<Real>(along, tables_.profile_stride[axis]);
+    profiles_[axis] = Buffer<Real>(stream, host_profiles_[axis]);
+    tables_.profiles[axis] = profiles_[axis].data() + profile_margin;
+    mur_factors_[axis] = Buffer<Real>(stream, make_mur_factors<Real>(scheme, layout, axis));
+    tables_.mur_factors[axis] = mur_factors_[axis].data();
+    for (int side = 0; side < 2; ++side) {
+      const Absorber& absorber = along.absorbers[side];
+      if (!absorber.mur.empty()) mur_walls_.push_back({axis, first_node(along, side), absorber.mur_first_step});
+    }
+  }
+}
+
+template <class Real>
+Index Lattice<Real>::set_walls(Index step) {
+  Index holds_for = std::numeric_limits<Index>::max();
+  for (const auto& [axis, node, first_step] : mur_walls_) {
+    if (step < first_step) holds_for = std::min(holds_for, first_step - step);
+    const Real open = step < first_step ? 0 : 1;
+    Real& value = host_profiles_[axis][mur_open * tables_.profile_stride[axis] + profile_margin + node];
+    if (std::exchange(value, open) != open) profiles_[axis].upload(host_profiles_[axis]);
+  }
+  return holds_for;
+}
+
+template class Lattice<float>;
+template class Lattice<double>;
+
+}  // namespace fieldfare::fdtd

@@ -1,0 +1,79 @@
+// Where each number of a stepper's state lies: the six field components, then the absorbers' sums.
+#pragma once
+
+#include "fieldfare/base/portable.hpp"
+#include "fieldfare/fdtd/stepping/scheme.hpp"
+
+namespace fieldfare::fdtd {
+
+/// The places along an axis where absorbers lie: [0, lower) and [upper, end). Along x they are packs, else nodes.
+struct Layers {
+  int lower = 0;
+  int upper = 0;
+  int end = 0;
+  bool mur = false;  ///< Either wall is a Mur wall.
+
+  FF_HD bool contains(int i) const { return (i >= 0 && i < lower) || (i >= upper && i < end); }
+  /// How many places in the layers come before i; for one inside them, its rank.
+  FF_HD int before(int i) const {
+    const int in_lower = i < 0 ? 0 : (i < lower ? i : lower);
+    const int in_upper = (i < upper ? upper : (i < end ? i : end)) - upper;
+    return in_lower + in_upper;
+  }
+  FF_HD int rank(int i) const { return i < lower ? i : i - upper + lower; }
+  FF_HD int count() const { return lower + end - upper; }
+};
+
+/// A schedule's choice of how fields lie in memory, in numbers. Rows may be cut into strips of 2^strip_shift nodes.
+struct FieldStrides {
+  Index component = 0;
+  Index row = 0;
+  Index plane = 0;
+  Index strip = 0;
+  int strip_shift = 30;
+  Index origin = 0;  ///< Of node (0, 0, 0), for schedules that keep zeros around the grid.
+  Index size = 0;
+};
+
+/// A pack is `width` nodes in a row along x: what one thread or one vector instruction updates.
+struct Layout {
+  int nodes[3] = {};
+  int width = 0;
+  int packs = 0;  ///< In a row.
+  FieldStrides fields;
+  Layers layers[3];
+  Index sums_origin[3] = {};  ///< Each axis has four arrays of sums, numbered by `sum_number`.
+  Index sums_stride[3] = {};
+  Index size = 0;
+
+  /// Of Ex at a node.
+  FF_HD Index field_at(int x, int y, int z) const {
+    return fields.origin + z * fields.plane + y * fields.row + (x >> fields.strip_shift) * fields.strip +
+           (x & ((1 << fields.strip_shift) - 1));
+  }
+
+  /// Of a pack within one array of the sums of an axis. The pack must lie in that axis's layers.
+  FF_HD Index in_layers(int axis, int pack, int y, int z) const {
+    const Layers& along = layers[axis];
+    const int row_length = axis == 0 ? along.count() : packs;
+    const int rows = axis == 1 ? along.count() : nodes[1];
+    const Index row = Index{axis == 2 ? along.rank(z) : z} * rows + (axis == 1 ? along.rank(y) : y);
+    return (row * row_length + (axis == 0 ? along.rank(pack) : pack)) * width;
+  }
+
+  FF_HD Index sum_at(int axis, int number, int pack, int y, int z) const {
+    return sums_origin[axis] + number * sums_stride[axis] + in_layers(axis, pack, y, z);
+  }
+};
+
+/// An axis has a sum for each field that is updated, and for each of the two components that are differenced along
+/// it: `which` is 0 for the component along the next axis, and 1 for the one after.
+FF_HD constexpr int sum_number(bool electric, int which) { return (electric ? 2 : 0) + which; }
+inline constexpr int sums_per_axis = 4;
+
+Layout make_layout(const Scheme& scheme, int width, const FieldStrides& fields);
+
+/// Six arrays, each of rows padded to whole packs.
+FieldStrides separate_arrays(const Int3& nodes, int width);
+
+}  // namespace fieldfare::fdtd

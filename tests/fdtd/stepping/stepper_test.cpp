@@ -1,0 +1,83 @@
+#include <cmath>
+#include <limits>
+
+#include "fieldfare/base/constants.hpp"
+#include "fieldfare/base/error.hpp"
+#include "support/catch.hpp"
+#include "support/devices.hpp"
+#include "support/textbook_fdtd.hpp"
+
+using namespace fieldfare;
+using namespace fieldfare::fdtd;
+using namespace fieldfare::testing;
+
+TEST_CASE("the plain schedule is the textbook's update") {
+  const unsigned seed = GENERATE(range(0U, 8U));
+  const Precision precision = GENERATE(Precision::float32, Precision::float64);
+  const auto driven = random_scheme(seed, {.shape = {3 + 3 * static_cast<int>(seed), 17, 11}});
+  const auto stepper = make_stepper(driven.scheme, {.precision = precision, .schedule = ScheduleKind::plain});
+
+  CAPTURE(seed, precision);
+  CHECK(disagreement(run_textbook(driven, 50), run_stepper(*stepper, driven, 50)) < rounding_allowance(precision));
+}
+
+TEST_CASE("samples and spectra survive many batches and a full buffer") {
+  const Device device = GENERATE(from_range(available_devices()));
+  const auto driven = random_scheme(5, {.shape = {5, 4, 4}, .thickest_layer = 1, .mur = false});
+  const auto stepper = make_stepper(driven.scheme, {device, Precision::float64});
+  constexpr int steps = 20'000;  // With four probes, more values than wait on the device.
+
+  // Rounding adds up over the steps, and a phase is only as exact as the time that it is taken at.
+  CHECK(disagreement(run_textbook(driven, steps), run_stepper(*stepper, driven, steps)) < 1e-10);
+}
+
+TEST_CASE("a stepper that starts again, or goes on from a checkpoint, repeats its results") {
+  const Device device = GENERATE(from_range(available_devices()));
+  const auto driven = random_scheme(3, {.shape = {21, 14, 19}});
+  const auto stepper = make_stepper(driven.scheme, {device});
+  const Outcome first = run_stepper(*stepper, driven, 47);
+  CHECK(disagreement(first, run_stepper(*stepper, driven, 47)) == 0);
+
+  stepper->start(driven.waveforms);
+  stepper->advance(35);
+  const auto successor = make_stepper(driven.scheme, {device});
+  successor->start(driven.waveforms);
+  successor->restore(stepper->save());
+  for (const int piece : {1, 2, 3, 6}) successor->advance(piece);
+  // The spectra are scaled and scaled back on the way.
+  CHECK(disagreement(first, {successor->snapshot(), successor->recordings()}) < 1e-15);
+}
+
+TEST_CASE("the energy of one driven edge is that of its capacitor") {
+  const Device device = GENERATE(from_range(available_devices()));
+  Scheme scheme = random_scheme(1, {.shape = {37, 9, 8}}).scheme;
+  constexpr double permittivity = 2.5, field = 3, s = 0.01;
+  Medium medium;
+  medium[electric(1)] = {2 * s / (1 + s), 1 / (permittivity * (1 + s))};
+  scheme.media = {{medium}, {{{37, 0}}}, std::vector<std::uint32_t>(72)};
+  scheme.drives = {{{{22, 4, 5}, electric(1)}, field}};
+  const auto stepper = make_stepper(scheme, {device});
+  stepper->start({[](Index) { return 1.0; }});
+  stepper->advance(1);
+
+  const auto &x = scheme.axes[0].lines, &y = scheme.axes[1].lines, &z = scheme.axes[2].lines;
+  const double length = y[5] - y[4], area = (x[23] - x[21]) * (z[6] - z[4]) / 4, voltage = field * length;
+  const double capacitance = vacuum_permittivity * permittivity * area / length;
+  // Single precision.
+  CHECK_THAT(stepper->energy(EnergyMeasure::physical), WithinRel(capacitance * voltage * voltage / 2, 1e-6));
+  CHECK_THAT(stepper->energy(EnergyMeasure::edge_integrals), WithinRel(vacuum_permittivity * voltage * voltage, 1e-6));
+  CHECK(stepper->peak().edge.node == Int3{22, 4, 5});
+
+  stepper->start({[](Index) { return std::numeric_limits<double>::quiet_NaN(); }});
+  stepper->advance(1);
+  CHECK(std::isnan(stepper->peak().value));
+  CHECK(std::isnan(stepper->energy(EnergyMeasure::physical)));
+}
+
+TEST_CASE("a grid beyond the memory is refused") {
+  const Device device = GENERATE(from_range(available_devices()));
+  CHECK_THROWS_AS(require_memory({3'000'000, 3'000'000, 3'000'000}, {device}), MemoryError);
+  CHECK_NOTHROW(require_memory({100, 100, 100}, {.device = device, .memory_limit = 25'000'000}));
+  const auto driven = random_scheme(1, {.shape = {30, 30, 30}});
+  CHECK_THROWS_AS(make_stepper(driven.scheme, {.device = device, .memory_limit = 600'000}), MemoryError);
+}
