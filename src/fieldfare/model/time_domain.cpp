@@ -13,6 +13,7 @@ std::optional<Index> Signal::steps(double timestep) const {
 
 double Signal::sample(Index step, double timestep, Field field) const {
   if (step < 0 || step >= steps(timestep).value_or(step + 1)) return 0;
+  if (period && step == 0) return 0;  // Both fields start from rest.
   if (!value) return step == 1 ? 1 : 0;
   return value((static_cast<double>(step) + (field == Field::magnetic ? 0.5 : 0)) * timestep);
 }

@@ -68,7 +68,7 @@ Site current_loop(const YeeGrid& grid, const FieldProbe& probe) {
   for (const int axis : across) {
     std::tie(loop.first[axis], loop.last[axis]) = enclosing_cells(grid[axis], probe.box.from[axis], probe.box.to[axis]);
   }
-  if (!grid[normal].holds(probe.box.from[normal])) return site;
+  if (std::ranges::any_of(across, [&](int axis) { return loop.first[axis] == loop.last[axis]; })) return site;
   for (const int turn : {0, 1}) {
     const int along = across[turn];
     const int beside = across[1 - turn];
