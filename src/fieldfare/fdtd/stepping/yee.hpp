@@ -10,6 +10,7 @@
 //   absorbs<axis>()           whether to apply the layers' recursion, which changes nothing outside them
 //   has_mur<axis>()           whether it must allow for a Mur wall
 //   sum<axis>(number), set_sum<axis>(number, value)
+// and, if it has a quicker way to them than through the tables, profile<axis>(which) and mur_factor<axis>(which).
 #pragma once
 
 #include "fieldfare/fdtd/stepping/tables.hpp"
@@ -22,11 +23,23 @@ inline constexpr int lanes_of = sizeof(V) / sizeof(Real);
 /// A profile at a pack: one number a lane along x, and one for all lanes along y and z.
 template <int kAxis, class V, class Real, class Cell>
 FF_HD auto profile_at(const Tables<Real>& tables, const Cell& cell, Profile which) {
-  const Real* values = tables.profile(kAxis, which);
-  if constexpr (kAxis == 0) {
-    return load_constant<V>(values + cell.pack * lanes_of<V, Real>);
+  if constexpr (requires { cell.template profile<kAxis>(which); }) {
+    return cell.template profile<kAxis>(which);
+  } else if constexpr (kAxis == 0) {
+    return load_constant<V>(tables.profile(kAxis, which) + cell.pack * lanes_of<V, Real>);
   } else {
-    return load_constant<Real>(values + (kAxis == 1 ? cell.y : cell.z));
+    return load_constant<Real>(tables.profile(kAxis, which) + (kAxis == 1 ? cell.y : cell.z));
+  }
+}
+
+template <int kAxis, class V, class Real, class Cell>
+FF_HD V mur_factor_at(const Tables<Real>& tables, const Cell& cell, int which) {
+  if constexpr (requires { cell.template mur_factor<kAxis>(which); }) {
+    return cell.template mur_factor<kAxis>(which);
+  } else {
+    const Layout& layout = tables.layout;
+    return load_constant<V>(tables.mur_factors[kAxis] + which * layout.sums_stride[kAxis] +
+                            layout.in_layers(kAxis, cell.pack, cell.y, cell.z));
   }
 }
 
@@ -46,9 +59,7 @@ FF_HD V absorb(const Tables<Real>& tables, const Cell& cell, const V& difference
     cell.template set_sum<kAxis>(number, sum);
     return difference + sum;
   }
-  const Layout& layout = tables.layout;
-  const V k = load_constant<V>(tables.mur_factors[kAxis] + kWhich * layout.sums_stride[kAxis] +
-                               layout.in_layers(kAxis, cell.pack, cell.y, cell.z));
+  const V k = mur_factor_at<kAxis, V>(tables, cell, kWhich);
   const V wall = profile_at<kAxis, V>(tables, cell, mur_open) * (k * difference - old);
   cell.template set_sum<kAxis>(number, sum + k * wall);
   return difference - wall + profile_at<kAxis, V>(tables, cell, cpml_share) * sum;
