@@ -1,5 +1,6 @@
 #include "fieldfare/fdtd/stepping/cpu/cpu_schedules.hpp"
 
+#include "fieldfare/fdtd/stepping/cpu/wavefront.hpp"
 #include "fieldfare/fdtd/stepping/memory.hpp"
 #include "fieldfare/fdtd/stepping/sweep.hpp"
 
@@ -38,7 +39,8 @@ class PlainSchedule : public Schedule<Real> {
 
 template <class Real>
 std::unique_ptr<Schedule<Real>> make_cpu_schedule(Stream& stream, const Scheme& scheme,
-                                                  std::optional<ScheduleKind> /*kind*/, Index memory) {
+                                                  std::optional<ScheduleKind> kind, Index memory) {
+  if (kind != ScheduleKind::plain) return cpu::make_wavefront_schedule<Real>(stream, scheme, memory);
   constexpr int width = Pack<Real>::width;
   const Layout layout = make_layout(scheme, width, separate_arrays(scheme.shape(), width));
   require_room<Real>(layout, stream.device(), memory);
