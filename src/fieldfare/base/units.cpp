@@ -89,19 +89,22 @@ std::optional<Unit> find_unit(std::string_view symbol) {
 std::string_view si_symbol(Dimension dimension) { return quantity(dimension).symbol; }
 std::string_view noun(Dimension dimension) { return quantity(dimension).noun; }
 
-std::string with_prefix(double value, Dimension dimension, int digits) {
-  if (dimension == Dimension::none) return fmt::format("{:.{}g}", value, digits);
+PrefixedUnit prefixed_unit(double value, Dimension dimension) {
   const double thousands = std::isnormal(value) ? std::floor(std::log10(std::abs(value)) / 3) : 0;
   const int exponent = 3 * static_cast<int>(std::clamp(thousands, -5.0, 5.0));
   const auto prefix = std::ranges::find(prefixes, exponent, &std::pair<std::string_view, int>::second)->first;
-  return fmt::format("{:.{}g} {}{}", value / std::pow(10.0, exponent), digits, prefix, si_symbol(dimension));
+  return {std::string(prefix).append(si_symbol(dimension)), std::pow(10.0, exponent)};
+}
+
+std::string with_prefix(double value, Dimension dimension, int digits) {
+  if (dimension == Dimension::none) return fmt::format("{:.{}g}", value, digits);
+  const PrefixedUnit unit = prefixed_unit(value, dimension);
+  return fmt::format("{:.{}g} {}", value / unit.size, digits, unit.symbol);
 }
 
 std::string describe_bytes(double bytes) {
-  constexpr std::string_view symbols[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-  std::size_t step = 0;
-  for (; bytes >= 999.5 && step + 1 < std::size(symbols); ++step) bytes /= 1024;
-  return fmt::format("{:.3g} {}", bytes, symbols[step]);
+  const PrefixedUnit unit = prefixed_unit(bytes, Dimension::none);
+  return fmt::format("{:.4g} {}B", bytes / unit.size, unit.symbol);
 }
 
 }  // namespace fieldfare

@@ -43,9 +43,16 @@ std::string_view si_symbol(Dimension dimension);
 /// Such as "a frequency".
 std::string_view noun(Dimension dimension);
 
+struct PrefixedUnit {
+  std::string symbol;
+  double size = 1;
+};
+/// The unit in which the value lies between 1 and 1000.
+PrefixedUnit prefixed_unit(double value, Dimension dimension);
+
 /// For people: "2.45 GHz".
 std::string with_prefix(double value, Dimension dimension, int digits = 5);
-/// For people: "1.5 GiB".
+/// For people: "1.5 GB".
 std::string describe_bytes(double bytes);
 
 }  // namespace fieldfare

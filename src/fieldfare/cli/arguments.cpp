@@ -1,0 +1,133 @@
+#include "fieldfare/cli/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "fieldfare/base/text.hpp"
+#include "fieldfare/io/expression.hpp"
+
+namespace fieldfare::cli {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+constexpr int most_threads = 4096;
+
+/// Adds an option that takes one of `names`, which are in the order of the enumeration.
+template <class Enum, class Target>
+void add_choice(CLI::App& app, const std::string& flag, Target& target, const Words& names, const std::string& help,
+                const Words& unsupported = {}) {
+  const auto choose = [=, &target](const std::string& word) {
+    const auto found = std::ranges::find(names, word);
+    if (found == names.end()) {
+      throw InputError({.key = flag}, std::ranges::count(unsupported, word) > 0
+                                          ? fmt::format("\"{}\" is not supported yet.", word)
+                                          : fmt::format("unknown value \"{}\". {}", word, suggestion(word, names)));
+    }
+    target = static_cast<Enum>(found - names.begin());
+  };
+  app.add_option_function<std::string>(flag, choose, help)->type_name(fmt::format("{}", fmt::join(names, "|")));
+}
+
+/// "8GB", "1.5 GiB", "500M", or bytes.
+Index parse_size(const std::string& text) {
+  const std::size_t split = text.find_last_of("0123456789.") + 1;
+  const std::string unit = lower_case(trim(std::string_view(text).substr(split)));
+  const std::size_t power = unit.empty() ? 0 : std::string_view("kmgt").find(unit.front()) + 1;
+  const std::string rest = unit.substr(power > 0 ? 1 : 0);
+  const bool binary = power > 0 && rest == "ib";
+  const double bytes = io::parse_number(text.substr(0, split)).value_or(0) * std::pow(binary ? 1024 : 1000, power);
+  if ((binary || rest == "b" || rest.empty()) && bytes >= 1 && bytes < 1e18) return static_cast<Index>(bytes);
+  throw InputError({.key = "--device-memory"},
+                   fmt::format("\"{}\" is not a size. Write one as 8GB, 512MiB or 1.5G.", text));
+}
+
+std::map<std::string, std::string> parse_settings(const std::vector<std::string>& settings) {
+  std::map<std::string, std::string> parameters;
+  for (const std::string_view setting : settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string_view::npos) {
+      throw InputError({.key = "--set"}, fmt::format("\"{}\" has no value. Write it as NAME=VALUE.", setting));
+    }
+    parameters[std::string(trim(setting.substr(0, equals)))] = setting.substr(equals + 1);
+  }
+  return parameters;
+}
+
+Words schedule_names() {
+  Words names;
+  for (int kind = 0; kind <= static_cast<int>(fdtd::ScheduleKind::resident); ++kind) {
+    names.push_back(name(static_cast<fdtd::ScheduleKind>(kind)));
+  }
+  return names;
+}
+
+void add_run_options(CLI::App& app, RunCommand& command) {
+  run::Request& request = command.request;
+  app.add_option("MODEL", request.model_file, "A fieldfare .toml model or an openEMS .xml file")
+      ->required()
+      ->type_name("FILE");
+  app.add_option("-o,--output", request.output_folder,
+                 "The folder for the results (default: NAME-results for NAME.toml)")
+      ->type_name("DIR");
+  add_choice<run::DeviceChoice>(app, "--device", request.device, {"auto", "cpu", "gpu"},
+                                "Where to solve (default: a GPU if the model fits one)");
+  add_choice<Precision>(app, "--precision", request.precision, {"single", "double"}, "Of the fields (default: single)");
+  app.add_option("--threads", request.threads, "CPU threads (default: one for each core)")
+      ->check(CLI::Range(1, most_threads).description(""))
+      ->type_name("N");
+  add_choice<Method>(app, "--method", request.method, {"auto", "fdtd"}, "Overrides study.method", {"fem", "grid"});
+  app.add_option_function<std::vector<std::string>>(
+         "--set", [&request](const auto& settings) { request.parameters = parse_settings(settings); },
+         "Overrides a parameter of the model; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
+  app.add_option_function<std::string>(
+         "--device-memory", [&request](const std::string& text) { request.device_memory = parse_size(text); },
+         "The most memory to use on the device, such as 8GB (default: what is free)")
+      ->type_name("SIZE");
+  add_choice<fdtd::ScheduleKind>(app, "--schedule", request.schedule, schedule_names(),
+                                 "The order of the FDTD update (default: the fastest that fits)");
+  app.add_flag("-q,--quiet", command.quiet, "Prints only warnings and errors");
+}
+
+void check_command(std::string_view word) {
+  const Words commands{"run", "info"}, unsupported{"check", "compare", "solve", "openems"};
+  if (word.starts_with('-') || std::ranges::count(commands, word) > 0) return;
+  if (std::ranges::count(unsupported, word) > 0) {
+    throw InputError(
+        fmt::format("the command \"{}\" is not supported yet. This version has: {}.", word, fmt::join(commands, ", ")));
+  }
+  const bool is_file = word.find('.') != std::string_view::npos;
+  throw InputError(
+      fmt::format("unknown command \"{}\". {}", word,
+                  is_file ? fmt::format("To solve it, use: fieldfare run {}", word) : suggestion(word, commands)));
+}
+
+}  // namespace
+
+Command parse_arguments(int count, const char* const* arguments) {
+  CLI::App app("fieldfare solves electromagnetic fields by FDTD, on an NVIDIA GPU or the CPU.", "fieldfare");
+  app.set_version_flag("--version", "fieldfare " FF_VERSION, "Print the version and exit");
+  app.require_subcommand(1);
+  RunCommand command;
+  CLI::App& run = *app.add_subcommand("run", "Solve a model and write its results");
+  add_run_options(run, command);
+  run.footer("Exit status: 0 done; 2 the input is wrong; 3 no trustworthy result; 1 anything else.");
+  app.add_subcommand("info", "Show the version and the devices, and why a GPU is not in use");
+
+  if (count > 1) check_command(arguments[1]);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    return PrintCommand{text.str()};
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}\nSee: fieldfare {}--help", error.what(), run.parsed() ? "run " : ""));
+  }
+  return run.parsed() ? Command{command} : InfoCommand{};
+}
+
+}  // namespace fieldfare::cli

@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+
+#include <atomic>
+#include <csignal>
+#include <utility>
+
+#include "fieldfare/cli/arguments.hpp"
+#include "fieldfare/cli/console.hpp"
+
+namespace fieldfare::cli {
+namespace {
+
+enum ExitStatus { done = 0, failed = 1, wrong_input = 2, untrustworthy = 3 };
+
+std::atomic<bool> interrupted = false;
+
+/// From now on the first Ctrl-C ends the stepping and keeps the results so far, and a second ends the process.
+void catch_interrupt() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  sigaction(SIGINT, &action, nullptr);
+}
+
+run::Outcome solve(const RunCommand& command) {
+  Console console(command.quiet);
+  bool stepping = false;
+  const auto progress = [&](const fdtd::Progress& state) {
+    if (!std::exchange(stepping, true)) catch_interrupt();  // Before this there is nothing to keep.
+    console.show(state);
+    return !interrupted;
+  };
+  return run::run_model(command.request, {progress, [&](const Warning& warning) { console.warn(warning); }});
+}
+
+ExitStatus fail(ExitStatus status, const char* message) {
+  std::fprintf(stderr, "error: %s\n", message);
+  return status;
+}
+
+ExitStatus execute(const RunCommand& command) {
+  const run::Outcome outcome = solve(command);
+  if (!command.quiet) print_summary(outcome);
+  if (outcome.finished) return done;
+  std::fflush(stdout);
+  return fail(untrustworthy,
+              fmt::format("the run {}, so the results in {} cannot be trusted.",
+                          interrupted ? "was interrupted" : "did not converge", outcome.output_folder.string())
+                  .c_str());
+}
+
+ExitStatus execute(const InfoCommand&) {
+  print_info();
+  return done;
+}
+
+ExitStatus execute(const PrintCommand& command) {
+  fmt::print("{}", command.text);
+  return done;
+}
+
+}  // namespace
+}  // namespace fieldfare::cli
+
+int main(int count, char** arguments) {
+  using namespace fieldfare;
+  using namespace fieldfare::cli;
+  try {
+    return std::visit([](const auto& command) { return execute(command); }, parse_arguments(count, arguments));
+  } catch (const InputError& error) {
+    return fail(wrong_input, error.what());
+  } catch (const SolveError& error) {
+    return fail(untrustworthy, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(failed, "the machine ran out of memory.\nClose other programs, or make the grid coarser.");
+  } catch (const std::exception& error) {
+    return fail(failed, error.what());
+  }
+}

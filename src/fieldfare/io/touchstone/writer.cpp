@@ -1,0 +1,81 @@
+#include "fieldfare/io/touchstone/writer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "fieldfare/io/labels.hpp"
+
+namespace fieldfare::io::touchstone {
+namespace {
+
+using Ports = std::vector<std::size_t>;
+
+/// The format is ASCII, and a comment ends with its line.
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char letter) { return !std::isprint(letter); }, '_');
+  return text;
+}
+
+double reference_impedance(const SParameters& network, std::size_t port) {
+  const Complex impedance = network.impedances[port];
+  for (std::size_t i = port; i < network.impedances.size(); i += network.ports.size()) {
+    FF_ASSERT(network.impedances[i] == impedance.real());  // The format has one real reference a port.
+  }
+  return impedance.real();
+}
+
+std::string comments(const SParameters& network, const Ports& ports, bool converged) {
+  std::string text = fmt::format("{}{}: S-parameters of power waves, time factor exp(+jwt)\n", signature, FF_VERSION);
+  if (!converged) text += "! NOT CONVERGED: the run ended before these values had settled.\n";
+  for (std::size_t port = 0; port < network.ports.size(); ++port) {
+    const std::string name = printable(network.ports[port]);
+    const auto place = std::ranges::find(ports, port);
+    text += place != ports.end() ? fmt::format("! Port[{}] = {}\n", place - ports.begin() + 1, name)
+                                 : fmt::format("! Left out, since it was not excited: \"{}\", which ends in {} ohm.\n",
+                                               name, reference_impedance(network, port));
+  }
+  return text;
+}
+
+/// Two ports go on one line, column by column. More go row by row, at most four values a line.
+std::string data_lines(const SParameters& network, const Ports& ports, std::size_t frequency) {
+  std::string text = fmt::format("{}", network.frequencies[frequency]);
+  const bool two_port = ports.size() == 2;
+  for (std::size_t row = 0; row < ports.size(); ++row) {
+    for (std::size_t column = 0; column < ports.size(); ++column) {
+      if (!two_port && column % 4 == 0 && row + column > 0) text += "\n ";
+      const std::size_t to = ports[two_port ? column : row], from = ports[two_port ? row : column];
+      const Complex value = network.values[network.index(frequency, to, from)];
+      text += fmt::format(" {: .12e} {: .12e}", value.real(), value.imag());
+    }
+  }
+  return text + '\n';
+}
+
+}  // namespace
+
+std::string extension(const SParameters& network) { return fmt::format(".s{}p", excited_ports(network).size()); }
+
+std::string format_network(const SParameters& network, bool converged) {
+  const Ports ports = excited_ports(network);
+  FF_ASSERT(!ports.empty());
+  std::vector<double> references;
+  for (const std::size_t port : ports) references.push_back(reference_impedance(network, port));
+  const bool version_2 = std::ranges::count(references, references.front()) != std::ssize(references);
+
+  std::string text = comments(network, ports, converged);
+  if (version_2) text += "[Version] 2.0\n";
+  text += fmt::format("# Hz S RI R {}\n", references.front());
+  if (version_2) {
+    text += fmt::format("[Number of Ports] {}\n", ports.size());
+    if (ports.size() == 2) text += "[Two-Port Data Order] 21_12\n";
+    text += fmt::format("[Number of Frequencies] {}\n[Reference] {}\n[Network Data]\n", network.frequencies.size(),
+                        fmt::join(references, " "));
+  }
+  for (std::size_t f = 0; f < network.frequencies.size(); ++f) text += data_lines(network, ports, f);
+  return version_2 ? text + "[End]\n" : text;
+}
+
+}  // namespace fieldfare::io::touchstone

@@ -1,0 +1,93 @@
+#include "fieldfare/run/output_folder.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "fieldfare/io/csv/tables.hpp"
+#include "fieldfare/io/files.hpp"
+#include "fieldfare/io/json/results.hpp"
+#include "fieldfare/io/labels.hpp"
+#include "fieldfare/io/report/page.hpp"
+#include "fieldfare/io/toml/writer.hpp"
+#include "fieldfare/io/touchstone/writer.hpp"
+
+namespace fieldfare::run {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view results_file = "results.json", resolved_file = "resolved.toml",
+                           network_table = "s-parameters.csv", modes_table = "modes.csv", traces_table = "traces.csv",
+                           spectra_table = "spectra.csv", network_stem = "network";
+constexpr std::string_view fixed_names[] = {results_file, resolved_file, report_file,  network_table,
+                                            modes_table,  traces_table,  spectra_table};
+
+/// Its name depends on the number of ports, and a user's measurement could have such a name too.
+bool is_our_touchstone(const fs::path& file) {
+  if (file.stem() != network_stem || !file.extension().string().starts_with(".s") || !is_regular_file(file))
+    return false;
+  std::string first_line;
+  std::getline(std::ifstream(file), first_line);
+  return first_line.starts_with(io::touchstone::signature);
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path folder, fs::path model_file)
+    : folder_(std::move(folder)), model_file_(std::move(model_file)) {
+  fs::path existing = absolute(folder_);
+  std::error_code ignored;
+  while (!exists(existing, ignored)) existing = existing.parent_path();
+  if (is_directory(existing) && access(existing.c_str(), W_OK | X_OK) == 0) return;
+  throw InputError({folder_.string()},
+                   fmt::format("the results cannot go here, because {} is {}.\nChoose another folder with -o.",
+                               existing.string(), is_directory(existing) ? "not writable" : "a file"));
+}
+
+bool OutputFolder::is_model_file(std::string_view name) const {
+  std::error_code missing;
+  return equivalent(folder_ / name, model_file_, missing);
+}
+
+void OutputFolder::remove_old_results() const {
+  if (!exists(folder_)) return;
+  for (const std::string_view name : fixed_names) {
+    if (!is_model_file(name)) remove(folder_ / name);
+  }
+  for (const auto& entry : fs::directory_iterator(folder_)) {
+    if (is_our_touchstone(entry)) remove(entry);
+  }
+}
+
+void OutputFolder::claim(const std::vector<std::string>& names) const {
+  for (const std::string& name : names) {
+    if (!is_model_file(name) && std::ranges::count(fixed_names, name) == 0) continue;
+    throw InputError({model_file_.string()}, fmt::format("the probe file \"{}\" would overwrite {}.\nRename the probe.",
+                                                         name, is_model_file(name) ? "the model" : "another result"));
+  }
+  for (const std::string& name : names) remove(folder_ / name);
+}
+
+void OutputFolder::write(const Model& model, Results& results, const Stopwatch& clock) const {
+  const auto put = [&](std::string_view name, const std::string& text) {
+    if (!is_model_file(name)) io::write_file(folder_ / name, text);
+  };
+  if (io::toml::can_format(model)) put(resolved_file, io::toml::format_model(model));
+  if (const auto& network = results.s_parameters; network && !io::excited_ports(*network).empty()) {
+    put(std::string(network_stem) + io::touchstone::extension(*network),
+        io::touchstone::format_network(*network, results.run.converged));
+    put(network_table, io::csv::format_s_parameters(*network));
+  }
+  if (results.modes) put(modes_table, io::csv::format_modes(*results.modes));
+  if (!results.traces.empty()) put(traces_table, io::csv::format_traces(results.traces));
+  if (const std::string spectra = io::csv::format_spectra(results.traces); !spectra.empty())
+    put(spectra_table, spectra);
+  results.run.total_seconds = clock.seconds();
+  put(report_file, io::report::format_page(model, results, model_file_.filename().string()));
+  put(results_file, io::json::format_results(model, results));
+}
+
+}  // namespace fieldfare::run

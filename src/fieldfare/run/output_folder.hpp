@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "fieldfare/base/stopwatch.hpp"
+#include "fieldfare/model/model.hpp"
+#include "fieldfare/post/results.hpp"
+
+namespace fieldfare::run {
+
+inline constexpr std::string_view report_file = "report.html";
+
+/// The folder that takes the results of one model file. It is made only when there are results, and the model file
+/// is safe in it.
+class OutputFolder {
+ public:
+  /// Throws InputError if the folder could not be written, so that no solve is wasted.
+  OutputFolder(std::filesystem::path folder, std::filesystem::path model_file);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
+
+  /// Removes what an earlier run wrote, so that it cannot pass for the results of this one. Other files stay.
+  void remove_old_results() const;
+  /// The same for files that the model names. Throws InputError if one of them is the model file or a file of ours.
+  void claim(const std::vector<std::string>& names) const;
+
+  void create() const { create_directories(folder_); }
+  /// Sets the run's total time. results.json comes last, so a folder that has it is complete.
+  void write(const Model& model, Results& results, const Stopwatch& clock) const;
+
+ private:
+  [[nodiscard]] bool is_model_file(std::string_view name) const;
+
+  std::filesystem::path folder_;
+  std::filesystem::path model_file_;
+};
+
+}  // namespace fieldfare::run
