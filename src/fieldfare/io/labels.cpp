@@ -31,7 +31,8 @@ double decibels(Complex amplitude) { return 20 * std::log10(std::abs(amplitude))
 std::string_view unit_of(const Channel& channel) {
   if (channel.name.starts_with('E')) return "V/m";
   if (channel.name.starts_with('H')) return "A/m";
-  return channel.name.starts_with("current") ? "A" : "V";
+  if (channel.name == "voltage") return "V";
+  return channel.name == "current" ? "A" : "relative";
 }
 
 std::vector<double> sample_times(const Channel& channel) {

@@ -19,10 +19,11 @@ std::string Range::describe() const {
 }
 
 std::vector<double> Sweep::values() const {
-  std::vector<double> values(points, to);
+  if (!to) return {from};
+  std::vector<double> values(points, *to);
   for (int i = 0; i + 1 < points; ++i) {
-    values[i] = spacing == Spacing::log ? from * std::pow(to / from, i / (points - 1.0))
-                                        : from + (to - from) * i / (points - 1);
+    values[i] = spacing == Spacing::log ? from * std::pow(*to / from, i / (points - 1.0))
+                                        : from + (*to - from) * i / (points - 1);
   }
   return values;
 }

@@ -112,11 +112,11 @@ struct Sweep {
   enum class Spacing { linear, log };
 
   double from = 0;
-  double to = 0;
+  std::optional<double> to;
   int points = 201;
   Spacing spacing = Spacing::linear;
 
-  /// Starts and ends on `from` and `to` exactly.
+  /// Starts and ends on `from` and `to` exactly. Without `to`, it is `from` alone.
   [[nodiscard]] std::vector<double> values() const;
 };
 

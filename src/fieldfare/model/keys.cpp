@@ -107,10 +107,9 @@ Keys declare(Study& study) {
       "[study]",
       {required({"kind", choice(study.kind, kinds, later_kinds), "What to find."}),
        {"method", choice(study.method, methods, later_methods), "The engine. `auto` is FDTD."},
-       required({"frequencies", slot::Series{&study.frequencies},
-                 "Where results are wanted. The first and last bound the band that is excited.", frequency,
-                 not_negative}),
-       defaulting_to("all in the band", {"count", &study.count, "How many of the lowest modes to report.", none, {1}}),
+       {"frequencies", slot::Series{&study.frequencies},
+ "Where S-parameters are wanted; the band to excite; or where to look for modes.", frequency, not_negative},
+       defaulting_to("all in the band", {"count", &study.count, "How many modes to report, from the lowest up.", none, {1}}),
        defaulting_to("until converged",
                      {"steps", &study.steps, "A fixed number of steps for each excitation.", none, {1}}),
        {"tolerance",
@@ -349,7 +348,7 @@ Keys keys_of(Sweep& sweep, const Key& series) {
   static constexpr std::string_view spacings[] = {"linear", "log"};
   return {"Sweep",
           {required({"from", &sweep.from, "The first value.", series.dimension, series.range}),
-           required({"to", &sweep.to, "The last value.", series.dimension, series.range}),
+           defaulting_to("`from` alone", {"to", &sweep.to, "The last value.", series.dimension, series.range}),
            {"points", &sweep.points, "How many values, both ends included.", none, {1, 1e6}},
            {"spacing", choice(sweep.spacing, spacings), "Equal differences, or equal ratios."}}};
 }

@@ -73,13 +73,15 @@ const Material& find_material(const Model& model, const std::string& name, const
 void check_study(const Model& model) {
   const Study& study = model.study;
   if (model.time_domain.signal) return;  // The model brings its own waveform and sources.
+  const auto has_band = [](const auto& part) { return !part.frequencies.empty() && part.frequencies.back() > 0; };
   const Origin band = key_origin(study.origin, "frequencies");
-  if (study.frequencies.empty() || study.frequencies.back() == 0) {
-    throw InputError(band,
-                     "there is no frequency above 0 Hz.\nGive a band, such as { from = \"1 GHz\", to = \"3 GHz\" }.");
-  }
-  if (study.kind == StudyKind::resonances && study.frequencies.size() < 2) {
-    throw InputError(band, "resonances are looked for in a band.\nGive both ends, as { from = ..., to = ... }.");
+  constexpr std::string_view example = R"({ from = "1 GHz", to = "3 GHz" })";
+  if (study.kind == StudyKind::resonances) {
+    if (study.frequencies.size() < 2 && !study.count) {
+      throw InputError(band, fmt::format("there is no band to look for modes in.\nGive one, as {}, or give study.count.", example));
+    }
+  } else if (!has_band(study) && !(study.kind == StudyKind::transient && std::ranges::any_of(model.monitors, has_band))) {
+    throw InputError(band, fmt::format("there is no frequency above 0 Hz.\nGive a band, as {}.", example));
   }
   const bool port_excited = std::ranges::any_of(model.ports, &Port::excite);
   if (study.kind == StudyKind::s_parameters && !port_excited) {
@@ -125,6 +127,17 @@ void check_domain(const Model& model) {
   }
 }
 
+void check_lines_match_box(const Model& model, int axis, const Origin& origin) {
+  if (!model.domain.box) return;
+  const double low = model.domain.box->from[axis], high = model.domain.box->to[axis];
+  const std::vector<double>& lines = model.grid.lines[axis];
+  if (std::max(std::abs(lines.front() - low), std::abs(lines.back() - high)) <= rounding * (high - low)) return;
+  throw InputError(origin, fmt::format("the lines span {} to {}, but domain.box spans {} to {}.\n"
+                                       "Make them agree. Absorbers need no lines: they are added outside.",
+                                       describe_length(model, lines.front()), describe_length(model, lines.back()),
+                                       describe_length(model, low), describe_length(model, high)));
+}
+
 void check_grid(const Model& model) {
   const GridRequest& grid = model.grid;
   if (grid.min_cell && grid.max_cell && *grid.min_cell > *grid.max_cell) {
@@ -138,7 +151,8 @@ void check_grid(const Model& model) {
     const Origin origin = key_origin(grid.origin, axis_names[axis]);
     if (lines.size() < 2)
       throw InputError(origin, "one line makes no cell.\nGive all the lines, or put this one in grid.include.");
-    const double least = 1e-3 * rounding * (lines.back() - lines.front());
+    check_lines_match_box(model, axis, origin);
+    const double least = rounding * (lines.back() - lines.front());
     const auto pair = std::ranges::adjacent_find(lines, [&](double a, double b) { return b - a <= least; });
     if (pair != lines.end()) {
       throw InputError(origin, fmt::format("two lines at {} differ by rounding alone.\nRemove one of them.",

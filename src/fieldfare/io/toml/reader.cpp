@@ -226,6 +226,10 @@ class Reader {
   std::vector<double> sweep_values(const Item& item) {
     Sweep sweep;
     read_table(*item.node.as_table(), keys_of(sweep, item.key), item.origin);
+    if (!sweep.to) {
+      if (item.node.as_table()->size() > 1) throw InputError(item.origin, "the key \"to\" is missing. The last value.");
+      return sweep.values();
+    }
     if (sweep.to < sweep.from)
       throw InputError(item.origin, "\"from\" is above \"to\".\nSwap them, or check their units.");
     if (sweep.points == 1 && sweep.to != sweep.from) {
@@ -284,7 +288,7 @@ class Reader {
       check_spelling(table, list.open(kept), entry.origin);
       list.resize(kept);
       model_.warnings.push_back(
-          {"unsupported-skipped", fmt::format("{}the kind \"{}\" is not supported yet, so this entry is skipped.",
+          {"entry-skipped", fmt::format("{}the kind \"{}\" is not supported yet, so this entry is skipped.",
                                               entry.origin.prefix(), kind)});
     }
   }
