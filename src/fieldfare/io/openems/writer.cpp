@@ -142,4 +142,10 @@ void write_outputs(const Model& model, const Results& results, const std::filesy
   write("ht", waveform_text(*settings.signal, Field::magnetic, *results.grid));
 }
 
+std::vector<std::string> output_names(const Model& model) {
+  std::vector<std::string> names{"et", "ht"};
+  for (const FieldProbe& probe : model.time_domain.probes) names.insert(names.end(), {probe.name, probe.name + "_FD"});
+  return names;
+}
+
 }  // namespace fieldfare::openems

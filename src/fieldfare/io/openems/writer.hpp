@@ -11,4 +11,7 @@ namespace fieldfare::openems {
 /// The folder must exist.
 void write_outputs(const Model& model, const Results& results, const std::filesystem::path& folder);
 
+/// The files that `write_outputs` may write.
+std::vector<std::string> output_names(const Model& model);
+
 }  // namespace fieldfare::openems
