@@ -23,3 +23,6 @@ foreach(source IN LISTS test_sources)
   endif()
   target_sources(${name} PRIVATE ${source})
 endforeach()
+
+add_dependencies(test-cli fieldfare-cli)
+target_compile_definitions(test-cli PRIVATE FF_PROGRAM="$<TARGET_FILE:fieldfare-cli>")

@@ -103,22 +103,22 @@ Keys declare(Study& study) {
                                                      "heat",       "elasticity",     "vibration"};
   static constexpr std::string_view methods[] = {"auto", "fdtd"}, later_methods[] = {"fem", "grid"};
   static constexpr std::string_view later[] = {"order", "solver_tolerance", "gravity"};
-  return {
-      "[study]",
-      {required({"kind", choice(study.kind, kinds, later_kinds), "What to find."}),
-       {"method", choice(study.method, methods, later_methods), "The engine. `auto` is FDTD."},
-       {"frequencies", slot::Series{&study.frequencies},
- "Where S-parameters are wanted; the band to excite; or where to look for modes.", frequency, not_negative},
-       defaulting_to("all in the band", {"count", &study.count, "How many modes to report, from the lowest up.", none, {1}}),
-       defaulting_to("until converged",
-                     {"steps", &study.steps, "A fixed number of steps for each excitation.", none, {1}}),
-       {"tolerance",
-        &study.tolerance,
-        "When to stop: the error left, absolute for S-parameters and else relative.",
-        none,
-        {0, 0.5, true}}},
-      &study.origin,
-      later};
+  return {"[study]",
+          {required({"kind", choice(study.kind, kinds, later_kinds), "What to find."}),
+           {"method", choice(study.method, methods, later_methods), "The engine. `auto` is FDTD."},
+           {"frequencies", slot::Series{&study.frequencies},
+            "Where S-parameters are wanted; the band to excite; or where to look for modes.", frequency, not_negative},
+           defaulting_to("all in the band",
+                         {"count", &study.count, "How many modes to report, from the lowest up.", none, {1}}),
+           defaulting_to("until converged",
+                         {"steps", &study.steps, "A fixed number of steps for each excitation.", none, {1}}),
+           {"tolerance",
+            &study.tolerance,
+            "When to stop: the error left, absolute for S-parameters and else relative.",
+            none,
+            {0, 0.5, true}}},
+          &study.origin,
+          later};
 }
 
 Keys declare(Material& material) {

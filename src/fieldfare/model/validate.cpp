@@ -78,9 +78,11 @@ void check_study(const Model& model) {
   constexpr std::string_view example = R"({ from = "1 GHz", to = "3 GHz" })";
   if (study.kind == StudyKind::resonances) {
     if (study.frequencies.size() < 2 && !study.count) {
-      throw InputError(band, fmt::format("there is no band to look for modes in.\nGive one, as {}, or give study.count.", example));
+      throw InputError(
+          band, fmt::format("there is no band to look for modes in.\nGive one, as {}, or give study.count.", example));
     }
-  } else if (!has_band(study) && !(study.kind == StudyKind::transient && std::ranges::any_of(model.monitors, has_band))) {
+  } else if (!has_band(study) &&
+             !(study.kind == StudyKind::transient && std::ranges::any_of(model.monitors, has_band))) {
     throw InputError(band, fmt::format("there is no frequency above 0 Hz.\nGive a band, as {}.", example));
   }
   const bool port_excited = std::ranges::any_of(model.ports, &Port::excite);

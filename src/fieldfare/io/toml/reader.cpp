@@ -289,7 +289,7 @@ class Reader {
       list.resize(kept);
       model_.warnings.push_back(
           {"entry-skipped", fmt::format("{}the kind \"{}\" is not supported yet, so this entry is skipped.",
-                                              entry.origin.prefix(), kind)});
+                                        entry.origin.prefix(), kind)});
     }
   }
 

@@ -1,0 +1,189 @@
+// The program as a user meets it: its options, its files and its exit statuses.
+#include "cli/shell.hpp"
+
+using namespace fieldfare::testing;
+
+namespace {
+
+/// A strip over the floor of a small metal box, with a port at each end.
+const std::string line = R"(length_unit = "mil"
+[parameters]
+height = 40
+[study]
+kind = "s-parameters"
+frequencies = { from = "1 GHz", to = "5 GHz", points = 9 }
+[domain]
+box = { from = [-200, -120, 0], to = [200, 120, 120] }
+walls = "pec"
+[[shapes]]
+name = "strip"
+material = "pec"
+box = { from = [-160, -60, "height"], to = [160, 60, "height"] }
+[[ports]]
+name = "in"
+box = { from = [-160, -60, 0], to = [-160, 60, "height"] }
+direction = "z"
+[[ports]]
+name = "out"
+box = { from = [160, -60, 0], to = [160, 60, "height"] }
+direction = "z"
+impedance = 75
+[[monitors]]
+name = "spot"
+kind = "point"
+at = [0, 0, 20]
+frequencies = ["2 GHz"]
+)";
+
+/// A lossless metal box, which rings for ever.
+const std::string openems_box = R"(<openEMS>
+<FDTD NumberOfTimesteps="3000" endCriteria="1e-5">
+  <Excitation Type="0" f0="30e9" fc="30e9"/>
+  <BoundaryCond xmin="PEC" xmax="PEC" ymin="PEC" ymax="PEC" zmin="PEC" zmax="PEC"/>
+</FDTD>
+<ContinuousStructure CoordSystem="0">
+  <RectilinearGrid DeltaUnit="1e-3" CoordSystem="0">
+    <XLines>0,1,2,3,4,5,6</XLines><YLines>0,1,2,3,4,5,6</YLines><ZLines>0,1,2,3,4,5,6</ZLines>
+  </RectilinearGrid>
+  <Properties>
+    <Excitation Name="source" Type="0" Excite="0,0,1">
+      <Primitives><Box Priority="0"><P1 X="2" Y="2" Z="2"/><P2 X="2" Y="2" Z="3"/></Box></Primitives>
+    </Excitation>
+    <ProbeBox Name="ut" Type="0">
+      <Primitives><Box Priority="0"><P1 X="4" Y="3" Z="0"/><P2 X="4" Y="3" Z="6"/></Box></Primitives>
+    </ProbeBox>
+  </Properties>
+</ContinuousStructure>
+</openEMS>)";
+
+}  // namespace
+
+TEST_CASE("a run writes its files, and its resolved model gives the same bits") {
+  const Shell shell;
+  const Reply reply = shell.solve(line, "--set height=1.1mm --threads 1");
+  INFO(reply.errors);
+  REQUIRE(reply.status == 0);
+  CHECK_THAT(reply.out, says("Converged") && says("S21") && says("out/report.html"));
+  for (const char* name : {"report.html", "network.s2p", "s-parameters.csv", "traces.csv", "spectra.csv"}) {
+    CHECK(shell.has(std::string("out/") + name));
+  }
+  const auto first = shell.results();
+  CHECK(first["run"]["threads"] == 1);
+  CHECK(first["s_parameters"]["ports"] == nlohmann::json{"in", "out"});
+  CHECK(first["monitors"]["spot"]["Ez"]["real"].size() == 2);
+  const auto& seconds = first["run"]["seconds"];
+  CHECK(seconds["setup"].get<double>() + seconds["solve"].get<double>() <= seconds["total"].get<double>());
+
+  const std::string resolved = shell.read("out/resolved.toml") + "# The user's own note.\n";
+  shell.write("out/resolved.toml", resolved);
+  const Reply again = shell.fieldfare("run out/resolved.toml -o out --quiet");
+  REQUIRE(again.status == 0);
+  CHECK(again.out.empty());
+  CHECK(shell.results()["s_parameters"] == first["s_parameters"]);
+  CHECK(shell.results()["monitors"] == first["monitors"]);
+  CHECK(shell.read("out/resolved.toml") == resolved);
+}
+
+TEST_CASE("old results go before a new run, and other files stay") {
+  const Shell shell;
+  REQUIRE(shell.solve(line).status == 0);
+  shell.write("out/network.s4p", "! A measurement\n");
+  REQUIRE(shell.solve(edited(line, "impedance = 75", "excite = false")).status == 0);
+  CHECK(shell.has("out/network.s1p"));
+  CHECK_FALSE(shell.has("out/network.s2p"));
+
+  REQUIRE(shell.solve(edited(line, "kind", "knid")).status == 2);
+  CHECK_FALSE(shell.has("out/results.json"));
+  CHECK_FALSE(shell.has("out/report.html"));
+  CHECK(shell.has("out/network.s4p"));
+}
+
+TEST_CASE("a wrong model ends with status 2, a remedy and no folder") {
+  const auto [before, after, message] = GENERATE(table<std::string, std::string, std::string>({
+      {"impedance", "impedence",
+       "model.toml:22: ports[2].impedence: unknown key \"impedence\". Did you mean \"impedance\"?"},
+      {"[160, -60, 0], to = [160, 60, \"height\"]", "[180, 0, 70], to = [180, 0, 90]", "\"out\""},
+      {"[[ports]]",
+       "[[shapes]]\nname = \"lost\"\nmaterial = \"pec\"\nsphere = { center = [0, 0, 900], radius = 1 }\n[[ports]]",
+       "\"lost\""},
+      {"[domain]", "[grid]\nmax_cell = 0.01\n[domain]", "memory"},
+  }));
+  const Shell shell;
+  const Reply reply = shell.solve(edited(line, before, after));
+  CHECK(reply.status == 2);
+  CHECK_THAT(reply.errors, says("error: ") && says(message));
+  CHECK(reply.out.empty());
+  CHECK_FALSE(shell.has("out"));
+}
+
+TEST_CASE("a wrong command line ends with status 2") {
+  const auto [arguments, message] = GENERATE(table<std::string, std::string>({
+      {"", "--help"},
+      {"rnu model.toml", "Did you mean \"run\"?"},
+      {"check model.toml", "not supported yet"},
+      {"run absent.toml", "No such file"},
+      {"run stdout", "ends in .toml"},
+      {"run model.toml --device gpu", "no GPU can be used"},
+      {"run model.toml --device cpu --device-memory 1KiB", "memory"},
+      {"run model.toml --device-memory lots", "not a size"},
+      {"run model.toml --method fem", "not supported yet"},
+      {"run model.toml --precision half", "single, double"},
+      {"run model.toml --threads 0", "--threads"},
+      {"run model.toml --set height", "NAME=VALUE"},
+      {"run model.toml --set hieght=1", "Did you mean \"height\"?"},
+      {"run model.toml -o model.toml/out", "is a file"},
+  }));
+  CAPTURE(arguments);
+  const Shell shell;
+  shell.write("model.toml", line);
+  const Reply reply = shell.fieldfare(arguments, "CUDA_VISIBLE_DEVICES=");
+  CHECK(reply.status == 2);
+  CHECK_THAT(reply.errors, says(message));
+}
+
+TEST_CASE("a model's own step limit is status 0, with a warning") {
+  const Shell shell;
+  shell.write("model.toml", edited(line, "[domain]", "steps = 24\n[domain]"));
+  shell.write("box.xml", openems_box);
+  const std::string name = GENERATE("model.toml", "box.xml");
+  const Reply reply = shell.fieldfare("run --precision double --schedule plain " + name);
+  CHECK(reply.status == 0);
+  CHECK_THAT(reply.errors, says("warning: "));
+  const auto results = shell.results(name.substr(0, name.find('.')) + "-results");
+  CHECK(results["run"]["converged"] == false);
+  CHECK(results["run"]["precision"] == "double");
+  CHECK(results["grid"]["schedule"] == "plain");
+  CHECK_FALSE(results["warnings"].empty());
+}
+
+TEST_CASE("a diverging run ends with status 3 and leaves no results") {
+  const Shell shell;
+  shell.write("box.xml", openems_box);
+  REQUIRE(shell.fieldfare("run box.xml -o out").status == 0);
+  REQUIRE(shell.has("out/ut"));
+  CHECK_FALSE(shell.has("out/resolved.toml"));
+
+  shell.write("box.xml",
+              edited(openems_box, "endCriteria", "TimeStep=\"3e-12\" endCriteria"));  // The limit is 1.9e-12.
+  CHECK(shell.fieldfare("run box.xml -o out").status == 3);
+  CHECK_FALSE(shell.has("out/ut"));
+  CHECK_FALSE(shell.has("out/results.json"));
+}
+
+TEST_CASE("Ctrl-C keeps the results so far, with status 3") {
+  const Shell shell;
+  shell.write("model.toml", edited(line, "[domain]", "steps = 1e8\n[domain]"));
+  const Reply reply = shell.fieldfare("run model.toml -o out --device cpu --threads 1",
+                                      "timeout --foreground --preserve-status -s INT 1");
+  CHECK(reply.status == 3);
+  CHECK_THAT(reply.errors, says("interrupted"));
+  CHECK(shell.results()["run"]["converged"] == false);
+}
+
+TEST_CASE("info and --version say what is here") {
+  const Shell shell;
+  CHECK(shell.fieldfare("--version").out == "fieldfare " FF_VERSION "\n");
+  const Reply reply = shell.fieldfare("info", "CUDA_VISIBLE_DEVICES=");
+  CHECK(reply.status == 0);
+  CHECK_THAT(reply.out, says(FF_VERSION) && says("CPU") && says("not in use: "));
+}

@@ -1,0 +1,172 @@
+#include "fieldfare/io/toml/reader.hpp"
+
+#include <fmt/format.h>
+
+#include "support/messages.hpp"
+
+using namespace fieldfare;
+using namespace fieldfare::testing;
+using io::toml::parse_model;
+
+namespace {
+
+const std::string patch = R"(length_unit = "mm"
+[parameters]
+half = "width / 2"
+width = 32
+height = "60 mil"
+[study]
+kind = "s-parameters"
+frequencies = { from = "1.5 GHz", to = "3.5 GHz", points = 5 }
+[materials.laminate]
+permittivity = 3.38
+[[shapes]]
+material = "laminate"
+box = { from = ["half", 20, "height"], to = ["-half", -20, 0] }
+[[ports]]
+kind = "lumped"
+box = { from = [-6, 0, 0], to = [-6, 0, 1.524] }
+direction = "-z"
+)";
+
+Model read(const std::string& text, const io::toml::Overrides& overrides = {}) {
+  return parse_model(text, "a.toml", overrides);
+}
+
+std::string refusal_of(const std::string& text, const io::toml::Overrides& overrides = {}) {
+  return refusal([&] { read(text, overrides); });
+}
+
+}  // namespace
+
+TEST_CASE("a model is read into SI, with defaults") {
+  const Model model = read(patch);
+  CHECK(model.metres_per_unit == 1e-3);
+  CHECK(model.study.frequencies == std::vector{1.5e9, 2e9, 2.5e9, 3e9, 3.5e9});
+  CHECK(model.materials.at("laminate").permittivity == Vec3{3.38, 3.38, 3.38});
+  const Box& box = std::get<Box>(model.shapes.at(0).geometry);
+  CHECK(box.from == Vec3{-0.016, -0.02, 0});
+  CHECK(box.to == Vec3{0.016, 0.02, 0.001524});
+  const Port& port = model.ports.at(0);
+  CHECK(port.box.to[2] == box.to[2]);
+  CHECK(port.name == "port1");
+  CHECK(port.impedance == 50);
+  CHECK((port.direction.axis == 2 && port.direction.sign == -1));
+  CHECK(port.origin.prefix() == "a.toml:14: ports[1]: ");
+}
+
+TEST_CASE("a length may be written in many ways") {
+  const std::string text =
+      GENERATE(R"("1.524")", R"("1524um")", R"(" 0.06 in ")", R"("1.524e-3 m")", R"("1524 µm")", R"("1.5 + 24 um")",
+               R"("height")", R"x("3 * (height / 3)")x", R"("1.224 + 0.1 + 0.2")");
+  CAPTURE(text);
+  CHECK(read(edited(patch, "1.524]", text + "]")).ports[0].box.to[2] == 0.001524);
+}
+
+TEST_CASE("a model saved on Windows reads the same") {
+  std::string text = "\xEF\xBB\xBF";
+  for (const char letter : patch) text += letter == '\n' ? "\r\n" : std::string(1, letter);
+  CHECK(read(text).ports.at(0).origin.line == 14);
+}
+
+TEST_CASE("--set replaces a definition before those that use it are evaluated") {
+  CHECK(std::get<Box>(read(patch, {{"width", "2 cm + 2*height"}}).shapes[0].geometry).to[0] == 0.011524);
+  CHECK_THAT(refusal_of(patch, {{"widht", "1"}}), says("--set widht: ") && says("Did you mean \"width\"?"));
+  CHECK_THAT(refusal_of(patch, {{"width", "half"}}), says("half -> width -> half"));
+}
+
+TEST_CASE("frequencies are one value, a list or a sweep") {
+  const auto frequencies = [](const char* text) {
+    return read(edited(patch, R"({ from = "1.5 GHz", to = "3.5 GHz", points = 5 })", text)).study.frequencies;
+  };
+  CHECK(frequencies(R"("2.4 GHz")") == std::vector{2.4e9});
+  CHECK(frequencies(R"([3e9, "1 GHz", 3000000000])") == std::vector{1e9, 3e9});
+  CHECK(frequencies("{ from = 0, to = 2, points = 3 }") == std::vector{0.0, 1.0, 2.0});
+  CHECK(frequencies(R"({ from = 1, to = 100, points = 3, spacing = "log" })") == std::vector{1.0, 10.0, 100.0});
+}
+
+TEST_CASE("the more specific wall wins") {
+  const auto walls = read(patch + R"([domain]
+absorber_cells = 12
+walls = { xmax = "open", x = "pmc", all = "pec", zmin = { kind = "mur", phase_velocity = "2e8 m/s" } })")
+                         .domain.walls;
+  CHECK(walls[0][0].kind == WallKind::pmc);
+  CHECK(walls[0][1].kind == WallKind::open);
+  CHECK(walls[0][1].absorber_cells == 12);
+  CHECK(walls[1][1].kind == WallKind::pec);
+  CHECK(walls[2][0].phase_velocity == 2e8);
+  CHECK(read(patch + "[domain]\nwalls = \"mur\"").domain.walls[2][1].kind == WallKind::mur);
+}
+
+TEST_CASE("a far-field monitor is skipped with a warning, and the next is kept") {
+  const Model model = read(patch + R"([[monitors]]
+kind = "far-field"
+frequencies = ["2.4 GHz"]
+[[monitors]]
+kind = "point"
+at = [0, 0, 1])");
+  REQUIRE(model.monitors.size() == 1);
+  CHECK(model.monitors[0].origin.key == "monitors[2]");
+  CHECK(model.monitors[0].frequencies.empty());
+  CHECK_THAT(model.warnings.at(0).message, says("a.toml:18: monitors[1]: ") && says("far-field"));
+}
+
+TEST_CASE("a fault is named with its line, its key and a remedy") {
+  const auto [before, after, place, advice] = GENERATE(table<std::string, std::string, std::string, std::string>({
+      {"permittivity", "permitivity", ":10: materials.laminate.permitivity: ", "Did you mean \"permittivity\"?"},
+      {"[[ports]]", "[[port]]", ":14: port: ", "Did you mean \"ports\"?"},
+      {"[[ports]]", "[ports]", ":14: ports: ", "double brackets"},
+      {"s-parameters", "s_parameters", ":7: study.kind: ", "Did you mean \"s-parameters\"?"},
+      {"= \"laminate\"", "= \"laminat\"", "shapes[1].material: ", "Did you mean \"laminate\"?"},
+      {"3.38", "-1", ":10: materials.laminate.permittivity: ", "above 0"},
+      {"3.38", "nan", ":10: ", "finite"},
+      {"3.38", "\"1/0\"", ":10: ", "finite"},
+      {"3.38", "\"3 mm\"", ":10: ", "is a length"},
+      {"3.38", "\"3,38\"", ":10: ", "decimal point"},
+      {"3.38", "3,38", ":10: ", "Decimals take a point"},
+      {"3.38", "[3, 3]", ":10: ", "a list of 2"},
+      {"\"1.5 GHz\"", "1.5 GHz", ":8: ", "straight quotes"},
+      {"1.5 GHz", "1.5 ghz", ":8: study.frequencies.from: ", "Did you mean \"GHz\"?"},
+      {"1.5 GHz", "1.5 mm", ":8: ", "takes a frequency"},
+      {"1.5 GHz", "4.5 GHz", ":8: ", "Swap them"},
+      {"to = \"3.5 GHz\", ", "", ":8: ", "\"to\" is missing"},
+      {"points = 5", "points = 5.5", ":8: ", "whole number"},
+      {"points = 5", "points = 2000000", ":8: ", "from 1 to 1000000"},
+      {"width / 2", "2 width", ":3: parameters.half: ", "2*width"},
+      {"width / 2", "wdith / 2", ":3: parameters.half: ", "Did you mean \"width\"?"},
+      {"direction = \"-z\"", "", ":14: ports[1]: ", "\"direction\" is missing"},
+      {"\"-z\"", "\"x\"", "ports[1].box: ", "no length along its direction"},
+      {"[[ports]]", "sphere = { center = [0, 0, 0], radius = 1 }\n[[ports]]",
+       ":11: shapes[1]: ", "only one of: box, sphere"},
+      {"materials.laminate", "materials.pec", ":9: ", "built in"},
+      {"length_unit", "format = 2\nlength_unit", ":1: format: ", "must be 1"},
+  }));
+  CHECK_THAT(refusal_of(edited(patch, before, after)), says("a.toml:") && says(place) && says(advice));
+}
+
+TEST_CASE("what this version lacks is refused by name, and not as a misspelling") {
+  const auto [before, after, name] = GENERATE(table<std::string, std::string, std::string>({
+      {"= \"laminate\"", "= \"copper\"", "copper"},
+      {"\"lumped\"", "\"wave\"\nmodes = 2", "wave"},
+      {"s-parameters", "scattering", "scattering"},
+      {"\"-z\"", "\"radial\"", "radial"},
+      {"length_unit", "include = [\"b.toml\"]\nlength_unit", "include"},
+      {"[[ports]]", "repeat = { count = 2 }\n[[ports]]", "repeat"},
+      {"[[ports]]", "[sweep]\nwidth = [1, 2]\n[[ports]]", "sweep"},
+      {"[[ports]]", "[[elements]]\ninductance = \"1 nH\"\n[[ports]]", "inductance"},
+      {"[[ports]]", "[domain]\nwalls = { x = \"periodic\" }\n[[ports]]", "periodic"},
+      {"[[ports]]", "[[monitors]]\nkind = \"flux\"\n[[ports]]", "flux"},
+      {"permittivity", "reference_frequency = 1e9\npermittivity", "reference_frequency"},
+  }));
+  CHECK_THAT(refusal_of(edited(patch, before, after)),
+             says('"' + name + "\" is not supported yet") && !says("Did you mean"));
+}
+
+TEST_CASE("a fault in the last of many shapes is placed exactly") {
+  std::string text = patch;
+  for (int i = 0; i < 20'000; ++i) {
+    text += fmt::format("[[shapes]]\nmaterial = \"pec\"\nsphere = {{ center = [\"half + {}\", 0, 0], radius = {} }}\n",
+                        i, 19'998 - i);
+  }
+  CHECK_THAT(refusal_of(text), says("a.toml:60017: shapes[20001].sphere.radius: the value is -1 mm"));
+}
