@@ -59,9 +59,9 @@ double rescale(double value, int multiply, int divide, int exponent) {
     digits = digits * 10 + (*digit - '0');
     --exponent;
   }
-  const __uint128_t product = __uint128_t{digits} * multiply;
+  const __uint128_t product = __uint128_t{digits} * multiply * 10;  // An inch is even, so a quotient may end in .5.
   const bool exact = product % divide == 0;
-  end = fmt::format_to(text, "{}e{}", exact ? product / divide : product, exponent);
+  end = fmt::format_to(text, "{}e{}", exact ? product / divide : product, exponent - 1);
   double magnitude = exponent > 0 ? HUGE_VAL : 0;  // Stays if out of range.
   std::from_chars(text, end, magnitude);
   return std::copysign(exact ? magnitude : magnitude / divide, value);

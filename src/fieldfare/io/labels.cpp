@@ -28,6 +28,10 @@ std::vector<std::size_t> excited_ports(const SParameters& network) {
 
 double decibels(Complex amplitude) { return 20 * std::log10(std::abs(amplitude)); }
 
+std::string trace_label(const Trace& trace) {
+  return trace.excitation.empty() ? trace.name : trace.name + " from " + trace.excitation;
+}
+
 std::string_view unit_of(const Channel& channel) {
   if (channel.name.starts_with('E')) return "V/m";
   if (channel.name.starts_with('H')) return "A/m";

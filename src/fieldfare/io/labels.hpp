@@ -17,6 +17,8 @@ std::vector<Complex> s_curve(const SParameters& network, std::size_t to, std::si
 std::vector<std::size_t> excited_ports(const SParameters& network);
 /// Minus infinity for zero.
 double decibels(Complex amplitude);
+/// "spot", or "spot from port2".
+std::string trace_label(const Trace& trace);
 /// The SI unit of a channel's samples.
 std::string_view unit_of(const Channel& channel);
 std::vector<double> sample_times(const Channel& channel);

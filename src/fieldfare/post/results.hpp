@@ -66,6 +66,7 @@ struct Trace {
   std::vector<double> frequencies;
   Int3 first_node{};  ///< Where it came to lie on the grid.
   Int3 last_node{};
+  std::string excitation;  ///< The port that was driven, in a study that drives several in turn.
 };
 
 struct Results {

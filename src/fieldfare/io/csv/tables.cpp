@@ -87,7 +87,7 @@ std::string format_traces(const std::vector<Trace>& traces) {
   std::vector<Column> columns;
   for (const Trace& trace : traces) {
     for (const Channel& channel : trace.channels) {
-      const std::string label = fmt::format("{} at {}", channel.name, trace.name);
+      const std::string label = fmt::format("{} at {}", channel.name, trace_label(trace));
       columns.push_back({fmt::format("time of {} (s)", label), sample_times(channel)});
       columns.push_back({fmt::format("{} ({})", label, unit_of(channel)), channel.samples});
     }
@@ -99,10 +99,10 @@ std::string format_spectra(const std::vector<Trace>& traces) {
   std::vector<Column> columns;
   for (const Trace& trace : traces) {
     if (trace.frequencies.empty()) continue;
-    columns.push_back({fmt::format("frequency at {} (Hz)", trace.name), trace.frequencies});
+    columns.push_back({fmt::format("frequency at {} (Hz)", trace_label(trace)), trace.frequencies});
     for (const Channel& channel : trace.channels) {
       const auto heading = [&](std::string_view part) {
-        return fmt::format("{} {} at {}", channel.name, part, trace.name);
+        return fmt::format("{} {} at {}", channel.name, part, trace_label(trace));
       };
       columns.push_back(column_of(heading("real"), channel.spectrum, real_part));
       columns.push_back(column_of(heading("imag"), channel.spectrum, imaginary_part));

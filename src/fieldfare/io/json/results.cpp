@@ -67,14 +67,17 @@ Json to_json(const std::vector<Mode>& modes) {
   return list;
 }
 
+/// Each component as [excitation][frequency].
 Json monitor_spectra(const Model& model, const Results& results) {
   Json monitors = Json::object();
-  for (const PointMonitor& monitor : model.monitors) {
-    const auto trace = std::ranges::find(results.traces, monitor.name, &Trace::name);
-    if (trace == results.traces.end() || trace->frequencies.empty()) continue;
-    Json& entry = monitors[monitor.name];
-    entry["frequencies"] = trace->frequencies;
-    for (const Channel& channel : trace->channels) entry[channel.name] = complex_parts(channel.spectrum);
+  for (const Trace& trace : results.traces) {
+    if (trace.frequencies.empty() || std::ranges::count(model.monitors, trace.name, &PointMonitor::name) == 0) continue;
+    Json& entry = monitors[trace.name];
+    entry["frequencies"] = trace.frequencies;
+    for (const Channel& channel : trace.channels) {
+      const Json parts = complex_parts(channel.spectrum);
+      for (const char* part : {"real", "imag"}) entry[channel.name][part].push_back(parts[part]);
+    }
   }
   return monitors;
 }

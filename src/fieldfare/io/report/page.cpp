@@ -92,7 +92,7 @@ std::string traces_section(const std::vector<Trace>& traces) {
       by_unit[unit_of(channel)].push_back({channel.name, sample_times(channel), channel.samples});
     }
     for (auto& [unit, curves] : by_unit) {
-      html += draw_against({traces[i].name, "", std::string(unit), std::move(curves)}, "Time", Dimension::time);
+      html += draw_against({trace_label(traces[i]), "", std::string(unit), std::move(curves)}, "Time", Dimension::time);
     }
   }
   if (traces.size() > most_traces)

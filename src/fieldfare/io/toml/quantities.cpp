@@ -96,6 +96,8 @@ void Quantities::evaluate_parameter(const std::string& name, std::vector<std::st
 
 std::map<std::string, double> Quantities::define(Definitions parameters) {
   definitions_ = std::move(parameters);
+  // Known by name from the start, so that a misspelt one gets the right suggestion.
+  for (const auto& [name, definition] : definitions_) calculator_.define(name, NAN, definition.origin);
   std::vector<std::string> waiting;
   for (const auto& definition : definitions_) evaluate_parameter(definition.first, waiting);
   return values_;
