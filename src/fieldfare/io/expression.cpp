@@ -58,7 +58,7 @@ void define_functions(mu::Parser& parser) {
 std::string explain(const mu::ParserError& error, const mu::Parser& parser) {
   const std::string name = error.GetToken().substr(0, error.GetToken().find_first_not_of(parser.ValidNameChars()));
   if (error.GetCode() != mu::ecUNASSIGNABLE_TOKEN || name.empty()) {
-    std::string message = error.GetMsg();
+    const std::string& message = error.GetMsg();
     return message.ends_with('.') ? message : message + '.';
   }
   std::vector<std::string_view> known;

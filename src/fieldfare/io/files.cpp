@@ -26,7 +26,7 @@ std::string read_file(const std::filesystem::path& path) {
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
   const auto draft = path.parent_path() / (".fieldfare-" + std::to_string(getpid()) + ".part");
   std::ofstream file(draft, std::ios::binary);
-  file.write(bytes.data(), std::ssize(bytes));
+  file << bytes;
   file.close();
   std::error_code failure(file ? 0 : errno, std::generic_category());
   if (file) std::filesystem::rename(draft, path, failure);

@@ -53,11 +53,11 @@ Quantities::Scan Quantities::scan(std::string_view text, const Origin& origin) c
       found.names.push_back(token);
     } else if (std::isdigit(static_cast<unsigned char>(text.front())) || text.front() == '.') {
       double number = NAN;  // Stays if out of range.
-      token = {text.data(),
-               std::max(std::from_chars(text.data(), text.data() + text.size(), number).ptr, text.data() + 1)};
+      const char* start = text.data();
+      token = text.substr(0, std::max<std::size_t>(std::from_chars(start, start + text.size(), number).ptr - start, 1));
       if (std::string_view rest = trim(text.substr(token.size())); !leading_word(rest).empty()) {
         const Unit unit = take_unit(rest, origin);
-        found.measures.push_back({number, unit, {text.data(), rest.data()}});
+        found.measures.push_back({number, unit, {text.begin(), rest.begin()}});
         const double si = unit.to_si(number);
         found.plain += fmt::format("{}", unit.dimension == Dimension::length ? length_unit_.from_si(si) : si);
         text = rest;
