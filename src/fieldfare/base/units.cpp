@@ -72,6 +72,12 @@ double rescale(double value, int multiply, int divide, int exponent) {
 double Unit::to_si(double value) const { return rescale(value, multiple, 1, exponent); }
 double Unit::from_si(double value) const { return rescale(value, 1, multiple, -exponent); }
 
+double round_decimal(double value) {
+  char text[32];
+  std::from_chars(text, std::to_chars(text, std::end(text), value, std::chars_format::scientific, 14).ptr, value);
+  return value;
+}
+
 std::optional<Unit> find_unit(std::string_view symbol) {
   for (const auto& [name, unit] : unprefixed_units) {
     if (symbol == name) return unit;

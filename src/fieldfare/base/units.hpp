@@ -35,6 +35,9 @@ struct Unit {
   [[nodiscard]] double from_si(double value) const;
 };
 
+/// Rounds to the 15 decimal digits that every double holds, so that 0.1 + 0.2 becomes 0.3.
+double round_decimal(double value);
+
 /// From a symbol with or without an SI prefix, such as "GHz" or "mil".
 std::optional<Unit> find_unit(std::string_view symbol);
 

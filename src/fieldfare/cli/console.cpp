@@ -71,8 +71,8 @@ void print_summary(const run::Outcome& outcome) {
 
 void print_info() {
   const Device cpu = Device::cpu();
-  std::vector<Fact> facts{{"Version", "fieldfare " FF_VERSION},
-                          {"CPU", fmt::format("{}, {} threads", describe(cpu), cpu.threads())}};
+  std::vector<Fact> facts{
+      {"Version", "fieldfare " FF_VERSION}, {"CPU", describe(cpu)}, {"Threads", std::to_string(cpu.threads())}};
   const GpuSurvey gpus = survey_gpus();
   if (gpus.count == 0) facts.push_back({"GPU", "not in use: " + gpus.why_none});
   for (int i = 0; i < gpus.count; ++i) facts.push_back({fmt::format("GPU {}", i), describe(Device::gpu(i))});

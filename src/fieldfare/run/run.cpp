@@ -10,6 +10,7 @@
 #include "fieldfare/io/openems/reader.hpp"
 #include "fieldfare/io/openems/writer.hpp"
 #include "fieldfare/io/toml/reader.hpp"
+#include "fieldfare/io/toml/writer.hpp"
 #include "fieldfare/model/validate.hpp"
 #include "fieldfare/run/output_folder.hpp"
 
@@ -66,6 +67,7 @@ struct Solution {
 Solution solve(const Model& model, const fdtd::StepperOptions& options, const fdtd::ProgressSink& progress,
                const Stopwatch& clock) {
   Solution solution{fdtd::resolve(model, options)};
+  if (io::toml::can_format(model)) io::toml::round_grid(solution.resolved);
   const double before_engine = clock.seconds();
   solution.results = fdtd::solve(solution.resolved, options, progress);
   solution.results.run.setup_seconds += before_engine;

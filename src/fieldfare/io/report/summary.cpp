@@ -13,7 +13,7 @@ namespace fieldfare::io::report {
 std::string verdict(const RunSummary& run) {
   const bool estimated = run.error_estimate && std::isfinite(*run.error_estimate);
   const std::string error =
-      estimated ? fmt::format(" Stopping here leaves an error of about {:.1g}.", *run.error_estimate) : "";
+      estimated ? fmt::format(" Running longer could change the results by about {:.1g}.", *run.error_estimate) : "";
   return (run.converged ? "Converged." : "Not converged: the run ended before its results had settled.") + error;
 }
 

@@ -23,9 +23,6 @@ std::string_view leading_word(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, continues_word)};
 }
 
-/// Drops the last binary digits, so that "0.1 + 0.2" and 0.3 are the same place.
-double tidy(double value) { return *parse_number(fmt::format("{:.15g}", value)); }
-
 }  // namespace
 
 Unit Quantities::take_unit(std::string_view& rest, const Origin& origin) const {
@@ -120,7 +117,7 @@ double Quantities::to_si(std::string_view text, Dimension dimension, const Origi
                                          noun(measure.unit.dimension), noun(dimension)));
   }
   if (lone) return (negative ? -1 : 1) * found.measures.front().unit.to_si(found.measures.front().number);
-  return to_si(tidy(calculator_.evaluate(found.plain, origin)), dimension);
+  return to_si(round_decimal(calculator_.evaluate(found.plain, origin)), dimension);
 }
 
 }  // namespace fieldfare::io::toml

@@ -151,6 +151,17 @@ bool can_format(const Model& model) {
   return !extra.signal && extra.sources.empty() && extra.probes.empty();
 }
 
+void round_grid(Model& model) {
+  const Unit unit = *find_unit(model.length_unit);
+  const auto round_all = [&](std::span<double> lengths) {
+    for (double& length : lengths) length = unit.to_si(round_decimal(unit.from_si(length)));
+  };
+  std::ranges::for_each(model.grid.lines, round_all);
+  if (!model.domain.box) return;
+  round_all(model.domain.box->from);
+  round_all(model.domain.box->to);
+}
+
 std::optional<std::string> format_value(const Key& key, const Unit& length_unit) {
   return std::visit(ValueWriter{key, length_unit}, key.slot);
 }
