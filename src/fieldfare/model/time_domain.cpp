@@ -20,7 +20,7 @@ double Signal::sample(Index step, double timestep, Field field) const {
 
 int Signal::nyquist_interval(double timestep, double frequency) const {
   if (top_frequency <= 0) return 1;
-  const double half_period = 1 / (2 * std::max(top_frequency, frequency) * timestep);
+  const double half_period = 1 / std::max(top_frequency, frequency) / 2 / timestep;
   return static_cast<int>(std::clamp(half_period, 1.0, 1e9));
 }
 

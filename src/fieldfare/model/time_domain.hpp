@@ -30,7 +30,6 @@ struct Signal {
 };
 
 /// Each step adds `amplitude` times the signal to the field on every edge whose midpoint lies in the region.
-/// Where regions overlap, the later source alone acts.
 struct FieldSource {
   std::string name;
   Geometry region;
@@ -40,6 +39,7 @@ struct FieldSource {
   double delay = 0;
   Origin origin;
   std::array<std::function<double(const Vec3& point)>, 3> weights;  ///< Of each component; 1 if empty.
+  std::optional<int> group;  ///< Successive sources of one group are parts of a whole: they drive no edge twice.
 };
 
 enum class ProbeKind { voltage, current, electric_field, magnetic_field };

@@ -14,9 +14,13 @@ namespace {
 
 /// Moves pairs of faces onto lines. Our models may miss a line by a little, since the grid merges near lines.
 /// Other tools do not snap, so there we rescue only what is flat and would be lost to seven-digit coordinates.
-class Snapper {
- public:
-  Snapper(const YeeGrid& grid, const Conventions& conventions) : grid_(grid), strict_(conventions.strict_conductors) {}
+struct Snapper {
+  /// Shares of a cell. Ours stays short of the quarter at which materials are sampled.
+  static constexpr double our_tolerance = 0.2;
+  static constexpr double rounding_tolerance = 1e-3;
+
+  const YeeGrid& grid;
+  bool strict = true;
 
   void operator()(Box& box) const {
     for (int axis = 0; axis < 3; ++axis) snap_faces(axis, box.from[axis], box.to[axis]);
@@ -29,40 +33,33 @@ class Snapper {
       const int p = next_axis(axis);
       const int q = next_axis(axis, 2);
       if (cylinder.from[p] != cylinder.to[p] || cylinder.from[q] != cylinder.to[q]) continue;
-      Cylinder moved = cylinder;
-      snap_faces(axis, moved.from[axis], moved.to[axis]);
+      if (cylinder.from[axis] == cylinder.to[axis]) return;
+      snap_faces(axis, cylinder.from[axis], cylinder.to[axis]);
       // A disc that lost its length would lose its axis too, so it keeps a length below the slack.
-      if (moved.from[axis] == moved.to[axis] && cylinder.from[axis] != cylinder.to[axis]) {
-        moved.to[axis] += grid_.slack() / 2;
-      }
-      cylinder = moved;
+      if (cylinder.from[axis] == cylinder.to[axis]) cylinder.to[axis] += grid.slack() / 2;
     }
   }
 
+  /// Only sides along an axis move, so curves keep their form.
   void operator()(Polygon& polygon) const {
     double top = polygon.at + polygon.height;
     snap_faces(polygon.normal, polygon.at, top);
     polygon.height = top - polygon.at;
-    if (!strict_) return;
-    for (Vec2& point : polygon.points) {
+    const std::vector<Vec2> drawn = polygon.points;
+    for (std::size_t corner = 0; corner < drawn.size() && strict; ++corner) {
+      const std::size_t next = (corner + 1) % drawn.size();
       for (int side = 0; side < 2; ++side) {
-        point[side] = grid_[next_axis(polygon.normal, side + 1)].snapped(point[side], our_tolerance);
+        if (std::abs(drawn[corner][side] - drawn[next][side]) > grid.slack()) continue;
+        polygon.points[corner][side] = polygon.points[next][side] =
+            grid[next_axis(polygon.normal, side + 1)].snapped(drawn[corner][side], our_tolerance);
       }
     }
   }
 
- private:
-  static constexpr double our_tolerance = 0.02;  // Of a cell.
-  static constexpr double rounding_tolerance = 1e-3;
-
   void snap_faces(int axis, double& one, double& other) const {
-    if (!strict_ && std::abs(one - other) > grid_.slack()) return;
-    for (double* face : {&one, &other})
-      *face = grid_[axis].snapped(*face, strict_ ? our_tolerance : rounding_tolerance);
+    if (!strict && std::abs(one - other) > grid.slack()) return;
+    for (double* face : {&one, &other}) *face = grid[axis].snapped(*face, strict ? our_tolerance : rounding_tolerance);
   }
-
-  const YeeGrid& grid_;
-  bool strict_;
 };
 
 double centre_frequency(const Model& model) {
@@ -111,17 +108,39 @@ Box flattened(Box box, double slack) {
   return box;
 }
 
+/// Whether snapping has squeezed the body flat along an axis on which it had a thickness.
+bool is_squeezed(const Body& body, const Box& drawn) {
+  return std::ranges::any_of(std::array{0, 1, 2},
+                             [&](int axis) { return body.is_flat(axis) && drawn.from[axis] < drawn.to[axis]; });
+}
+
+/// Tells of a sheet or wire that had to move by more than a trifle to reach a line.
+void report_move(const Model& model, const YeeGrid& grid, const Body& body, const Box& drawn,
+                 std::vector<Warning>& warnings) {
+  constexpr double trifle = 0.02;  // Of a cell.
+  for (int axis = 0; axis < 3; ++axis) {
+    const double line = body.bounds.from[axis];
+    const double distance = std::max(drawn.from[axis] - line, line - drawn.to[axis]);
+    if (!body.is_flat(axis) || distance <= trifle * grid[axis].cell(grid[axis].cell_of(drawn.from[axis]))) continue;
+    warnings.push_back(
+        {"conductor-moved",
+         fmt::format("{}{} was moved to the grid line {} = {}. Add a line where it is drawn if that matters.",
+                     body.shape->origin.prefix(), describe_item(model, "conductor", body.shape->name, drawn),
+                     axis_names[axis], describe_length(model, line))});
+  }
+}
+
 }  // namespace
 
 Geometry snap(Geometry geometry, const YeeGrid& grid, const Conventions& conventions) {
-  std::visit(Snapper(grid, conventions), geometry);
+  std::visit(Snapper{grid, conventions.strict_conductors}, geometry);
   return geometry;
 }
 
 Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& warnings) {
   Scene scene;
   std::set<std::string> made_perfect;
-  const auto add = [&](const Shape* shape, const std::string& material_name, const Geometry& geometry) {
+  const auto make_body = [&](const Shape* shape, const std::string& material_name, const Geometry& geometry) {
     const Material& material = model.materials.at(material_name);
     Body body{shape, geometry, flattened(bounds(geometry), grid.slack()), material.perfect_conductor};
     if (!body.metal && is_unresolved_metal(model, grid, body, material)) {
@@ -129,11 +148,19 @@ Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& 
       made_perfect.insert(material_name);
     }
     body.substance = scene.substances.add(body.metal ? Substance{} : substance_of(model, material));
-    scene.bodies.push_back(std::move(body));
+    return body;
   };
-  add(nullptr, model.domain.background, grid.domain());
+  scene.bodies.push_back(make_body(nullptr, model.domain.background, grid.domain()));
   for (const Shape& shape : model.shapes) {
-    add(&shape, shape.material, snap(shape.geometry, grid, model.time_domain.conventions));
+    Body body = make_body(&shape, shape.material, snap(shape.geometry, grid, model.time_domain.conventions));
+    const Box drawn = flattened(bounds(shape.geometry), grid.slack());
+    if (body.metal) report_move(model, grid, body, drawn, warnings);
+    // A film that became a sheet would cut the metal that it lies on.
+    if (!body.metal && is_squeezed(body, drawn)) {
+      warnings.push_back(lost_shape(model, shape));
+    } else {
+      scene.bodies.push_back(std::move(body));
+    }
   }
   for (const std::string& name : made_perfect) {
     warnings.push_back({"metal-loss-omitted",
@@ -142,6 +169,12 @@ Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& 
                                     name)});
   }
   return scene;
+}
+
+Warning lost_shape(const Model& model, const Shape& shape) {
+  return {"shape-lost",
+          fmt::format("{}{} has no effect: it is too thin for the grid, or outside it. Put grid lines on its faces.",
+                      shape.origin.prefix(), describe_item(model, "shape", shape.name, bounds(shape.geometry)))};
 }
 
 std::string describe_item(const Model& model, std::string_view kind, const std::string& name, const Box& box) {

@@ -42,6 +42,9 @@ Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& 
 /// The geometry with those of its flat faces moved onto grid lines that the model's conventions allow.
 Geometry snap(Geometry geometry, const YeeGrid& grid, const Conventions& conventions);
 
+/// For a shape that is no conductor and changes no edge.
+Warning lost_shape(const Model& model, const Shape& shape);
+
 /// `the port "feed" at (0, 0, 0) to (0, 0, 1) mm`, for messages.
 std::string describe_item(const Model& model, std::string_view kind, const std::string& name, const Box& box);
 

@@ -92,6 +92,12 @@ void place_element(const Model& model, const YeeGrid& grid, const Element& eleme
     return;
   }
 
+  if (grid.is_on_closed_wall({bundle.edges().first, axis}) || grid.is_on_closed_wall({bundle.edges().last, axis})) {
+    warnings.push_back(
+        {"element-shorted", fmt::format("{}{} runs along a wall, which shorts that part of it. Move it off the wall.",
+                                        element.origin.prefix(), item)});
+  }
+
   // What turns a lumped value into the constant of a material.
   const auto spread = [&](const Int3& node) { return bundle.length() * bundle.density(node); };
   double capacitance = element.capacitance.value_or(0);
@@ -152,17 +158,18 @@ class PortPlacer {
   }
 
   [[nodiscard]] bool is_shorted(const Edge& edge) const {
-    return filling_.is_metal(edge) || grid_.wall_under(edge, WallKind::pec) || grid_.wall_under(edge, WallKind::mur);
+    return filling_.is_metal(edge) || grid_.is_on_closed_wall(edge);
   }
 
   [[nodiscard]] bool touches_conductor(const Int3& node) const {
     constexpr double least_conductivity = 1;  // S/m: above that of any substrate.
+    const auto is_metal = [&](WallSide wall) { return grid_.kind(wall) == WallKind::pec; };
     for (int axis = 0; axis < 3; ++axis) {
       for (const int back : {0, 1}) {
         Edge edge{node, axis};
         edge.node[axis] -= back;
         if (!grid_.exists(edge)) continue;
-        if (filling_.is_metal(edge) || grid_.wall_under(edge, WallKind::pec) ||
+        if (filling_.is_metal(edge) || std::ranges::any_of(grid_.walls_under(edge), is_metal) ||
             filling_.substances.at(edge.node).conductivity[axis] >= least_conductivity) {
           return true;
         }

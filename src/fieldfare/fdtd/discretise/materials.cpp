@@ -1,7 +1,5 @@
 #include "fieldfare/fdtd/discretise/materials.hpp"
 
-#include <fmt/format.h>
-
 #include <atomic>
 #include <cmath>
 
@@ -200,12 +198,7 @@ NodeMap<Substance> fill_materials(const Model& model, const YeeGrid& grid, const
   });
 
   for (std::size_t number = 0; number < bodies.size(); ++number) {
-    const Body& body = *bodies[number];
-    if (met[number] || !body.is_volume()) continue;
-    warnings.push_back({"shape-lost", fmt::format("{}{} lies between the grid's samples or outside the grid, so its "
-                                                  "material has no effect. Put grid lines on its faces.",
-                                                  body.shape->origin.prefix(),
-                                                  describe_item(model, "shape", body.shape->name, body.bounds))});
+    if (!met[number] && bodies[number]->is_volume()) warnings.push_back(lost_shape(model, *bodies[number]->shape));
   }
   return map;
 }

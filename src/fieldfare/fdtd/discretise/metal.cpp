@@ -137,6 +137,17 @@ NodeMap<MetalMask> plane_of(const std::array<Cover, 3>& shorted, const Int3& sha
   return plane;
 }
 
+/// A sheet that is no conductor acts only by cutting one that is, and for that it must hold the middle of a cell.
+bool cuts_nothing(const Body& body, const YeeGrid& grid, const std::vector<Conductor>& conductors) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const int first = grid[axis].nearest(body.bounds.from[axis]);
+    if (!body.is_flat(axis) && first == grid[axis].nearest(body.bounds.to[axis])) return true;
+  }
+  return std::ranges::none_of(conductors, [&](const Conductor& conductor) {
+    return std::ranges::find(conductor.cutters, &body) != conductor.cutters.end();
+  });
+}
+
 /// A plate between two lines would short only the edges that pierce it, and they do not join up.
 bool lies_between_lines(const Body& body, const YeeGrid& grid) {
   const auto extent = [&](int axis) { return body.bounds.to[axis] - body.bounds.from[axis]; };
@@ -189,6 +200,10 @@ NodeMap<MetalMask> mark_metal(const Model& model, const YeeGrid& grid, const Sce
     const Body& body = *conductors[number].body;
     const bool lost = !met[number] || (strict && lies_between_lines(body, grid));
     if (lost && body.shape != nullptr) report_lost(model, grid, conductors[number], warnings);
+  }
+  for (const Body& body : scene.bodies) {
+    if (strict && !body.metal && !body.is_volume() && cuts_nothing(body, grid, conductors))
+      warnings.push_back(lost_shape(model, *body.shape));
   }
   return map;
 }

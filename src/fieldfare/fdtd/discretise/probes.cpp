@@ -106,10 +106,11 @@ PlacedProbe record(const YeeGrid& grid, const std::string& name, const std::stri
     const double scale = reading.field == Field::electric ? weight : weight / vacuum_impedance;
     for (const Term& term : reading.terms) {
       if (!grid.exists(term.edge)) continue;
-      if (const auto wall = grid.wall_under(term.edge, WallKind::mur)) {
+      for (const WallSide wall : grid.walls_under(term.edge)) {
+        if (grid.kind(wall) != WallKind::mur) continue;
         throw InputError(origin, fmt::format("{} reads the field on the Mur wall {}{}, which is not recorded.\n"
                                              "Move it one cell inwards.",
-                                             item, axis_names[wall->axis], wall->side == 0 ? "min" : "max"));
+                                             item, axis_names[wall.axis], wall.side == 0 ? "min" : "max"));
       }
       probe.terms.push_back({term.edge, term.weight * scale});
     }

@@ -14,12 +14,6 @@
 namespace fieldfare::fdtd {
 namespace {
 
-/// Whether a wall holds the edge at zero.
-bool is_on_closed_wall(const YeeGrid& grid, const Edge& edge) {
-  return grid.wall_under(edge, WallKind::pec) || grid.wall_under(edge, WallKind::mur) ||
-         grid.wall_under(edge, WallKind::open);
-}
-
 class SourcePlacer {
  public:
   SourcePlacer(const Model& model, const YeeGrid& grid, Filling& filling, Discretisation& result)
@@ -40,6 +34,7 @@ class SourcePlacer {
     const int waveform = waveform_of(source.field);
     std::vector<std::size_t> masks;
     for (std::size_t later = number + 1; later < sources_.size(); ++later) {
+      if (!source.group || sources_[later].group != source.group) break;
       if (overlap(boxes_[number], boxes_[later])) masks.push_back(later);
     }
     bool met = false;
@@ -101,51 +96,48 @@ class SourcePlacer {
   }
 
   void drive(const FieldSource& source, const NodeBox& nodes, int component, int waveform) {
-    const int axis = component % 3;
-    bool hard_throughout = source.hard;
-    if (is_electric(component)) {
-      Edge middle{nodes.first, component};
-      middle.node[0] = std::min(1, grid_[0].nodes() - 2);
-      hard_throughout = hard_throughout || (middle.node[0] > 0 && is_on_closed_wall(grid_, middle));
-    }
-    if (hard_throughout) filling_.set_metal(nodes, component);
+    if (source.hard) filling_.set_metal(nodes, component);
+    const double scale = source.amplitude[component % 3] * (is_electric(component) ? 1 : vacuum_impedance);
     nodes.for_each([&](const Int3& node) {
       const Edge edge{node, component};
-      const double amplitude = source.amplitude[axis] * weight(source, edge);
+      const double amplitude = scale == 0 ? 0 : scale * weight(source, edge);
       if (amplitude == 0) return;
       if (const auto wall = magnetic_wall_before(edge)) {
         if (is_electric(component)) return;  // No field there can reach the rest of the grid.
         seal(*wall);
       }
-      if (is_electric(component)) {
-        if (!hard_throughout && is_on_closed_wall(grid_, edge)) filling_.set_metal({node, node}, component);
-        if (const auto wall = grid_.wall_under(edge, WallKind::mur)) postpone(*wall);
+      for (const WallSide wall : grid_.walls_under(edge)) {
+        if (grid_.kind(wall) != WallKind::pmc) seal(wall);
+        if (grid_.kind(wall) == WallKind::mur && is_electric(component)) postpone(wall);
       }
-      result_.scheme.drives.push_back(
-          {edge, is_electric(component) ? amplitude : amplitude * vacuum_impedance, waveform});
+      result_.scheme.drives.push_back({edge, amplitude, waveform});
     });
   }
 
   [[nodiscard]] double weight(const FieldSource& source, const Edge& edge) const {
     const auto& function = source.weights[edge.component % 3];
-    const double value = function && source.amplitude[edge.component % 3] != 0 ? function(grid_.centre(edge)) : 1;
+    const double value = function ? function(grid_.centre(edge)) : 1;
     if (std::isfinite(value)) return value;
     throw InputError(source.origin,
                      fmt::format("the weight of the source \"{}\" is {} at {}.\nKeep it finite within the source.",
                                  source.name, value, describe_point(model_, grid_.centre(edge))));
   }
 
-  /// The factors keep H on such a wall at zero only while nothing drives it.
+  /// The factors keep the field on a wall at zero only while nothing drives it.
   void seal(WallSide wall) {
     if (std::exchange(sealed_[wall.axis][wall.side], true)) return;
-    for (int axis = 0; axis < 3; ++axis) {
-      filling_.set_metal(grid_.layer(wall, wall.side == 1 && axis != wall.axis ? 2 : 1), magnetic(axis));
+    for (const int axis : {next_axis(wall.axis), next_axis(wall.axis, 2)}) {
+      if (grid_.kind(wall) == WallKind::pmc) {
+        filling_.set_metal(grid_.layer(wall, 1 + wall.side), magnetic(axis));
+      } else {
+        filling_.set_metal(grid_.layer(wall, 1), electric(axis));
+      }
     }
   }
 
   /// A Mur wall would absorb a source that lies on it, so it starts when the signal has ended.
   void postpone(WallSide wall) {
-    constexpr Index pause = 10;
+    constexpr Index pause = 11;  // Ten steps, and one for the field on the wall to reach H.
     const Index steps =
         model_.time_domain.signal->steps(result_.scheme.timestep).value_or(std::numeric_limits<Index>::max() / 2);
     Index& first_step = result_.scheme.axes[wall.axis].absorbers[wall.side].mur_first_step;
@@ -187,7 +179,7 @@ void place_dipoles(const Model& model, const YeeGrid& grid, const Filling& filli
     const double norm = std::hypot(dipole.direction[0], dipole.direction[1], dipole.direction[2]);
     for (int axis = 0; axis < 3; ++axis) {
       for (const auto& [edge, weight] : grid.interpolation(dipole.at, electric(axis))) {
-        if (dipole.direction[axis] == 0 || filling.is_metal(edge) || is_on_closed_wall(grid, edge)) continue;
+        if (dipole.direction[axis] == 0 || filling.is_metal(edge) || grid.is_on_closed_wall(edge)) continue;
         const double density = weight * dipole.direction[axis] / (norm * grid.area(edge) * grid.length(edge));
         drives.push_back({edge, density * filling.response_to_current(edge, result.scheme.timestep), waveform});
       }

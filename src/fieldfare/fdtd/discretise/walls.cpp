@@ -8,28 +8,22 @@
 namespace fieldfare::fdtd {
 namespace {
 
-/// The lowest angular frequency that a layer must absorb well.
-double lowest_frequency(const Model& model) {
-  const std::vector<double>& band = model.study.frequencies;
-  const auto& signal = model.time_domain.signal;
-  const double top = signal ? signal->top_frequency : band.empty() ? 0 : band.back();
-  return 2 * pi * std::max(top / 100, signal || band.empty() ? 0 : band.front());
-}
+/// The loss rate of a CPML at a depth from 0 to 1, in units of the wave speed over the cell.
+///
+/// The profile is fitted to measured echoes. Its gentle front lets near fields in, which a steeper one reflects,
+/// and its heavy back stops what is left of a travelling wave.
+double loss_profile(double depth) { return 1.15 * std::pow(depth, 2.3) + 3.5 * std::pow(depth, 8); }
 
-/// The stretch is s = 1 + sigma / (alpha + j omega), with both as rates.
-Absorber make_cpml(const YeeAxis& lines, int side, int cells, double speed, double lowest, double timestep) {
+/// Stretches the axis by 1 + rate / (j omega), with a backward difference in time. The pole is not shifted away from
+/// 0 Hz, so lines that run into the layer stay matched down to there.
+Absorber make_cpml(const YeeAxis& lines, int side, int cells, double speed, double timestep) {
   const int first = side == 0 ? 0 : lines.nodes() - 1 - cells;
   const double face = lines.lines[side == 0 ? cells : first];
   const double thickness = lines.lines[first + cells] - lines.lines[first];
-  const double order = 3.5;
-  const double strongest = 0.7 * (order + 1) * speed * cells / thickness;
   const auto decay_at = [&](double position) {
-    const double depth = std::abs(position - face) / thickness;
-    const double sigma = strongest * std::pow(depth, order);
-    const double alpha = 0.05 * lowest;
-    if (sigma == 0) return Decay{};
-    const double keep = std::exp(-(sigma + alpha) * timestep);
-    return Decay{keep, (keep - 1) * sigma / (sigma + alpha)};
+    const double rate = loss_profile(std::abs(position - face) / thickness) * speed * cells / thickness;
+    const double keep = 1 / (1 + rate * timestep);
+    return Decay{keep, keep - 1};
   };
   Absorber absorber;
   for (int i = first; i < first + cells; ++i) {
@@ -39,28 +33,30 @@ Absorber make_cpml(const YeeAxis& lines, int side, int cells, double speed, doub
   return absorber;
 }
 
-/// Each edge is matched to the speed of the material half a cell inside it.
+/// The edges of each node are matched to the speed of the material half a cell inside it.
 Absorber make_mur(const YeeGrid& grid, const Scene& scene, WallSide place, const Wall& wall, double timestep) {
   const int p = next_axis(place.axis);
   const int q = next_axis(place.axis, 2);
   const int outer_cell = place.side == 0 ? 0 : grid[place.axis].nodes() - 2;
   const double cell = grid[place.axis].cell(outer_cell);
+  std::array points{grid[0].positions(false), grid[1].positions(false), grid[2].positions(false)};
+  points[place.axis] = {grid[place.axis].middle(outer_cell)};
+  const std::vector<std::uint32_t> numbers = sample_materials(scene, points, grid.slack());
+  const std::array<std::size_t, 3> stride{1, points[0].size(), points[0].size() * points[1].size()};
+
+  std::vector<Vec2> of_substances;
+  for (const Substance& substance : scene.substances.items()) {
+    const auto factor = [&](int axis) {
+      const double index = std::sqrt(substance.permittivity[axis] * substance.permeability[axis]);
+      const double travel = wall.phase_velocity.value_or(speed_of_light / index) * timestep;
+      return (travel - cell) / (travel + cell);
+    };
+    of_substances.push_back({factor(p), factor(q)});
+  }
   Absorber absorber;
-  absorber.mur.resize(static_cast<std::size_t>(grid[p].nodes()) * grid[q].nodes());
-  for (const int component : {p, q}) {
-    std::array<std::vector<double>, 3> points;
-    points[place.axis] = {grid[place.axis].middle(outer_cell)};
-    points[p] = grid[p].positions(component == p);
-    points[q] = grid[q].positions(component == q);
-    const std::vector<std::uint32_t> numbers = sample_materials(scene, points, grid.slack());
-    const std::array<std::size_t, 3> stride{1, points[0].size(), points[0].size() * points[1].size()};
-    for (std::size_t iq = 0; iq < points[q].size(); ++iq) {
-      for (std::size_t ip = 0; ip < points[p].size(); ++ip) {
-        const Substance& substance = scene.substances[numbers[ip * stride[p] + iq * stride[q]]];
-        const double index = std::sqrt(substance.permittivity[component] * substance.permeability[component]);
-        const double travel = wall.phase_velocity.value_or(speed_of_light / index) * timestep;
-        absorber.mur[iq * points[p].size() + ip][component == q] = (travel - cell) / (travel + cell);
-      }
+  for (std::size_t iq = 0; iq < points[q].size(); ++iq) {
+    for (std::size_t ip = 0; ip < points[p].size(); ++ip) {
+      absorber.mur.push_back(of_substances[numbers[ip * stride[p] + iq * stride[q]]]);
     }
   }
   return absorber;
@@ -93,8 +89,7 @@ std::array<Axis, 3> make_axes(const Model& model, const YeeGrid& grid, const Sce
       if (wall.kind == WallKind::pmc && half_cell_in) axis.over_cell[side == 0 ? 0 : last - 1] = 0;
       if (wall.kind == WallKind::mur) axis.absorbers[side] = make_mur(grid, scene, {number, side}, wall, timestep);
       if (wall.kind == WallKind::open) {
-        axis.absorbers[side] = make_cpml(lines, side, wall.absorber_cells, speed_at(minima, {number, side}),
-                                         lowest_frequency(model), timestep);
+        axis.absorbers[side] = make_cpml(lines, side, wall.absorber_cells, speed_at(minima, {number, side}), timestep);
       }
     }
   }
@@ -107,10 +102,18 @@ void remove_loss_in_absorbers(const Model& model, const YeeGrid& grid, NodeMap<S
     for (int side = 0; side < 2; ++side) {
       const Wall& wall = model.domain.walls[axis][side];
       if (wall.kind != WallKind::open) continue;
-      substances.edit(grid.layer({axis, side}, wall.absorber_cells + 1), [](Substance& substance) {
-        for (double& conductivity : substance.conductivity) conductivity = conductivity < metallic ? 0 : conductivity;
-        substance.magnetic_conductivity = {};
-      });
+      const auto clear = [&](int nodes, bool staggered_only) {
+        substances.edit(grid.layer({axis, side}, nodes), [&](Substance& substance) {
+          for (int part = 0; part < 3; ++part) {
+            const auto inside = [&](int component) { return !staggered_only || is_staggered(component, axis); };
+            if (inside(electric(part)) && substance.conductivity[part] < metallic) substance.conductivity[part] = 0;
+            if (inside(magnetic(part))) substance.magnetic_conductivity[part] = 0;
+          }
+        });
+      };
+      clear(wall.absorber_cells, false);
+      // The node on the inner face of an upper layer has some of its edges within it.
+      if (side == 1) clear(wall.absorber_cells + 1, true);
     }
   }
 }

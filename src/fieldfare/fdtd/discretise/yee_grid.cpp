@@ -153,13 +153,18 @@ double YeeGrid::area(const Edge& edge) const {
   return axes_[p].dual(edge.node[p]) * axes_[q].dual(edge.node[q]);
 }
 
-std::optional<WallSide> YeeGrid::wall_under(const Edge& edge, WallKind kind) const {
+std::vector<WallSide> YeeGrid::walls_under(const Edge& edge) const {
+  std::vector<WallSide> walls;
   for (int axis = 0; axis < 3; ++axis) {
     if (is_staggered(edge.component, axis)) continue;
-    if (edge.node[axis] == 0 && walls_[axis][0].kind == kind) return WallSide{axis, 0};
-    if (edge.node[axis] == axes_[axis].nodes() - 1 && walls_[axis][1].kind == kind) return WallSide{axis, 1};
+    if (edge.node[axis] == 0) walls.push_back({axis, 0});
+    if (edge.node[axis] == axes_[axis].nodes() - 1) walls.push_back({axis, 1});
   }
-  return std::nullopt;
+  return walls;
+}
+
+bool YeeGrid::is_on_closed_wall(const Edge& edge) const {
+  return std::ranges::any_of(walls_under(edge), [&](WallSide wall) { return kind(wall) != WallKind::pmc; });
 }
 
 std::vector<Term> YeeGrid::interpolation(const Vec3& point, int component) const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <vector>
 
 #include "fieldfare/fdtd/discretise/node_map.hpp"
@@ -72,8 +71,11 @@ class YeeGrid {
   [[nodiscard]] double length(const Edge& edge) const;
   /// The cross-section that an electric edge stands for.
   [[nodiscard]] double area(const Edge& edge) const;
-  /// A wall of that kind in whose plane the centre of the edge lies.
-  [[nodiscard]] std::optional<WallSide> wall_under(const Edge& edge, WallKind kind) const;
+  [[nodiscard]] WallKind kind(WallSide wall) const { return walls_[wall.axis][wall.side].kind; }
+  /// The walls in whose planes the centre of the edge lies.
+  [[nodiscard]] std::vector<WallSide> walls_under(const Edge& edge) const;
+  /// Whether a wall holds the edge at zero in the arrays.
+  [[nodiscard]] bool is_on_closed_wall(const Edge& edge) const;
   /// The edges of one component around a point, with the weights of linear interpolation.
   [[nodiscard]] std::vector<Term> interpolation(const Vec3& point, int component) const;
 

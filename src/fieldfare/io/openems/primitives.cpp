@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::string_view redraw = "Draw it with Box, MultiBox, Sphere, Cylinder, Polygon or LinPoly.";
 
+/// A point on the surface of a sphere is outside it in openEMS, unlike one on that of a box or a cylinder.
+constexpr double short_of_surface = 1 - 1e-9;
+
 /// Reads the parts of a primitive in metres.
 struct Reader {
   double unit = 1;
@@ -62,7 +65,7 @@ struct Reader {
     if (tag == "Box") return {box(node.child("P1"), node.child("P2"))};
     if (tag == "MultiBox") return boxes(node);
     if (tag == "Point") return {box(node, node)};
-    if (tag == "Sphere") return {Sphere{point(node.child("Center")), radius(node)}};
+    if (tag == "Sphere") return {Sphere{point(node.child("Center")), radius(node) * short_of_surface}};
     if (tag == "Cylinder") return {Cylinder{point(node.child("P1")), point(node.child("P2")), radius(node)}};
     if (tag == "Polygon") return {polygon(node, 0)};
     if (tag == "LinPoly") return {polygon(node, node.number("Length"))};

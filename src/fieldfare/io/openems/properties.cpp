@@ -11,24 +11,9 @@
 namespace fieldfare::openems {
 namespace {
 
-/// Items that compete by priority.
-template <class Item>
-class Ranking {
- public:
-  void add(double priority, Item item) { items_.emplace_back(priority, std::move(item)); }
-
-  /// The winner last. Of equal priorities the earlier in the file wins.
-  std::vector<Item> sorted() && {
-    std::ranges::reverse(items_);
-    std::ranges::stable_sort(items_, {}, &std::pair<double, Item>::first);
-    std::vector<Item> result;
-    result.reserve(items_.size());
-    for (auto& entry : items_) result.push_back(std::move(entry.second));
-    return result;
-  }
-
- private:
-  std::vector<std::pair<double, Item>> items_;
+struct RankedShape {
+  double priority = 0;
+  Shape shape;
 };
 
 /// A weight, as a function of a point in metres. It sees the coordinates in drawing units.
@@ -110,8 +95,10 @@ class PropertyReader {
   }
 
   void finish(const Node& structure) && {
-    model_.shapes = std::move(shapes_).sorted();
-    model_.time_domain.sources = std::move(sources_).sorted();
+    // The winner must come last, and of equal priorities the earlier in the file wins.
+    std::ranges::reverse(shapes_);
+    std::ranges::stable_sort(shapes_, {}, &RankedShape::priority);
+    for (RankedShape& ranked : shapes_) model_.shapes.push_back(std::move(ranked.shape));
     if (std::ranges::all_of(model_.time_domain.sources,
                             [](const FieldSource& source) { return source.amplitude == Vec3{}; })) {
       structure.fail(
@@ -141,8 +128,9 @@ class PropertyReader {
 
   void add_shapes(const Node& property, const std::string& material) {
     for (Primitive& primitive : primitives(property)) {
-      shapes_.add(primitive.priority, {std::string(property.text("Name")), material, std::move(primitive.geometry),
-                                       primitive.node.origin()});
+      shapes_.push_back(
+          {primitive.priority,
+           {std::string(property.text("Name")), material, std::move(primitive.geometry), primitive.node.origin()}});
     }
   }
 
@@ -197,10 +185,11 @@ class PropertyReader {
     if (source.delay < 0)
       property.fail("Delay", "a source cannot start before the run.\nDelay the other sources instead.");
     read_weights(property, source);
+    source.group = static_cast<int>(model_.time_domain.sources.size());
     for (Primitive& primitive : primitives(property)) {
       source.region = std::move(primitive.geometry);
       source.origin = primitive.node.origin();
-      sources_.add(primitive.priority, source);
+      model_.time_domain.sources.push_back(source);
     }
   }
 
@@ -220,8 +209,7 @@ class PropertyReader {
 
   double unit_;
   Model& model_;
-  Ranking<Shape> shapes_;
-  Ranking<FieldSource> sources_;
+  std::vector<RankedShape> shapes_;
   ProbeReader probes_;
   std::vector<Node> dumps_;
 };
