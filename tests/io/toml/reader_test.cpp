@@ -58,7 +58,7 @@ TEST_CASE("a model is read into SI, with defaults") {
 TEST_CASE("a length may be written in many ways") {
   const std::string text =
       GENERATE(R"("1.524")", R"("1524um")", R"(" 0.06 in ")", R"("1.524e-3 m")", R"("1524 µm")", R"("1.5 + 24 um")",
-               R"("height")", R"x("3 * (height / 3)")x", R"("1.224 + 0.1 + 0.2")");
+               R"("height")", R"("1.6 \u2212 76\u00a0um")", R"x("3 * (height / 3)")x", R"("1.224 + 0.1 + 0.2")");
   CAPTURE(text);
   CHECK(read(edited(patch, "1.524]", text + "]")).ports[0].box.to[2] == 0.001524);
 }
@@ -124,6 +124,10 @@ TEST_CASE("a fault is named with its line, its key and a remedy") {
       {"3.38", "\"3 mm\"", ":10: ", "is a length"},
       {"3.38", "\"3,38\"", ":10: ", "decimal point"},
       {"3.38", "3,38", ":10: ", "Decimals take a point"},
+      {"3.38", "\u00a03.38", ":10: ", "no-break space"},
+      {"3.38", "3.38\rpermeability = 1", ":10: ", "carriage return"},
+      {"3.38", "3.38 # 35 \xb5m", "a.toml: ", "Save the model as UTF-8"},
+      {"\"-z\"", "\u201c-z\u201d", ":17: ", "curly quotes"},
       {"3.38", "[3, 3]", ":10: ", "a list of 2"},
       {"\"1.5 GHz\"", "1.5 GHz", ":8: ", "straight quotes"},
       {"1.5 GHz", "1.5 ghz", ":8: study.frequencies.from: ", "Did you mean \"GHz\"?"},

@@ -91,6 +91,12 @@ TEST_CASE("any lengths read back to the same bits, in any unit") {
   for (int i = 0; i < 2000; ++i) lines.push_back(std::ldexp(place(random), -(i % 30)));
   std::ranges::sort(lines);
   CHECK(parse_model(format_model(model), "").grid.include[0] == lines);
+
+  model.grid.lines[1] = {-1.0 / 3, 0.001524, 0.1 + 0.2};
+  model.grid.include[0].clear();
+  round_grid(model);
+  CHECK_THAT(format_model(model), !says(" m\""));
+  CHECK(model.grid.lines[1][1] == 0.001524);
 }
 
 TEST_CASE("docs/model.md has a valid example and the current keys") {

@@ -23,6 +23,19 @@ std::string_view leading_word(std::string_view text) {
   return {text.begin(), std::ranges::find_if_not(text, continues_word)};
 }
 
+/// Numbers copied from a data sheet come with its no-break spaces, thin spaces and minus signs.
+std::string untypeset(std::string_view typeset) {
+  constexpr std::pair<std::string_view, const char*> signs[] = {
+      {"\u00a0", " "}, {"\u2009", " "}, {"\u202f", " "}, {"\u2212", "-"}};
+  std::string text(typeset);
+  for (const auto& [sign, plain] : signs) {
+    for (auto place = text.find(sign); place != std::string::npos; place = text.find(sign, place)) {
+      text.replace(place, sign.size(), plain);
+    }
+  }
+  return std::string(trim(text));
+}
+
 }  // namespace
 
 Unit Quantities::take_unit(std::string_view& rest, const Origin& origin) const {
@@ -94,7 +107,10 @@ void Quantities::evaluate_parameter(const std::string& name, std::vector<std::st
 std::map<std::string, double> Quantities::define(Definitions parameters) {
   definitions_ = std::move(parameters);
   // Known by name from the start, so that a misspelt one gets the right suggestion.
-  for (const auto& [name, definition] : definitions_) calculator_.define(name, NAN, definition.origin);
+  for (auto& [name, definition] : definitions_) {
+    calculator_.define(name, NAN, definition.origin);
+    definition.text = untypeset(definition.text);
+  }
   std::vector<std::string> waiting;
   for (const auto& definition : definitions_) evaluate_parameter(definition.first, waiting);
   return values_;
@@ -104,9 +120,9 @@ double Quantities::to_si(double bare, Dimension dimension) const {
   return dimension == Dimension::length ? length_unit_.to_si(bare) : bare;
 }
 
-double Quantities::to_si(std::string_view text, Dimension dimension, const Origin& origin) {
-  if (const auto number = parse_number(text)) return to_si(*number, dimension);
-  text = trim(text);
+double Quantities::to_si(std::string_view typed, Dimension dimension, const Origin& origin) {
+  if (const auto number = parse_number(typed)) return to_si(*number, dimension);
+  const std::string text = untypeset(typed);
   const Scan found = scan(text, origin);
   const bool negative = text.starts_with('-');
   const bool lone = found.measures.size() == 1 && found.measures.front().text == text.substr(negative ? 1 : 0);

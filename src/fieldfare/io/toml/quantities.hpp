@@ -25,7 +25,7 @@ class Quantities {
   std::map<std::string, double> define(Definitions parameters);
 
   [[nodiscard]] double to_si(double bare, Dimension dimension) const;
-  double to_si(std::string_view text, Dimension dimension, const Origin& origin);
+  double to_si(std::string_view typed, Dimension dimension, const Origin& origin);
 
  private:
   struct Measure {

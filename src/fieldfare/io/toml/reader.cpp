@@ -9,6 +9,7 @@
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/toml/quantities.hpp"
+#include "fieldfare/io/toml/syntax_error.hpp"
 #include "fieldfare/model/key.hpp"
 #include "fieldfare/model/validate.hpp"
 
@@ -325,24 +326,6 @@ class Reader {
   Model model_;
 };
 
-/// toml++ says what it expected. This adds the line itself, and the remedy for the usual slip.
-InputError syntax_error(const ::toml::parse_error& error, std::string_view text, const std::string& file) {
-  const int line = static_cast<int>(error.source().begin.line);
-  std::string message = fmt::format("this is not valid TOML. {}.", error.description());
-  if (message.find("utf-8") != std::string::npos || text.find('\0') != std::string_view::npos) {
-    return {{file}, "this is not UTF-8 text.\nSave the model as UTF-8."};
-  }
-  for (int skipped = 1; skipped < line; ++skipped) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-  constexpr std::size_t longest_quote = 200;
-  if (const auto quote = trim(text.substr(0, text.find('\n'))); quote.size() <= longest_quote) {
-    message += fmt::format("\n    {}", quote);
-  }
-  return {{file, line},
-          message +
-              "\nText, expressions and numbers with a unit go in straight quotes, as \"2.4 GHz\". "
-              "Decimals take a point, and a table in braces stays on one line."};
-}
-
 }  // namespace
 
 Model parse_model(std::string_view text, const std::string& file, const Overrides& overrides) {
@@ -350,7 +333,7 @@ Model parse_model(std::string_view text, const std::string& file, const Override
   try {
     document = ::toml::parse(text);
   } catch (const ::toml::parse_error& error) {
-    throw syntax_error(error, text, file);
+    throw syntax_error(error.description(), text, {file, static_cast<int>(error.source().begin.line)});
   }
   Model model = Reader(overrides).read_document(document, file);
   validate(model);

@@ -1,0 +1,42 @@
+#include "fieldfare/io/toml/syntax_error.hpp"
+
+#include <fmt/format.h>
+
+#include "fieldfare/base/text.hpp"
+
+namespace fieldfare::io::toml {
+namespace {
+
+bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+std::string_view line_of(std::string_view text, int number) {
+  for (int skipped = 1; skipped < number && holds(text, "\n"); ++skipped) text.remove_prefix(text.find('\n') + 1);
+  return trim(text.substr(0, text.find('\n')));
+}
+
+std::string_view remedy(std::string_view description, std::string_view line) {
+  if (holds(description, "redefine")) return "Remove or merge one of the two.";
+  if (holds(line, "\u00a0")) return "The line holds a no-break space. Retype its spaces.";
+  if (holds(line, "\u201c") || holds(line, "\u201d")) return "The line holds curly quotes. Use straight ones.";
+  if (holds(line, "\u2212")) return "The line holds a typeset minus sign. Use a hyphen.";
+  if (line.starts_with("```")) return "Remove the Markdown fence around the model.";
+  return "Text, expressions and numbers with a unit go in straight quotes, as \"2.4 GHz\". Decimals take a point, "
+         "and a table in braces stays on one line.";
+}
+
+}  // namespace
+
+InputError syntax_error(std::string_view description, std::string_view text, const Origin& origin) {
+  if (holds(description, "utf-8") || holds(text, {"\0", 1})) {
+    return {{origin.file}, "this is not UTF-8 text.\nSave the model as UTF-8."};
+  }
+  const std::string_view line = line_of(text, origin.line);
+  if (holds(line, "\r"))
+    return {origin, "a line ends in a carriage return alone.\nSave the model with LF or CRLF line ends."};
+  constexpr std::size_t longest_quote = 200;
+  return {origin,
+          fmt::format("this is not valid TOML. {}.\n{}{}", description,
+                      line.size() <= longest_quote ? fmt::format("    {}\n", line) : "", remedy(description, line))};
+}
+
+}  // namespace fieldfare::io::toml
