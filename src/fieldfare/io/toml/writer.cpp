@@ -51,8 +51,11 @@ struct ValueWriter {
   /// Not every length has a number in the model's unit that converts back to it. Such a one is written in metres.
   [[nodiscard]] std::string number(double value) const {
     if (key.dimension != Dimension::length) return fmt::format("{}", value);
-    const double bare = length_unit.from_si(value);
-    return length_unit.to_si(bare) == value ? fmt::format("{}", bare) : fmt::format("\"{} m\"", value);
+    const double near = length_unit.from_si(value);
+    for (const double bare : {round_decimal(near), near}) {
+      if (length_unit.to_si(bare) == value) return fmt::format("{}", bare);
+    }
+    return fmt::format("\"{} m\"", value);
   }
 
   [[nodiscard]] std::string numbers(std::span<const double> values) const {
