@@ -1,0 +1,56 @@
+#include "fieldfare/fdtd/engine.hpp"
+
+#include "fieldfare/base/stopwatch.hpp"
+#include "fieldfare/fdtd/grid/domain.hpp"
+#include "fieldfare/fdtd/grid/grid.hpp"
+#include "fieldfare/fdtd/studies/studies.hpp"
+
+namespace fieldfare::fdtd {
+
+Model resolve(const Model& model, const StepperOptions& options) {
+  Model resolved = model;
+  resolved.study.method = Method::fdtd;
+  resolved.domain.box = choose_domain(model);
+  resolved.domain.padding.reset();
+  resolved.grid.lines = choose_grid(resolved, [&](std::array<Index, 3> shape) {
+    for (int axis = 0; axis < 3 && !model.time_domain.conventions.walls_inside_grid; ++axis) {
+      for (const Wall& wall : model.domain.walls[axis]) {
+        if (wall.kind == WallKind::open) shape[axis] += wall.absorber_cells;
+      }
+    }
+    require_memory(shape, options);
+  });
+  return resolved;
+}
+
+Results solve(const Model& model, const StepperOptions& options, const ProgressSink& progress) {
+  const Stopwatch stopwatch;
+  const Model resolved = resolve(model, options);
+  Problem problem{resolved, discretise(resolved, Device::cpu(options.device.threads()).threads()), options, progress};
+
+  Results results{.run = {.method = "fdtd",
+                          .device = options.device.is_gpu() ? "gpu" : "cpu",
+                          .device_name = options.device.name(),
+                          .threads = options.device.threads(),
+                          .precision = options.precision,
+                          .converged = true},
+                  .warnings = resolved.warnings};
+  const std::vector<Warning>& found = problem.discretisation.warnings;
+  results.warnings.insert(results.warnings.end(), found.begin(), found.end());
+  switch (resolved.study.kind) {
+    case StudyKind::s_parameters:
+      solve_s_parameters(problem, results);
+      break;
+    case StudyKind::resonances:
+      solve_resonances(problem, results);
+      break;
+    case StudyKind::transient:
+      solve_transient(problem, results);
+      break;
+  }
+  results.run.total_seconds = stopwatch.seconds();
+  results.run.setup_seconds = results.run.total_seconds - results.run.solve_seconds;
+  return results;
+}
+
+}  // namespace fieldfare::fdtd

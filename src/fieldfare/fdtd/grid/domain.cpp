@@ -1,0 +1,82 @@
+#include "fieldfare/fdtd/grid/domain.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fieldfare/base/constants.hpp"
+#include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/model/describe.hpp"
+
+namespace fieldfare::fdtd {
+namespace {
+
+Box contents(const Model& model) {
+  std::optional<Box> all;
+  const auto take = [&](const Box& box) {
+    if (!all) all = box;
+    for (int axis = 0; axis < 3; ++axis) {
+      all->from[axis] = std::min(all->from[axis], box.from[axis]);
+      all->to[axis] = std::max(all->to[axis], box.to[axis]);
+    }
+  };
+  for (const Shape& shape : model.shapes) take(bounds(shape.geometry));
+  for (const Port& port : model.ports) take(port.box);
+  for (const Element& element : model.elements) take(element.box);
+  for (const Dipole& dipole : model.dipoles) take({dipole.at, dipole.at});
+  for (const PointMonitor& monitor : model.monitors) take({monitor.at, monitor.at});
+  for (const FieldSource& source : model.time_domain.sources) take(bounds(source.region));
+  for (const FieldProbe& probe : model.time_domain.probes) take(probe.box);
+  return all.value_or(Box{});
+}
+
+/// A quarter of a wavelength keeps the absorber out of the strong near field. That of a model much smaller than the
+/// wavelength ends sooner, at about the model's own size.
+double default_padding(const Model& model, const Box& contents) {
+  double size = 0;
+  for (int axis = 0; axis < 3; ++axis) size = std::max(size, contents.to[axis] - contents.from[axis]);
+  if (counts_modes(model.study)) return size;
+  const double frequency = study_band(model).centre();
+  const double index = refractive_index(model.materials.at(model.domain.background), frequency);
+  const double quarter_wave = speed_of_light / (4 * frequency * index);
+  return size > 0 ? std::min(quarter_wave, 1.5 * size) : quarter_wave;
+}
+
+Box padded_contents(const Model& model) {
+  Box box = contents(model);
+  const Domain& domain = model.domain;
+  const bool closed = is_closed(domain);
+  if (closed && !domain.padding) return box;
+  const double padding = domain.padding ? *domain.padding : default_padding(model, box);
+  for (int axis = 0; axis < 3; ++axis) {
+    // With no open wall, padding can only mean the distance to a shield.
+    if (closed || absorbs(domain.walls[axis][0])) box.from[axis] -= padding;
+    if (closed || absorbs(domain.walls[axis][1])) box.to[axis] += padding;
+  }
+  return box;
+}
+
+}  // namespace
+
+Box choose_domain(const Model& model) {
+  const auto& lines = model.grid.lines;
+  Box box;
+  if (std::ranges::any_of(lines, &std::vector<double>::empty)) {
+    box = model.domain.box ? *model.domain.box : padded_contents(model);
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!lines[axis].empty()) {
+      box.from[axis] = lines[axis].front();
+      box.to[axis] = lines[axis].back();
+    }
+    if (box.to[axis] > box.from[axis]) continue;
+    throw InputError(model.domain.origin,
+                     fmt::format("the domain has no extent along {0}: all that the model holds lies at {0} = {1}, and "
+                                 "there is no padding at a pec or pmc wall.\nGive domain.box.",
+                                 axis_names[axis], describe_length(model, box.from[axis])));
+  }
+  return box;
+}
+
+}  // namespace fieldfare::fdtd

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "fieldfare/model/model.hpp"
+
+namespace fieldfare::fdtd {
+
+/// The box that the grid fills: the ends of the given lines, else the given box, else all that the model holds with
+/// padding at the walls that absorb. Throws InputError if it is flat.
+Box choose_domain(const Model& model);
+
+}  // namespace fieldfare::fdtd

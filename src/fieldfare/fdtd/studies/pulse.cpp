@@ -1,0 +1,75 @@
+#include "fieldfare/fdtd/studies/pulse.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fieldfare/base/constants.hpp"
+
+namespace fieldfare::fdtd {
+namespace {
+
+/// A Gaussian is cut where it has fallen to exp(-3.8^2) = 5e-7, in time and in frequency.
+constexpr double cut = 3.8;
+
+/// The spectrum is down to 1/e at the ends of the band. A narrow band is widened, since its pulse would be long.
+double gaussian_width(const Band& band) {
+  const double half_band = std::max((band.to - band.from) / 2, 0.4 * band.centre());
+  return 1 / (pi * half_band);
+}
+
+int whole_steps(double steps) { return static_cast<int>(std::clamp(steps, 1.0, 1e9)); }
+
+}  // namespace
+
+Pulse::Pulse(const Band& band, double timestep)
+    : band_(band),
+      timestep_(timestep),
+      width_(gaussian_width(band)),
+      steps_(static_cast<Index>(std::min(std::ceil(2 * cut * width_ / timestep), 1e18))),
+      middle_(static_cast<double>(steps_) * timestep / 2) {
+  // The peak is the first after the middle, where the slopes of sine and Gaussian cancel.
+  const double omega = 2 * pi * band.centre();
+  double before = 0;
+  double after = pi / (2 * omega);
+  for (int i = 0; i < 50; ++i) {
+    const double time = (before + after) / 2;
+    (2 * time * std::tan(omega * time) < omega * width_ * width_ ? before : after) = time;
+  }
+  scale_ = 1 / value(middle_ + before);
+}
+
+double Pulse::value(double time) const {
+  const double offset = time - middle_;
+  if (std::abs(offset) > middle_) return 0;
+  return scale_ * std::sin(2 * pi * band_.centre() * offset) * std::exp(-(offset * offset) / (width_ * width_));
+}
+
+Complex Pulse::spectrum(double frequency) const {
+  const double x = pi * width_ * frequency;
+  const double centre = pi * width_ * band_.centre();
+  // The Gaussians about plus and minus the centre, subtracted so that they do not cancel in rounding near 0 Hz.
+  const double difference = -std::exp(-(x - centre) * (x - centre)) * std::expm1(-4 * x * centre);
+  return scale_ * std::sqrt(pi) * width_ / 2 * difference * std::polar(1.0, -pi / 2 - 2 * pi * frequency * middle_);
+}
+
+double Pulse::energy() const {
+  const double centre = pi * width_ * band_.centre();
+  return -scale_ * scale_ * std::sqrt(pi / 8) * width_ * std::expm1(-2 * centre * centre);
+}
+
+Waveform Pulse::waveform(double amplitude) const {
+  return [pulse = *this, amplitude](Index step) {
+    return amplitude * pulse.value((static_cast<double>(step) + 0.5) * pulse.timestep_);
+  };
+}
+
+double Pulse::reach() const { return band_.centre() + cut / (pi * width_); }
+
+int Pulse::fourier_interval() const {
+  const int interval = whole_steps(1 / ((band_.to + reach()) * timestep_));
+  return interval < 12 ? interval : interval / 12 * 12;  // Every schedule ends a pass on a multiple of 12.
+}
+
+int Pulse::trace_interval() const { return whole_steps(1 / (5 * reach() * timestep_)); }
+
+}  // namespace fieldfare::fdtd

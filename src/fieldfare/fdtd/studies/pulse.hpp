@@ -1,0 +1,40 @@
+#pragma once
+
+#include "fieldfare/fdtd/stepping/scheme.hpp"
+#include "fieldfare/post/spectrum.hpp"
+
+namespace fieldfare::fdtd {
+
+/// A sine under a Gaussian, with a peak of 1. It is odd about its middle, so it leaves no charge behind.
+class Pulse {
+ public:
+  /// The shortest pulse that is strong all over the band and soon fades above it.
+  Pulse(const Band& band, double timestep);
+
+  [[nodiscard]] Index steps() const { return steps_; }
+  [[nodiscard]] double value(double time) const;
+  /// The integral of value(t) exp(-j 2 pi f t) dt.
+  [[nodiscard]] Complex spectrum(double frequency) const;
+  /// The integral of its square, in seconds.
+  [[nodiscard]] double energy() const;
+  /// For drives that act in the middle of a step.
+  [[nodiscard]] Waveform waveform(double amplitude) const;
+
+  /// The most steps between samples at which no part of the pulse aliases into the band.
+  [[nodiscard]] int fourier_interval() const;
+  /// Steps between samples that are close enough to plot.
+  [[nodiscard]] int trace_interval() const;
+
+ private:
+  /// The frequency above which the spectrum is lost in single precision.
+  [[nodiscard]] double reach() const;
+
+  Band band_;
+  double timestep_;
+  double width_;  ///< The time in which the Gaussian falls to 1/e.
+  Index steps_;
+  double middle_;
+  double scale_ = 1;
+};
+
+}  // namespace fieldfare::fdtd
