@@ -35,6 +35,8 @@ struct FieldStrides {
   Index size = 0;
 };
 
+inline constexpr int sums_per_axis = 4;
+
 /// A pack is `width` nodes in a row along x: what one thread or one vector instruction updates.
 struct Layout {
   int nodes[3] = {};
@@ -64,12 +66,22 @@ struct Layout {
   FF_HD Index sum_at(int axis, int number, int pack, int y, int z) const {
     return sums_origin[axis] + number * sums_stride[axis] + in_layers(axis, pack, y, z);
   }
+
+  /// In place of `sum_at`, for a schedule that keeps the four sums of a pack side by side, so that a CPU reads them
+  /// as one stream. For a pack outside the layers it is where those of the next one inside them start.
+  FF_HD Index interleaved_sums_at(int axis, int pack, int y, int z) const {
+    const Layers& along = layers[axis];
+    const Index earlier_packs =
+        axis == 0   ? (Index{z} * nodes[1] + y) * along.count() + along.before(pack)
+        : axis == 1 ? (Index{z} * along.count() + along.before(y)) * packs + (along.contains(y) ? pack : 0)
+                    : Index{along.before(z)} * nodes[1] * packs + (along.contains(z) ? Index{y} * packs + pack : 0);
+    return sums_origin[axis] + earlier_packs * sums_per_axis * width;
+  }
 };
 
 /// An axis has a sum for each field that is updated, and for each of the two components that are differenced along
 /// it: `which` is 0 for the component along the next axis, and 1 for the one after.
 FF_HD constexpr int sum_number(bool electric, int which) { return (electric ? 2 : 0) + which; }
-inline constexpr int sums_per_axis = 4;
 
 Layout make_layout(const Scheme& scheme, int width, const FieldStrides& fields);
 
