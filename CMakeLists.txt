@@ -31,6 +31,10 @@ file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS src/fieldfare/*.cu)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/fieldfare/cli/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/fieldfare/cli/")
 
+# These pass wide vectors only to functions that are inlined, so the calling convention does not matter.
+file(GLOB simd_sources src/fieldfare/fdtd/stepping/cpu/row_kernel_*.cpp)
+set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+
 add_library(fieldfare STATIC ${sources})
 add_library(fieldfare::fieldfare ALIAS fieldfare)
 target_include_directories(fieldfare PUBLIC src)

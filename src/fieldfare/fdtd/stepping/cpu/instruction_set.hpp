@@ -6,6 +6,8 @@
 
 namespace fieldfare::fdtd::cpu {
 
+inline constexpr int cache_line = 64;
+
 enum class InstructionSet { baseline, avx2, avx512 };
 
 /// Those that this processor has, the fastest last.

@@ -14,8 +14,6 @@
 namespace fieldfare::fdtd::cpu {
 namespace {
 
-constexpr int cache_line = 64;
-
 /// Spins for some microseconds, and from then on offers the core to whichever thread is being waited for.
 class Patience {
  public:
@@ -178,12 +176,11 @@ class TileGraph {
 
 }  // namespace
 
-void for_each_tile(const Int3& places, int steps, const Tiling& tiling,
+void for_each_tile(const Int3& places, int steps, const Tiling& tiling, int team,
                    const std::function<void(const Tile&)>& advance) {
-  if (steps == 0) return;
   TileGraph graph(places, steps, tiling);
-#pragma omp parallel num_threads(tiling.threads)
-  {
+#pragma omp parallel num_threads(std::max(team, tiling.threads)) if (tiling.threads > 1)
+  if (omp_get_thread_num() < tiling.threads) {
     const FlushDenormals flush;
     graph.work(omp_get_thread_num(), advance);
   }

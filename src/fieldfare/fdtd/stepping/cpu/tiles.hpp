@@ -23,6 +23,7 @@ struct Interval {
   int begin = 0;
   int end = 0;
 
+  [[nodiscard]] int size() const { return std::max(0, end - begin); }
   [[nodiscard]] bool empty() const { return begin >= end; }
   [[nodiscard]] Interval within(const Interval& other) const {
     return {std::max(begin, other.begin), std::min(end, other.end)};
@@ -36,7 +37,8 @@ struct Tile {
 };
 
 /// Calls `advance`, with denormals flushed, for tiles that together take every place through every step.
-void for_each_tile(const Int3& places, int steps, const Tiling& tiling,
+/// `team` is the size of the caller's other parallel regions: OpenMP ends the threads that a region leaves out.
+void for_each_tile(const Int3& places, int steps, const Tiling& tiling, int team,
                    const std::function<void(const Tile&)>& advance);
 
 }  // namespace fieldfare::fdtd::cpu

@@ -1,9 +1,10 @@
 #include "fieldfare/fdtd/stepping/cpu/wavefront.hpp"
 
 #include <bit>
+#include <map>
 
 #include "fieldfare/fdtd/stepping/cpu/choose_tiling.hpp"
-#include "fieldfare/fdtd/stepping/cpu/tile_kernel.hpp"
+#include "fieldfare/fdtd/stepping/cpu/front.hpp"
 #include "fieldfare/fdtd/stepping/memory.hpp"
 
 namespace fieldfare::fdtd::cpu {
@@ -11,35 +12,42 @@ namespace {
 
 FieldStrides interleaved_packs(const Int3& nodes, int width) {
   const Index pack = Index{component_count} * width;
-  const Index row = pack * divide_up(nodes[0], width);
-  const Index plane = row * nodes[1];
+  const Index row = pack * divide_up(nodes[0], width) + Index{row_gap} * width;
+  const Index plane = row * (nodes[1] + 1);
   return {.component = width,
           .row = row,
           .plane = plane,
           .strip = pack,
           .strip_shift = std::countr_zero(static_cast<unsigned>(width)),
-          .origin = row,
-          .size = row + plane * nodes[2]};
+          .origin = plane,
+          .size = plane * (nodes[2] + 1)};
 }
 
 template <class Real>
-auto tile_kernel([[maybe_unused]] InstructionSet set) {
+RowKernels<Real> row_kernels([[maybe_unused]] InstructionSet set, const Layout& layout) {
+  auto find = &row_kernel<InstructionSet::baseline, Real>;
 #ifdef __x86_64__
-  if (set == InstructionSet::avx512) return &advance_tile<InstructionSet::avx512, Real>;
-  if (set == InstructionSet::avx2) return &advance_tile<InstructionSet::avx2, Real>;
+  if (set == InstructionSet::avx2) find = &row_kernel<InstructionSet::avx2, Real>;
+  if (set == InstructionSet::avx512) find = &row_kernel<InstructionSet::avx512, Real>;
 #endif
-  return &advance_tile<InstructionSet::baseline, Real>;
+  const auto& [x, y, z] = layout.layers;
+  RowKernels<Real> kernels;
+  for (const bool in_y : {false, true}) {
+    for (const bool in_z : {false, true})
+      kernels[in_y][in_z] = find(in_y, in_z, x.mur || (in_y && y.mur) || (in_z && z.mur));
+  }
+  return kernels;
 }
 
 template <class Real>
 class WavefrontSchedule : public Schedule<Real> {
  public:
   WavefrontSchedule(Stream& stream, const Scheme& scheme, const Layout& layout, InstructionSet set,
-                    const Tiling& tiling)
+                    const std::optional<Tiling>& tiling)
       : Schedule<Real>(stream, scheme, layout),
         places_{layout.packs, layout.nodes[1], layout.nodes[2]},
-        set_(set),
-        tiling_(tiling),
+        kernels_(row_kernels<Real>(set, layout)),
+        given_tiling_(tiling),
         operands_{.tables = this->lattice_.tables(), .state = this->state_.data()} {
     for (int axis = 0; axis < 3; ++axis) {
       profiles_[axis] = Buffer<Real>(stream, Index{places_[axis]} * profile_count * lanes(axis));
@@ -52,14 +60,24 @@ class WavefrontSchedule : public Schedule<Real> {
   [[nodiscard]] ScheduleKind kind() const override { return ScheduleKind::wavefront; }
 
   void advance(const Batch<Real>& batch) override {
+    if (batch.steps == 0) return;
     for (int axis = 0; axis < 3; ++axis) gather_profiles(axis);  // A Mur wall may have opened.
     operands_.batch = batch;
-    const auto kernel = tile_kernel<Real>(set_);
-    for_each_tile(places_, batch.steps, tiling_, [&](const Tile& tile) { kernel(operands_, tile); });
+    for_each_tile(places_, batch.steps, tiling_for(batch.steps), threads(),
+                  [&](const Tile& tile) { advance_tile(operands_, kernels_, tile); });
   }
 
  private:
   [[nodiscard]] int lanes(int axis) const { return axis == 0 ? operands_.tables.layout.width : 1; }
+
+  [[nodiscard]] int threads() const { return this->stream_.device().threads(); }
+
+  const Tiling& tiling_for(int steps) {
+    if (given_tiling_) return *given_tiling_;
+    const auto [chosen, is_new] = chosen_tilings_.try_emplace(steps);
+    if (is_new) chosen->second = choose_tiling(operands_.tables.layout, sizeof(Real), steps, these_cores(threads()));
+    return chosen->second;
+  }
 
   void gather_profiles(int axis) {
     Real* to = profiles_[axis].data();
@@ -72,8 +90,9 @@ class WavefrontSchedule : public Schedule<Real> {
   }
 
   Int3 places_;
-  InstructionSet set_;
-  Tiling tiling_;
+  RowKernels<Real> kernels_;
+  std::optional<Tiling> given_tiling_;
+  std::map<int, Tiling> chosen_tilings_;  ///< By the steps in a batch.
   std::array<Buffer<Real>, 3> profiles_;
   Operands<Real> operands_;
 };
@@ -87,8 +106,7 @@ std::unique_ptr<Schedule<Real>> make_wavefront_schedule(Stream& stream, const Sc
   const int width = vector_bytes(set) / sizeof(Real);
   const Layout layout = make_layout(scheme, width, interleaved_packs(scheme.shape(), width));
   require_room<Real>(layout, stream.device(), memory);
-  const Tiling tiling = options.tiling.value_or(choose_tiling(layout, sizeof(Real), stream.device().threads()));
-  return std::make_unique<WavefrontSchedule<Real>>(stream, scheme, layout, set, tiling);
+  return std::make_unique<WavefrontSchedule<Real>>(stream, scheme, layout, set, options.tiling);
 }
 
 template std::unique_ptr<Schedule<float>> make_wavefront_schedule(Stream&, const Scheme&, Index,
