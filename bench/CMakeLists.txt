@@ -1,0 +1,10 @@
+# Each folder here holds the cases of one kernel or engine, and main.cpp lists the folders.
+file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(fieldfare-bench ${bench_sources})
+target_include_directories(fieldfare-bench PRIVATE . ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fieldfare-bench PRIVATE fieldfare nlohmann_json::nlohmann_json)
+
+if(FIELDFARE_TESTS)
+  enable_testing()
+  add_test(NAME bench-smallest COMMAND fieldfare-bench --filter "fdtd-sizes 37x38x36")
+endif()
