@@ -3,6 +3,8 @@
 #include "fieldfare/base/stopwatch.hpp"
 #include "fieldfare/fdtd/grid/domain.hpp"
 #include "fieldfare/fdtd/grid/grid.hpp"
+#include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/fdtd/studies/loss_tangent.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
 
 namespace fieldfare::fdtd {
@@ -12,6 +14,10 @@ Model resolve(const Model& model, const StepperOptions& options) {
   resolved.study.method = Method::fdtd;
   resolved.domain.box = choose_domain(model);
   resolved.domain.padding.reset();
+  if (counts_modes(model.study)) {
+    const Band band = study_band(resolved);
+    resolved.study.frequencies = {band.from, band.to};
+  }
   resolved.grid.lines = choose_grid(resolved, [&](std::array<Index, 3> shape) {
     for (int axis = 0; axis < 3 && !model.time_domain.conventions.walls_inside_grid; ++axis) {
       for (const Wall& wall : model.domain.walls[axis]) {
@@ -33,7 +39,8 @@ Results solve(const Model& model, const StepperOptions& options, const ProgressS
                           .device_name = options.device.name(),
                           .threads = options.device.threads(),
                           .precision = options.precision,
-                          .converged = true},
+                          .converged = true,
+                          .setup_seconds = stopwatch.seconds()},
                   .warnings = resolved.warnings};
   const std::vector<Warning>& found = problem.discretisation.warnings;
   results.warnings.insert(results.warnings.end(), found.begin(), found.end());
@@ -48,8 +55,8 @@ Results solve(const Model& model, const StepperOptions& options, const ProgressS
       solve_transient(problem, results);
       break;
   }
+  account_for_loss_tangent(resolved, results);
   results.run.total_seconds = stopwatch.seconds();
-  results.run.setup_seconds = results.run.total_seconds - results.run.solve_seconds;
   return results;
 }
 

@@ -20,8 +20,9 @@ struct Progress {
 /// Called at fixed steps. Returning false ends the run there, with results that are marked as not converged.
 using ProgressSink = std::function<bool(const Progress&)>;
 
-/// The same model with the engine's choices written in (the domain's box and all grid lines), so that it gives the
-/// same results whatever later versions would choose. Throws InputError if the grid cannot fit in memory.
+/// The same model with the engine's choices written in (the domain's box, all grid lines, and the band of a study that
+/// only counts modes), so that it gives the same results whatever later versions would choose. Throws InputError if the
+/// grid cannot fit in memory.
 Model resolve(const Model& model, const StepperOptions& options);
 
 /// Takes a valid model, resolved or not. Throws InputError before the first step, and SolveError on divergence.

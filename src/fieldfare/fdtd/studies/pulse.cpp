@@ -70,6 +70,8 @@ int Pulse::fourier_interval() const {
   return interval < 12 ? interval : interval / 12 * 12;  // Every schedule ends a pass on a multiple of 12.
 }
 
+int Pulse::nyquist_interval() const { return whole_steps(1 / (2 * reach() * timestep_)); }
+
 int Pulse::trace_interval() const { return whole_steps(1 / (5 * reach() * timestep_)); }
 
 }  // namespace fieldfare::fdtd

@@ -22,6 +22,8 @@ class Pulse {
 
   /// The most steps between samples at which no part of the pulse aliases into the band.
   [[nodiscard]] int fourier_interval() const;
+  /// The most steps between samples at which no part of it aliases at all.
+  [[nodiscard]] int nyquist_interval() const;
   /// Steps between samples that are close enough to plot.
   [[nodiscard]] int trace_interval() const;
 

@@ -119,8 +119,7 @@ void solve_s_parameters(Problem& problem, Results& results) {
 
     const std::vector<Recording>& recordings = simulation.stepper().recordings();
     store_column(spectra.column(from, simulation.time(), recordings), from, network);
-    const std::string suffix = runs > 1 ? fmt::format(" from {}", model.ports[from].name) : "";
-    for (Trace& trace : monitors.traces(recordings, suffix)) results.traces.push_back(std::move(trace));
+    for (Trace& trace : monitors.traces(recordings, model.ports[from].name)) results.traces.push_back(std::move(trace));
   }
   simulation.summarise(results);
   for (Warning& warning : check_network(network, model.study.tolerance)) results.warnings.push_back(std::move(warning));

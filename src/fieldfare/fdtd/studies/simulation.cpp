@@ -35,6 +35,7 @@ Simulation::Simulation(const Model& model, const Scheme& scheme, const StepperOp
       scheme_(scheme),
       progress_(progress),
       stepper_(make_stepper(scheme, options)),
+      setup_seconds_(running_.seconds()),
       cells_(Index{scheme.nodes(0)} * scheme.nodes(1) * scheme.nodes(2)) {}
 
 void Simulation::start(Excitation excitation) {
@@ -120,6 +121,7 @@ void Simulation::fail_diverged(const std::string& symptom) {
 }
 
 void Simulation::summarise(Results& results) const {
+  results.run.setup_seconds += setup_seconds_;
   results.run.solve_seconds += seconds_;
   results.run.peak_bytes = std::max(results.run.peak_bytes, stepper_->device_bytes());
   GridSummary grid{.cells = cells_,

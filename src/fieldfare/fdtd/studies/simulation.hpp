@@ -60,10 +60,11 @@ class Simulation {
   const Model& model_;
   const Scheme& scheme_;
   const ProgressSink& progress_;
+  Stopwatch running_;
   std::unique_ptr<Stepper> stepper_;
+  double setup_seconds_;
   Index cells_;
   Excitation excitation_;
-  Stopwatch running_;
   double seconds_ = 0;
   Index finished_steps_ = 0;
   double done_before_ = 0;  ///< The share of the solve that earlier runs have done.

@@ -19,10 +19,6 @@ constexpr double closest_tests = 96;
 
 double decibels(double energy_ratio) { return 10 * std::log10(energy_ratio); }
 
-Warning cancellation(const Simulation& simulation) {
-  return {"stopped", fmt::format("The run was stopped at step {}, before it had converged.", simulation.step())};
-}
-
 /// Forecasts when a quantity that decays, perhaps unevenly, will reach a goal.
 class DecayForecast {
  public:
@@ -266,6 +262,10 @@ void record(const Outcome& outcome, Results& results) {
   if (!outcome.failure) return;
   results.run.converged = false;
   results.warnings.push_back(*outcome.failure);
+}
+
+Warning cancellation(const Simulation& simulation) {
+  return {"stopped", fmt::format("The run was stopped at step {}, before it had converged.", simulation.step())};
 }
 
 double crossing_steps(const Model& model, const Band& band, double timestep) {

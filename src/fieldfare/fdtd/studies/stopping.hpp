@@ -17,6 +17,8 @@ struct Outcome {
 /// Takes one run's outcome into those of a solve, which has converged if all its runs have.
 void record(const Outcome& outcome, Results& results);
 
+Warning cancellation(const Simulation& simulation);
+
 /// The steps in which the slowest wave crosses the domain.
 double crossing_steps(const Model& model, const Band& band, double timestep);
 

@@ -40,7 +40,7 @@ Monitors::Monitors(const Model& model, Discretisation& discretisation, const Pul
   }
 }
 
-std::vector<Trace> Monitors::traces(const std::vector<Recording>& recordings, const std::string& suffix) const {
+std::vector<Trace> Monitors::traces(const std::vector<Recording>& recordings, const std::string& excitation) const {
   std::vector<Trace> traces;
   for (std::size_t i = 0; i < model_.monitors.size(); ++i) {
     Trace trace = read_trace(discretisation_.monitors[i], discretisation_.scheme, recordings);
@@ -48,7 +48,7 @@ std::vector<Trace> Monitors::traces(const std::vector<Recording>& recordings, co
       for (std::size_t f = 0; f < channel.spectrum.size(); ++f)
         channel.spectrum[f] /= pulse_.spectrum(trace.frequencies[f]);
     }
-    trace.name += suffix;
+    trace.excitation = excitation;
     trace.frequencies = model_.monitors[i].frequencies;
     traces.push_back(std::move(trace));
   }

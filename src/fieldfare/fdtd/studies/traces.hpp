@@ -27,7 +27,7 @@ class Monitors {
 
   /// Their spectra are divided by the pulse's, which makes them phasors for sources of unit strength.
   [[nodiscard]] std::vector<Trace> traces(const std::vector<Recording>& recordings,
-                                          const std::string& suffix = {}) const;
+                                          const std::string& excitation = {}) const;
 
   /// Forgets the run before.
   void restart() { history_ = {}; }
