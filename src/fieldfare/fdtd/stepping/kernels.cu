@@ -1,5 +1,6 @@
 #include "fieldfare/device/launch.cuh"
 #include "fieldfare/fdtd/stepping/energy_kernels.hpp"
+#include "fieldfare/fdtd/stepping/peak_kernels.hpp"
 #include "fieldfare/fdtd/stepping/recorder_kernels.hpp"
 
 using namespace fieldfare::fdtd;
@@ -10,3 +11,5 @@ FF_CUDA_KERNEL(AddToSpectra);
 FF_CUDA_KERNEL(SumEnergy<float>);
 FF_CUDA_KERNEL(SumEnergy<double>);
 FF_CUDA_KERNEL(SumParts);
+FF_CUDA_KERNEL(FindStrongest<float>);
+FF_CUDA_KERNEL(FindStrongest<double>);

@@ -1,9 +1,9 @@
 #include "fieldfare/fdtd/stepping/stepper.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "fieldfare/fdtd/stepping/energy.hpp"
+#include "fieldfare/fdtd/stepping/peak.hpp"
 #include "fieldfare/fdtd/stepping/recorder.hpp"
 #include "fieldfare/fdtd/stepping/schedule.hpp"
 
@@ -66,13 +66,7 @@ class ScheduledStepper final : public Stepper {
 
   const std::vector<Recording>& recordings() override { return recorder_.recordings(); }
 
-  Peak peak() override {
-    Peak peak;
-    visit_fields([&](const Edge& edge, double value) {
-      if (std::isfinite(peak.value) && !(std::abs(value) <= std::abs(peak.value))) peak = {edge, value};
-    });
-    return peak;
-  }
+  Peak peak() override { return find_peak(stream_, lattice_.layout(), schedule_->state().data()); }
 
   Snapshot snapshot() override {
     const int* nodes = lattice_.layout().nodes;
