@@ -11,12 +11,10 @@ BUILD_PACKAGES := g++ cmake ninja-build libcli11-dev libeigen3-dev libfmt-dev li
 TEST_PACKAGES := catch2 libboost-context-dev
 JOBS ?= $(shell nproc)
 
-# NVIDIA's installer leaves nvcc off the PATH.
-export PATH := $(PATH):/usr/local/cuda/bin
-
 .PHONY: build demo test clean
 .NOTPARALLEL:
 
+# A first build leaves the tests out, so that it does not need their packages.
 build:
 	@scripts/install-packages $(BUILD_PACKAGES)
 	cmake --preset default $(if $(wildcard build/build.ninja),,-DFIELDFARE_TESTS=OFF) $(CMAKE_FLAGS)
