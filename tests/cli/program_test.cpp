@@ -1,5 +1,6 @@
 // The program as a user meets it: its options, its files and its exit statuses.
 #include "cli/shell.hpp"
+#include "support/devices.hpp"
 
 using namespace fieldfare::testing;
 
@@ -76,7 +77,7 @@ TEST_CASE("a run writes its files, and its resolved model gives the same bits") 
 
   const std::string resolved = shell.read("out/resolved.toml") + "# The user's own note.\n";
   shell.write("out/resolved.toml", resolved);
-  const Reply again = shell.fieldfare("run out/resolved.toml -o out --quiet");
+  const Reply again = shell.fieldfare("run out/resolved.toml -o out --threads 1 --quiet");
   REQUIRE(again.status == 0);
   CHECK(again.out.empty());
   CHECK(shell.results()["s_parameters"] == first["s_parameters"]);
@@ -139,6 +140,19 @@ TEST_CASE("a wrong command line ends with status 2") {
   const Reply reply = shell.fieldfare(arguments, "CUDA_VISIBLE_DEVICES=");
   CHECK(reply.status == 2);
   CHECK_THAT(reply.errors, says(message));
+}
+
+TEST_CASE("a model too large for the GPU moves to the CPU, unless the GPU was asked for") {
+  const Shell shell;
+  CHECK(shell.solve(line, "--device gpu --device-memory 1kB").status == 2);
+  const Reply reply = shell.solve(line, "--device-memory 1kB");
+  if (available_devices().back().is_gpu()) {
+    REQUIRE(reply.status == 0);
+    CHECK(shell.results()["run"]["device"] == "cpu");
+    CHECK(shell.results()["warnings"][0]["code"] == "moved-to-cpu");
+  } else {
+    CHECK(reply.status == 2);  // The limit is then the CPU's.
+  }
 }
 
 TEST_CASE("a model's own step limit is status 0, with a warning") {
