@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <limits>
 #include <set>
 
 #include "fieldfare/base/constants.hpp"
@@ -81,13 +82,16 @@ Substance substance_of(const Model& model, const Material& material) {
   return substance;
 }
 
-double smallest_cell(const YeeGrid& grid, const Box& box) {
-  double smallest = grid[0].cell(grid[0].cell_of(box.from[0]));
+/// The smallest and the largest cell that a box meets.
+Vec2 cell_range(const YeeGrid& grid, const Box& box) {
+  Vec2 range{std::numeric_limits<double>::infinity(), 0};
   for (int axis = 0; axis < 3; ++axis) {
     const int last = grid[axis].cell_of(box.to[axis]);
-    for (int i = grid[axis].cell_of(box.from[axis]); i <= last; ++i) smallest = std::min(smallest, grid[axis].cell(i));
+    for (int i = grid[axis].cell_of(box.from[axis] + 2 * grid.slack()); i <= last; ++i) {
+      range = {std::min(range[0], grid[axis].cell(i)), std::max(range[1], grid[axis].cell(i))};
+    }
   }
-  return smallest;
+  return range;
 }
 
 /// A good conductor whose current flows in a skin that the cells cannot hold, or that has no volume at all.
@@ -98,7 +102,7 @@ bool is_unresolved_metal(const Model& model, const YeeGrid& grid, const Body& bo
   if (!model.time_domain.conventions.strict_conductors || conductivity < least_metal_conductivity) return false;
   const double permeability = vacuum_permeability * std::ranges::max(material.permeability);
   const double skin_depth = 1 / std::sqrt(pi * centre_frequency(model) * permeability * conductivity);
-  return !body.is_volume() || skin_depth < smallest_cell(grid, body.bounds) / 2;
+  return !body.is_volume() || skin_depth < cell_range(grid, body.bounds)[0] / 2;
 }
 
 Box flattened(Box box, double slack) {
@@ -112,6 +116,20 @@ Box flattened(Box box, double slack) {
 bool is_squeezed(const Body& body, const Box& drawn) {
   return std::ranges::any_of(std::array{0, 1, 2},
                              [&](int axis) { return body.is_flat(axis) && drawn.from[axis] < drawn.to[axis]; });
+}
+
+/// Tells of a slanted wire so thin that the edges in it need not join up.
+void report_thin_wire(const Model& model, const YeeGrid& grid, const Body& body, std::vector<Warning>& warnings) {
+  const auto* wire = std::get_if<Cylinder>(&body.geometry);
+  if (wire == nullptr) return;
+  const auto runs_along = [&](int axis) { return std::abs(wire->to[axis] - wire->from[axis]) > grid.slack(); };
+  const bool slanted = std::ranges::count_if(std::array{0, 1, 2}, runs_along) > 1;
+  if (!slanted || wire->radius >= cell_range(grid, body.bounds)[1] / std::sqrt(2.0)) return;
+  warnings.push_back(
+      {"conductor-thin",
+       fmt::format("{}{} is slanted and thin for its cells, so the grid may break it into pieces. "
+                   "Make the cells there no larger than its radius.",
+                   body.shape->origin.prefix(), describe_item(model, "conductor", body.shape->name, body.bounds))});
 }
 
 /// Tells of a sheet or wire that had to move by more than a trifle to reach a line.
@@ -154,7 +172,10 @@ Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& 
   for (const Shape& shape : model.shapes) {
     Body body = make_body(&shape, shape.material, snap(shape.geometry, grid, model.time_domain.conventions));
     const Box drawn = flattened(bounds(shape.geometry), grid.slack());
-    if (body.metal) report_move(model, grid, body, drawn, warnings);
+    if (body.metal) {
+      report_move(model, grid, body, drawn, warnings);
+      report_thin_wire(model, grid, body, warnings);
+    }
     // A film that became a sheet would cut the metal that it lies on.
     if (!body.metal && is_squeezed(body, drawn)) {
       warnings.push_back(lost_shape(model, shape));

@@ -144,7 +144,7 @@ void place_probes(const Model& model, const YeeGrid& grid, Discretisation& resul
     } else if (!grid.holds(probe.box.from) || !grid.holds(probe.box.to)) {
       result.warnings.push_back(
           {"probe-outside", fmt::format("{}{} reaches outside the grid, which spans {}. "
-                                        "It reads the nearest edges inside.",
+                                        "It reads only edges inside.",
                                         probe.origin.prefix(), item, describe_box(model, grid.domain()))});
     }
     const Probe settings = sampling(model.time_domain, probe, result.scheme.timestep);
