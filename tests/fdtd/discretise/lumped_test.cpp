@@ -90,6 +90,18 @@ TEST_CASE("a resistor and a capacitor across a line have their values") {
   CHECK(std::abs(admittance / expected - 1.0) < 1e-3);  // Dispersion accounts for 1e-4.
 }
 
+TEST_CASE("an element that cannot have its value is told of") {
+  const auto [place, code] = GENERATE(table<Box, std::string>({{box({3, 3, 1}, {3, 3, 3}), "element-in-absorber"},
+                                                               {box({9, 0, 1}, {9, 3, 3}), "element-shorted"},
+                                                               {box({9, 3, 1}, {9, 3, 1.2}), "element-lost"},
+                                                               {box({9, 3, 1}, {9, 3, 3}), "capacitance-skipped"}}));
+  Model model = empty_box({12, 6, 6}, WallKind::pec);
+  model.domain.walls[0][0].kind = WallKind::open;
+  use_openems_conventions(model);
+  model.elements = {{"", place, {2}, 50, 1e-18}};
+  CHECK(discretise(model, 1).warnings.at(0).code == code);
+}
+
 TEST_CASE("a port that could not work is refused by name") {
   const auto fault = [](const Box& place, int axis) {
     Model model = empty_box({10, 10, 10}, WallKind::pec);

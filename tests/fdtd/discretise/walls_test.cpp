@@ -91,7 +91,7 @@ TEST_CASE("a Mur wall absorbs a plane wave at the speed of its material") {
   model.domain.walls[0][1].phase_velocity = speed_of_light;
   model.grid.lines[0] = even_lines(150);  // Long enough to keep the echoes apart.
   model.monitors[0].at[0] = 147 * mm;
-  CHECK_THAT(echo(model, {0}, 400, 1200), WithinAbs(20 * std::log10(1.0 / 3), 0.2));
+  CHECK_THAT(echo(model, {0}, 400, 700), WithinAbs(20 * std::log10(1.0 / 3), 0.2));
 }
 
 TEST_CASE("a magnetic wall on its line gives the field of the mirrored model") {

@@ -76,6 +76,20 @@ std::string too_short(const std::string& item, int axis) {
       item, axis_names[axis]);
 }
 
+void report_walls(const YeeGrid& grid, const Bundle& bundle, const std::string& item, std::vector<Warning>& warnings) {
+  const NodeBox edges = bundle.edges();
+  if (grid.is_on_closed_wall({edges.first, bundle.axis()}) || grid.is_on_closed_wall({edges.last, bundle.axis()})) {
+    warnings.push_back(
+        {"element-shorted", item + " runs along a wall, which shorts that part of it. Move it off the wall."});
+  }
+  if (grid.is_in_absorber(bundle.nodes())) {
+    warnings.push_back(
+        {"element-in-absorber",
+         item +
+             " reaches into a PML, where it does not have its value. Move it inwards, or add grid lines outside it."});
+  }
+}
+
 void place_element(const Model& model, const YeeGrid& grid, const Element& element, Filling& filling,
                    std::vector<Warning>& warnings) {
   const Conventions& conventions = model.time_domain.conventions;
@@ -92,11 +106,7 @@ void place_element(const Model& model, const YeeGrid& grid, const Element& eleme
     return;
   }
 
-  if (grid.is_on_closed_wall({bundle.edges().first, axis}) || grid.is_on_closed_wall({bundle.edges().last, axis})) {
-    warnings.push_back(
-        {"element-shorted", fmt::format("{}{} runs along a wall, which shorts that part of it. Move it off the wall.",
-                                        element.origin.prefix(), item)});
-  }
+  report_walls(grid, bundle, element.origin.prefix() + item, warnings);
 
   // What turns a lumped value into the constant of a material.
   const auto spread = [&](const Int3& node) { return bundle.length() * bundle.density(node); };

@@ -76,6 +76,7 @@ Site current_loop(const YeeGrid& grid, const FieldProbe& probe) {
       if (!grid[beside].holds(side == 0 ? probe.box.from[beside] : probe.box.to[beside])) continue;
       NodeBox edges = loop;
       ++edges.first[along];
+      edges.last[along] = grid[along].clamp_cell(edges.last[along]);  // Like the first line, the last is left out.
       edges.first[beside] = edges.last[beside] = side == 0 ? loop.first[beside] : loop.last[beside];
       integrate(grid, edges, magnetic(along), side == turn ? 1 : -1, site.readings[0].terms);
     }

@@ -115,6 +115,13 @@ NodeBox YeeGrid::nearest(const Box& box) const {
   return nodes;
 }
 
+bool YeeGrid::is_in_absorber(const NodeBox& nodes) const {
+  return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+    return nodes.first[axis] < absorber_cells(walls_[axis][0]) ||
+           nodes.last[axis] >= axes_[axis].nodes() - absorber_cells(walls_[axis][1]);
+  });
+}
+
 NodeBox YeeGrid::layer(WallSide wall, int count) const {
   NodeBox nodes{.last = {axes_[0].nodes() - 1, axes_[1].nodes() - 1, axes_[2].nodes() - 1}};
   if (wall.side == 0) {

@@ -62,6 +62,7 @@ class YeeGrid {
   [[nodiscard]] Box domain() const;
   [[nodiscard]] bool holds(const Vec3& point) const;
   [[nodiscard]] NodeBox nearest(const Box& box) const;
+  [[nodiscard]] bool is_in_absorber(const NodeBox& nodes) const;
   /// The outermost `count` nodes at a wall.
   [[nodiscard]] NodeBox layer(WallSide wall, int count) const;
 
