@@ -52,6 +52,15 @@ Box bounds(const Geometry& geometry) {
   return std::visit([](const auto& body) { return bounds_of(body); }, geometry);
 }
 
+Box hull(const Box& a, const Box& b) {
+  Box both;
+  for (int axis = 0; axis < 3; ++axis) {
+    both.from[axis] = std::min(a.from[axis], b.from[axis]);
+    both.to[axis] = std::max(a.to[axis], b.to[axis]);
+  }
+  return both;
+}
+
 bool overlap(const Box& a, const Box& b) {
   for (int axis = 0; axis < 3; ++axis) {
     if (a.to[axis] < b.from[axis] || b.to[axis] < a.from[axis]) return false;

@@ -7,6 +7,9 @@ namespace fieldfare {
 /// The smallest box that holds the body.
 Box bounds(const Geometry& geometry);
 
+/// The smallest box that holds both.
+Box hull(const Box& a, const Box& b);
+
 /// Whether the boxes share a point, faces included.
 bool overlap(const Box& a, const Box& b);
 
