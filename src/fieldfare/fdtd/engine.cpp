@@ -18,14 +18,15 @@ Model resolve(const Model& model, const StepperOptions& options) {
     const Band band = study_band(resolved);
     resolved.study.frequencies = {band.from, band.to};
   }
-  resolved.grid.lines = choose_grid(resolved, [&](std::array<Index, 3> shape) {
+  const auto check_size = [&](std::array<Index, 3> shape) {
     for (int axis = 0; axis < 3 && !model.time_domain.conventions.walls_inside_grid; ++axis) {
       for (const Wall& wall : model.domain.walls[axis]) {
         if (wall.kind == WallKind::open) shape[axis] += wall.absorber_cells;
       }
     }
     require_memory(shape, options);
-  });
+  };
+  resolved.grid.lines = choose_grid(resolved, check_size, resolved.warnings);
   return resolved;
 }
 

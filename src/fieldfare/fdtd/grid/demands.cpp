@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/faces.hpp"
@@ -124,24 +125,44 @@ class Survey {
     }
   }
 
-  /// Whether a dielectric takes metal away: from the background, or from an earlier conductor.
-  [[nodiscard]] bool cuts_metal(std::size_t index) const {
-    if (is_metal(model_.materials.at(model_.domain.background), frequency_)) return true;
+  /// The bounds of the metal that a dielectric cuts into: the background, or earlier conductors.
+  [[nodiscard]] std::optional<Box> metal_cut_by(std::size_t index) const {
+    if (is_metal(model_.materials.at(model_.domain.background), frequency_)) return domain_;
     const Body& body = bodies_[index];
     const bool flat = sides(body.box)[body.thin_axis] <= touching_;
-    return std::any_of(bodies_.begin(), bodies_.begin() + static_cast<std::ptrdiff_t>(index), [&](const Body& earlier) {
-      if (!earlier.metal || !overlap(earlier.box, body.box)) return false;
-      for (int axis = 0; axis < 3 && !flat; ++axis) {
-        if (earlier.box.to[axis] < body.box.from[axis] + touching_) return false;
-        if (earlier.box.from[axis] > body.box.to[axis] - touching_) return false;
+    std::optional<Box> metal;
+    for (const Body& earlier : std::span(bodies_).first(index)) {
+      bool cuts = earlier.metal && overlap(earlier.box, body.box);
+      for (int axis = 0; axis < 3 && cuts && !flat; ++axis) {
+        cuts = earlier.box.to[axis] > body.box.from[axis] + touching_ &&
+               earlier.box.from[axis] < body.box.to[axis] - touching_;
       }
-      return true;
-    });
+      if (cuts) metal = hull(metal.value_or(earlier.box), earlier.box);
+    }
+    return metal;
+  }
+
+  /// A hole has faces only where there is metal round it.
+  void add_hole(std::size_t index, const Box& metal) {
+    std::vector<Face> faces;
+    add_faces(*bodies_[index].geometry, index, true, faces);
+    for (Face& face : faces) {
+      if (face.at() < metal.from[face.axis] + touching_ || face.at() > metal.to[face.axis] - touching_) continue;
+      for (int axis = 0; axis < 3; ++axis) {
+        for (double* end : {&face.extent.from[axis], &face.extent.to[axis]})
+          *end = std::clamp(*end, metal.from[axis], metal.to[axis]);
+      }
+      faces_.push_back(face);
+    }
   }
 
   void gather_faces() {
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
-      if (bodies_[i].metal || cuts_metal(i)) add_faces(*bodies_[i].geometry, i, !bodies_[i].metal, faces_);
+      if (bodies_[i].metal) {
+        add_faces(*bodies_[i].geometry, i, false, faces_);
+      } else if (const std::optional<Box> metal = metal_cut_by(i)) {
+        add_hole(i, *metal);
+      }
     }
     std::vector<Face> walls;
     add_faces(domain_, bodies_.size(), true, walls);
@@ -195,7 +216,7 @@ class Survey {
     const bool foil = thickness < std::min(body.rim_cell, body.wave_cell / edge_refinement) / 2;
     const Reason reason = thickness <= touching_ ? Reason::sheet : foil ? Reason::foil : Reason::metal_face;
     for (const double at : {body.box.from[body.thin_axis], body.box.to[body.thin_axis]}) {
-      demands_[body.thin_axis].marks.push_back({at, reason, body.rim_cell});
+      demands_[body.thin_axis].marks.push_back({at, reason, body.rim_cell, 0, foil ? 1.01 * thickness : 0});
     }
   }
 

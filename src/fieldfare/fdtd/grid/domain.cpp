@@ -14,13 +14,7 @@ namespace {
 
 Box contents(const Model& model) {
   std::optional<Box> all;
-  const auto take = [&](const Box& box) {
-    if (!all) all = box;
-    for (int axis = 0; axis < 3; ++axis) {
-      all->from[axis] = std::min(all->from[axis], box.from[axis]);
-      all->to[axis] = std::max(all->to[axis], box.to[axis]);
-    }
-  };
+  const auto take = [&](const Box& box) { all = hull(all.value_or(box), box); };
   for (const Shape& shape : model.shapes) take(bounds(shape.geometry));
   for (const Port& port : model.ports) take(port.box);
   for (const Element& element : model.elements) take(element.box);
@@ -31,13 +25,13 @@ Box contents(const Model& model) {
   return all.value_or(Box{});
 }
 
-/// A quarter of a wavelength keeps the absorber out of the strong near field. That of a model much smaller than the
-/// wavelength ends sooner, at about the model's own size.
+/// A quarter of the shortest wavelength keeps the absorber out of the strong near field. That of a model much smaller
+/// than the wavelength ends sooner, at about the model's own size.
 double default_padding(const Model& model, const Box& contents) {
   double size = 0;
   for (int axis = 0; axis < 3; ++axis) size = std::max(size, contents.to[axis] - contents.from[axis]);
   if (counts_modes(model.study)) return size;
-  const double frequency = study_band(model).centre();
+  const double frequency = study_band(model).to;
   const double index = refractive_index(model.materials.at(model.domain.background), frequency);
   const double quarter_wave = speed_of_light / (4 * frequency * index);
   return size > 0 ? std::min(quarter_wave, 1.5 * size) : quarter_wave;

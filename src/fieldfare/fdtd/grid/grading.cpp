@@ -33,7 +33,7 @@ std::vector<Mark> merge_marks(const AxisDemands& demands, double merge_distance)
         (nearest == kept.end() || mark.at - std::prev(nearest)->first < nearest->first - mark.at)) {
       --nearest;
     }
-    const double reach = mark.reason == Reason::required ? same : std::max(same, merge_distance);
+    const double reach = mark.reason == Reason::required ? same : std::max({same, merge_distance, mark.leeway});
     if (nearest != kept.end() && std::abs(nearest->first - mark.at) < reach) {
       absorb(nearest->second, mark);
     } else {

@@ -25,6 +25,7 @@ struct Mark {
   Reason reason = Reason::outline;
   double cell = std::numeric_limits<double>::infinity();  ///< The largest cell next to it.
   int outwards = 0;                                       ///< Of a metal edge: +1 if the metal lies below it, else -1.
+  double leeway = 0;  ///< It may share a line this far away, even beyond the merging distance.
 };
 
 /// A stretch in which no cell is larger than `cell`.

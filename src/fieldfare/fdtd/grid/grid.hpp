@@ -15,6 +15,6 @@ using SizeCheck = std::function<void(const std::array<Index, 3>& line_counts)>;
 
 /// The lines inside the domain's box, which the model must have. Axes whose lines the model gives keep them.
 /// `check_size` is called before any line is made.
-GridLines choose_grid(const Model& model, const SizeCheck& check_size);
+GridLines choose_grid(const Model& model, const SizeCheck& check_size, std::vector<Warning>& warnings);
 
 }  // namespace fieldfare::fdtd
