@@ -6,17 +6,25 @@
 
 namespace fieldfare::fdtd::cpu {
 
+/// The flags that are left to the general variant.
+inline constexpr Tag uncommon = has_site | has_magnetic_medium;
+
+/// A stretch of uncommon packs, kept out of line so that it takes no registers from the others.
 template <class S>
-struct AdvanceSite {
-  FF_HD static void run(const Operands<typename S::Real>& operands, const Patch& patch, int pack, int y) {
+struct AdvanceUncommon {
+  FF_HD static void run(const Operands<typename S::Real>& operands, const Patch& patch, const Interval& packs, int y) {
     const Layers* layers = operands.tables.layout.layers;
-    Cursor<S> at(operands, pack, y, patch.z);
+    Cursor<S> at(operands, packs.begin, y, patch.z);
     at.load_carried();
-    at.layers[0] = layers[0].contains(pack);
+    at.layers[0] = layers[0].contains(packs.begin);
     at.layers[1] = layers[1].contains(y);
     at.layers[2] = layers[2].contains(patch.z);
     at.step = patch.step;
-    advance_pack<S, Variant{.general = true}>(operands, at, operands.tables.tag(pack, y, patch.z));
+    for (int pack = packs.begin; pack < packs.end; ++pack) {
+      advance_pack<S, Variant{.general = true}>(operands, at, operands.tables.tag(pack, y, patch.z));
+      at.x_profiles += profile_count;
+      at.template move<Variant{{true, true, true}}>(1);
+    }
   }
 };
 
@@ -28,7 +36,7 @@ struct RowWalk {
   Cursor<S>& at;
   int y;
   const Tag* row_tags;
-  const Tag* tag = row_tags + patch.packs.begin;
+  const Tag* tag;
 
   template <Variant kVariant>
   FF_HD void advance_until(int end_pack) {
@@ -38,24 +46,27 @@ struct RowWalk {
           advance_pack<S, kVariant>(operands, at, 0);
           next<kVariant>();
         } while (tag < end && *tag == 0);
-      } else if ((*tag & has_site) == 0) {
+      } else if ((*tag & uncommon) == 0) {
         do {
           advance_pack<S, kVariant.with_medium()>(operands, at, *tag);
           next<kVariant>();
-        } while (tag < end && *tag != 0 && (*tag & has_site) == 0);
+        } while (tag < end && (*tag & (uncommon | has_electric_medium)) == has_electric_medium);
       } else [[unlikely]] {
-        S::Launch::template run<AdvanceSite<S>>(operands, patch, static_cast<int>(tag - row_tags), int{y});
-        next<kVariant>();
+        const Tag* stop = tag + 1;
+        while (stop < end && (*stop & uncommon) != 0) ++stop;
+        const Interval packs{static_cast<int>(tag - row_tags), static_cast<int>(stop - row_tags)};
+        S::Launch::template run<AdvanceUncommon<S>>(operands, patch, packs, int{y});
+        next<kVariant>(packs.size());
         at.load_carried();
       }
     }
   }
 
   template <Variant kVariant>
-  FF_HD void next() {
-    bump(tag, 1);
-    bump(at.x_profiles, profile_count);
-    at.template move<kVariant>(1);
+  FF_HD void next(Index packs = 1) {
+    bump(tag, packs);
+    bump(at.x_profiles, packs * profile_count);
+    at.template move<kVariant>(packs);
   }
 };
 
@@ -67,18 +78,19 @@ struct AdvanceRows {
     const auto [begin, end] = patch.packs;
     const Index skipped = tables.layout.packs - (end - begin);
     const Index skipped_in_layers = layers.count() - (layers.before(end) - layers.before(begin));
+    // The lower layer, the middle, the upper layer, and perhaps a pack that holds only the last node.
+    const int stops[] = {std::min(end, layers.lower), std::min(end, layers.upper), std::min(end, layers.end), end};
     Cursor<S> at(operands, begin, patch.rows.begin, patch.z);
     const auto* first_profiles = at.x_profiles;
     for (int y = patch.rows.begin; y < patch.rows.end; ++y) {
       patch.lookahead.fetch();
       at.x_profiles = first_profiles;
       at.load_carried();
-      RowWalk<S> walk{operands, patch, at, y, tables.tags + tables.row_tags(y, patch.z)};
-      // Twice round: the lower layer and the middle, then the upper layer and the pack of the last node.
-      for (int layer_end = layers.lower, clear_end = layers.upper; walk.tag < walk.row_tags + end;) {
-        walk.template advance_until<kRows.in_x_layers()>(std::min(end, layer_end));
-        walk.template advance_until<kRows>(std::min(end, clear_end));
-        layer_end = layers.end, clear_end = end;
+      const Tag* tags = tables.tags + tables.row_tags(y, patch.z);
+      RowWalk<S> walk{operands, patch, at, y, tags, tags + begin};
+      for (const int* stop = stops; walk.tag < tags + end; stop += 2) {
+        walk.template advance_until<kRows.in_x_layers()>(stop[0]);
+        walk.template advance_until<kRows>(stop[1]);
       }
       at.template move<kRows>(skipped, row_gap);
       bump(at.sums[0], skipped_in_layers * sums_per_axis);

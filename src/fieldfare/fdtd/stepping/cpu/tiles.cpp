@@ -65,15 +65,15 @@ class alignas(cache_line) ReadyQueue {
 };
 
 /// A task waits for the three tiles below it in its own pass, and for the highest tile that it overlaps in the pass
-/// before. There are no barriers: whoever finishes the last of those hands the task to the thread that it belongs to,
-/// and idle threads take tasks from the others.
+/// before. There are no barriers: whoever finishes the last of those queues the task, and idle threads take tasks from
+/// the others' queues.
 class TileGraph {
  public:
   TileGraph(const Int3& places, int steps, const Tiling& tiling)
       : size_(tiling.size), steps_(steps), passes_(divide_up(steps, tiling.depth)), queues_(tiling.threads) {
     const int depth = divide_up(steps, passes_);
     for (int axis = 0; axis < 3; ++axis) {
-      last_[axis] = (places[axis] + depth - 2) / size_[axis];
+      last_[axis] = tile_counts(places, size_, depth)[axis] - 1;
       reach_[axis] = divide_up(depth, size_[axis]);
     }
     arrivals_ = std::vector<Arrivals>(number(last_) + 1);
@@ -82,7 +82,7 @@ class TileGraph {
 
   void work(int thread, const std::function<void(const Tile&)>& advance) {
     while (std::optional<Task> task = find_task(thread)) {
-      for (; task; task = finish(*task)) advance(tile_of(*task));
+      for (; task; task = finish(*task, queues_[thread])) advance(tile_of(*task));
     }
   }
 
@@ -93,11 +93,6 @@ class TileGraph {
 
   [[nodiscard]] Index number(const Int3& tile) const {
     return (Index{tile[0]} * (last_[1] + 1) + tile[1]) * (last_[2] + 1) + tile[2];
-  }
-
-  /// The same in every pass, so that a grid that fits the cores' own caches stays in them.
-  [[nodiscard]] Index owner(const Int3& tile) const {
-    return number(tile) * std::ssize(queues_) / std::ssize(arrivals_);
   }
 
   [[nodiscard]] Tile tile_of(const Task& task) const {
@@ -124,12 +119,12 @@ class TileGraph {
     return count == (task.pass + 1) * below + task.pass;
   }
 
-  void release(const Task& task) {
-    if (arrive(task)) queues_[owner(task.tile)].push(task);
+  void release(const Task& task, ReadyQueue& queue) {
+    if (arrive(task)) queue.push(task);
   }
 
   /// The tiles whose reach ends at this one: at most one, but at the upper faces of the grid.
-  void release_next_pass(const Task& task) {
+  void release_next_pass(const Task& task, ReadyQueue& queue) {
     Int3 from, to;
     for (int axis = 0; axis < 3; ++axis) {
       from[axis] = std::max(0, task.tile[axis] - reach_[axis]);
@@ -137,30 +132,27 @@ class TileGraph {
     }
     for (int x = from[0]; x <= to[0]; ++x) {
       for (int y = from[1]; y <= to[1]; ++y) {
-        for (int z = from[2]; z <= to[2]; ++z) release({{x, y, z}, task.pass + 1});
+        for (int z = from[2]; z <= to[2]; ++z) release({{x, y, z}, task.pass + 1}, queue);
       }
     }
   }
 
-  /// Returns the next tile along z if this thread should go on with it, since its planes are in this core's cache.
-  std::optional<Task> finish(const Task& task) {
+  /// Returns the next tile along z if that can start: this thread goes on with it, having its planes in the cache.
+  std::optional<Task> finish(const Task& task, ReadyQueue& queue) {
     const auto above = [&](int axis) {
       Task next = task;
       ++next.tile[axis];
       return next;
     };
     for (int axis = 0; axis < 2; ++axis) {
-      if (task.tile[axis] < last_[axis]) release(above(axis));
+      if (task.tile[axis] < last_[axis]) release(above(axis), queue);
     }
     if (task.pass + 1 < passes_) {
-      release_next_pass(task);
+      release_next_pass(task, queue);
     } else if (task.tile == last_) {
       done_.store(true, std::memory_order_release);
     }
-    if (task.tile[2] == last_[2]) return {};
-    const Task next = above(2);
-    if (owner(next.tile) == owner(task.tile)) return arrive(next) ? std::optional(next) : std::nullopt;
-    release(next);
+    if (task.tile[2] < last_[2] && arrive(above(2))) return above(2);
     return {};
   }
 

@@ -36,6 +36,12 @@ struct Tile {
   Interval steps;
 };
 
+/// Along each axis: enough to cover the grid however far the tiles have slid.
+inline Int3 tile_counts(const Int3& places, const Int3& size, int depth) {
+  const auto along = [&](int axis) { return divide_up(places[axis] + depth - 1, size[axis]); };
+  return {along(0), along(1), along(2)};
+}
+
 /// Calls `advance`, with denormals flushed, for tiles that together take every place through every step.
 /// `team` is the size of the caller's other parallel regions: OpenMP ends the threads that a region leaves out.
 void for_each_tile(const Int3& places, int steps, const Tiling& tiling, int team,

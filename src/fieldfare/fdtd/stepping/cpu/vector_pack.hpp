@@ -26,8 +26,8 @@ FF_HD V window(const V& low, const V& high, std::integer_sequence<int, kLanes...
 struct Variant {
   bool layers[3] = {};   ///< The axes in whose layers it lies.
   bool mur = false;      ///< Some of those may have a Mur wall.
-  bool medium = false;   ///< It is not all vacuum.
-  bool general = false;  ///< Nothing is known. Sites are few, so they are left to this variant.
+  bool medium = false;   ///< It has an electric medium.
+  bool general = false;  ///< Nothing is known.
 
   [[nodiscard]] constexpr Variant in_x_layers() const { return {{true, layers[1], layers[2]}, mur, medium}; }
   [[nodiscard]] constexpr Variant with_medium() const { return {{layers[0], layers[1], layers[2]}, mur, true}; }
@@ -106,8 +106,7 @@ struct VectorCell {
   int step = at.step;
 
   FF_HD bool has(Tag flag) const {
-    if (kVariant.general || (kVariant.medium && flag == has_magnetic_medium)) return (tag & flag) != 0;
-    return kVariant.medium && flag == has_electric_medium;
+    return kVariant.general ? (tag & flag) != 0 : kVariant.medium && flag == has_electric_medium;
   }
   FF_HD bool records() const { return true; }
   template <int kAxis>
