@@ -145,6 +145,7 @@ class PortPlacer {
 
   void place(Discretisation& result) {
     std::vector<Bundle> bundles;
+    bundles.reserve(model_.ports.size());
     for (const Port& port : model_.ports) bundles.push_back(locate(port));
     for (std::size_t number = 0; number < bundles.size(); ++number)
       require_contacts(model_.ports[number], bundles[number]);
@@ -219,7 +220,8 @@ class PortPlacer {
   void add_resistor(const Port& port, const Bundle& bundle) {
     std::map<Int3, double> gaps;
     bundle.end(0).for_each([&](const Int3& node) {
-      if ((gaps[node] = gap(bundle, node)) > 0) return;
+      gaps[node] = gap(bundle, node);
+      if (gaps[node] > 0) return;
       Vec3 point{};
       for (int axis = 0; axis < 3; ++axis) point[axis] = grid_[axis].lines[node[axis]];
       throw InputError(port.origin, fmt::format("{} is shorted: metal or a wall runs along its whole length from {}.\n"

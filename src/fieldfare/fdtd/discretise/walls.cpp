@@ -85,7 +85,7 @@ std::array<Axis, 3> make_axes(const Model& model, const YeeGrid& grid, const Sce
     for (int side = 0; side < 2; ++side) {
       const Wall& wall = model.domain.walls[number][side];
       const bool half_cell_in = model.time_domain.conventions.walls_inside_grid;
-      if (wall.kind != WallKind::pmc || half_cell_in) axis.over_dual[side * last] = 0;
+      if (wall.kind != WallKind::pmc || half_cell_in) axis.over_dual[side == 0 ? 0 : last] = 0;
       if (wall.kind == WallKind::pmc && half_cell_in) axis.over_cell[side == 0 ? 0 : last - 1] = 0;
       if (wall.kind == WallKind::mur) axis.absorbers[side] = make_mur(grid, scene, {number, side}, wall, timestep);
       if (wall.kind == WallKind::open) {
