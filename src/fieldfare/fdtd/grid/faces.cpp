@@ -108,7 +108,8 @@ void add_faces(const Geometry& geometry, std::size_t body, bool hollow, std::vec
 }
 
 void measure_faces(std::vector<Face>& faces, double reach, double touching) {
-  std::ranges::stable_sort(faces, {}, [](const Face& face) { return std::pair(face.axis, face.at()); });
+  std::ranges::sort(faces, {},
+                    [](const Face& face) { return std::tuple(face.axis, face.at(), face.body, face.extent.from); });
   for (int axis = 0; axis < 3; ++axis) {
     const std::span<Face> parallel = std::ranges::equal_range(faces, axis, {}, &Face::axis);
     for (Face& face : parallel) measure(parallel, face, reach, touching);

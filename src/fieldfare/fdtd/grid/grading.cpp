@@ -19,14 +19,15 @@ void absorb(Mark& kept, const Mark& weaker) {
 
 /// The marks that get a line, in rising order.
 std::vector<Mark> merge_marks(const AxisDemands& demands, double merge_distance) {
-  std::vector<Mark> marks{{demands.from, Reason::required}, {demands.to, Reason::required}};
+  std::vector<Mark> marks;
   const double same = rounding * (demands.to - demands.from);
   for (const Mark& mark : demands.marks) {
     if (mark.at >= demands.from - same && mark.at <= demands.to + same) marks.push_back(mark);
   }
-  std::ranges::stable_sort(marks, {}, &Mark::reason);
+  std::ranges::sort(marks, {}, [](const Mark& mark) { return std::pair(mark.reason, mark.at); });
 
   std::map<double, Mark> kept;
+  for (const double wall : {demands.from, demands.to}) kept.emplace(wall, Mark{wall, Reason::required});
   for (const Mark& mark : marks) {
     auto nearest = kept.lower_bound(mark.at);
     if (nearest != kept.begin() &&

@@ -64,6 +64,7 @@ class ModeSearch {
       harmonics = find_harmonics(ringing_, band_, model_.study.count);
       found_ = harmonics.found;
       outcome.error = std::min(error_of(harmonics), 1.0);
+      if (outcome.error <= model_.study.tolerance) outcome.failure.reset();
     }
     simulation_.summarise(results);
     return outcome;
