@@ -115,12 +115,10 @@ TEST_CASE("a hole drawn taller than its sheet makes no false gap") {
   CHECK(std::ranges::min(cells(lines_of(model, 2))) > 0.1 * mm);
 }
 
-TEST_CASE("a thin wire gets cells across it, and fine ones at its tip") {
+TEST_CASE("a thin wire gets cells across it") {
   Model model = patch();
   model.shapes.push_back({"pin", "pec", Cylinder{{5 * mm, 5 * mm, 0}, {5 * mm, 5 * mm, 1.5 * mm}, 0.15 * mm}});
   CHECK(cells(lines_of(model, 1), 4.85 * mm, 5.15 * mm).size() >= 4);
-  model.shapes.push_back({"whip", "pec", Cylinder{{25 * mm, 0, 0}, {25 * mm, 0, 30 * mm}, 0.5 * mm}});
-  CHECK(cells(lines_of(model, 2), 30 * mm).front() <= 0.5 * mm * (1 + 1e-9));
 }
 
 TEST_CASE("the user's limits and lines are kept") {

@@ -20,7 +20,6 @@ constexpr double cells_across_gap = 3;
 constexpr double cells_across_layer = 3;
 constexpr double cells_along_port = 2;
 constexpr double cells_over_ground = 2;  // The cell at a sheet's edge, against its height over other metal.
-constexpr double cells_past_tip = 2;     // The cell at an end, against the width of the conductor.
 constexpr double fewest_across_curve = 4;
 constexpr double most_across_curve = 24;
 constexpr double edge_refinement = 2;  // Of the cell at a metal edge, against that which the wavelength allows.
@@ -194,10 +193,6 @@ class Survey {
   [[nodiscard]] double rim_cell(const Body& body, const Face& rim) const {
     double cell = std::min(body.wave_cell / edge_refinement, scale_ * rim.gap / cells_across_gap);
     if (rim.width > touching_) cell = std::min(cell, scale_ * rim.width / cells_across_strip);
-    // A coarse cell past the tip of a wire or a narrow strip would lengthen it.
-    Vec3 lengths = sides(body.box);
-    std::ranges::sort(lengths);
-    if (lengths[1] > touching_) cell = std::min(cell, scale_ * lengths[1] / cells_past_tip);
     for (const Face* face : body.faces) {
       if (face->axis != body.thin_axis || face->gap == infinite) continue;
       cell = std::min(cell, scale_ * distance(rim.extent, face->across) / cells_over_ground);
