@@ -67,7 +67,7 @@ TEST_CASE("a polygon holds its sides and corners, in either order, on any normal
   const std::vector<double> marks = ruler(0, 0.1, 10);  // 3 * 0.1 is not 0.3.
   std::size_t count = 0;
   for (const double z : marks) count += points_of(cover(l_shape, marks, marks, z, 1e-13)).size();
-  CHECK(count == 3 * (7 * 3 + 3 * 4));
+  CHECK(count == 99);  // Three layers of 7 x 3 and 3 x 4 points.
 }
 
 TEST_CASE("a polygon of many corners has the area of its circle") {

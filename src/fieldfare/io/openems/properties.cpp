@@ -107,6 +107,7 @@ class PropertyReader {
     }
     if (dumps_.empty()) return;
     std::vector<std::string_view> names;
+    names.reserve(dumps_.size());
     for (const Node& dump : dumps_) names.push_back(dump.text("Name"));
     model_.warnings.push_back(
         {"dump-skipped", fmt::format("{}field dumps are not supported yet, so no file is written for {}.",
