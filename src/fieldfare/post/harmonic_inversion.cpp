@@ -41,6 +41,7 @@ std::vector<double> low_pass(Index decimation) {
 std::vector<Matrix> slice(const Ringing& ringing, const std::vector<double>& taps, Index decimation, double centre) {
   const auto turn = [&](Index sample) { return std::polar(1.0, -2 * pi * centre * static_cast<double>(sample)); };
   std::vector<Complex> turned;
+  turned.reserve(taps.size());
   for (Index i = 0; i < std::ssize(taps); ++i) turned.push_back(taps[i] * turn(i));
   std::vector<Matrix> runs;
   for (const auto& channels : ringing.runs) {

@@ -163,7 +163,7 @@ class OwnLimits {
     }
     while (true) {
       const double left = limits_.signal->period ? change_over_a_period() : share_left();
-      const Outcome outcome{.error = std::sqrt(left)};
+      Outcome outcome{.error = std::sqrt(left)};
       if (left < goal_ && (limits_.signal->period || source_is_quiet())) return outcome;
       if (simulation_.cancelled()) return {outcome.error, cancellation(simulation_)};
       if (simulation_.step() >= limit_) return at_limit(left);

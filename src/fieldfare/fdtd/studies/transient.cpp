@@ -106,7 +106,7 @@ void solve_pulse(Problem& problem, Results& results) {
   const auto remaining_error = [&](double energy) {
     const std::vector<Recording>& recordings = simulation.stepper().recordings();
     const double of_spectra = monitors.remaining_error(simulation.time(), recordings);
-    const double crossings = static_cast<double>(simulation.step() - pulse.steps() / 2) / crossing;
+    const double crossings = static_cast<double>(2 * simulation.step() - pulse.steps()) / (2 * crossing);
     if (crossings < 1) return std::numeric_limits<double>::infinity();
     return std::max(
         {of_spectra, tails.largest(recordings), error_in_flight(energy / simulation.peak_energy(), crossings)});
