@@ -4,17 +4,20 @@
 
 namespace fieldfare {
 
-/// Sixteen bytes of numbers, the widest access of a GPU thread, with arithmetic lane by lane.
+/// The widest access of a GPU thread.
+inline constexpr int pack_bytes = 16;
+
+/// That many bytes of numbers, with arithmetic lane by lane.
 template <class Real>
-struct alignas(16) Pack {
-  static constexpr int width = 16 / sizeof(Real);
+struct alignas(pack_bytes) Pack {
+  static constexpr int width = pack_bytes / sizeof(Real);
   Real lanes[width];
 
   FF_HD Real& operator[](int i) { return lanes[i]; }
   FF_HD Real operator[](int i) const { return lanes[i]; }
 
 #define FF_LANEWISE(op)                                                     \
-  FF_HD friend Pack operator op(Pack a, const Pack& b) {                    \
+  FF_HD friend Pack operator op(Pack a, Pack b) {                           \
     FF_UNROLL for (int i = 0; i < width; ++i) a.lanes[i] op## = b.lanes[i]; \
     return a;                                                               \
   }

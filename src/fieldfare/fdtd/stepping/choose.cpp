@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "fieldfare/fdtd/stepping/cpu/cpu_schedules.hpp"
+#include "fieldfare/fdtd/stepping/gpu/gpu_schedules.hpp"
 #include "fieldfare/fdtd/stepping/memory.hpp"
 
 namespace fieldfare::fdtd {
@@ -24,6 +25,12 @@ template <class Real>
 std::unique_ptr<Stepper> make_with_precision(const Scheme& scheme, const StepperOptions& options) {
   const Index memory = available_bytes(options);
   return make_stepper<Real>(scheme, options.device, [&](Stream& stream) {
+    if constexpr (built_with_cuda) {
+      if (options.device.is_gpu()) {
+        const GpuLauncher launcher{cuda::limits(options.device.ordinal())};
+        return make_gpu_schedule<Real>(stream, scheme, options.schedule, memory, launcher);
+      }
+    }
     return make_cpu_schedule<Real>(stream, scheme, options.schedule, memory);
   });
 }

@@ -11,9 +11,13 @@ struct Layers {
   int lower = 0;
   int upper = 0;
   int end = 0;
-  bool mur = false;  ///< Either wall is a Mur wall.
+  bool mur = false;        ///< Either wall is a Mur wall.
+  bool mur_walls[2] = {};  ///< The lower, the upper.
+  bool mixed = false;      ///< One pack holds parts of both a Mur wall and a CPML.
 
-  FF_HD bool contains(int i) const { return (i >= 0 && i < lower) || (i >= upper && i < end); }
+  FF_HD bool contains(int i) const {
+    return (unsigned(i) < unsigned(lower)) | (unsigned(i - upper) < unsigned(end - upper));
+  }
   /// How many places in the layers come before i; for one inside them, its rank.
   FF_HD int before(int i) const {
     const int in_lower = i < 0 ? 0 : (i < lower ? i : lower);
@@ -21,17 +25,22 @@ struct Layers {
     return in_lower + in_upper;
   }
   FF_HD int rank(int i) const { return i < lower ? i : i - upper + lower; }
+  /// For a place in the layers that is not mixed.
+  FF_HD bool at_mur_wall(int i) const { return i < lower ? mur_walls[0] : mur_walls[1]; }
   FF_HD int count() const { return lower + end - upper; }
 };
 
 /// A schedule's choice of how fields lie in memory, in numbers. Rows may be cut into strips of 2^strip_shift nodes.
 struct FieldStrides {
+  static constexpr int no_strips = 30;
+
   Index component = 0;
   Index row = 0;
   Index plane = 0;
   Index strip = 0;
-  int strip_shift = 30;
-  Index origin = 0;  ///< Of node (0, 0, 0), for schedules that keep zeros around the grid.
+  int strip_shift = no_strips;
+  int sums_strip_shift = no_strips;  ///< The same for the absorbers' sums along y and z.
+  Index origin = 0;                  ///< Of node (0, 0, 0), for schedules that keep zeros around the grid.
   Index size = 0;
 };
 
@@ -41,7 +50,9 @@ inline constexpr int sums_per_axis = 4;
 struct Layout {
   int nodes[3] = {};
   int width = 0;
-  int packs = 0;  ///< In a row.
+  int packs = 0;         ///< In a row.
+  int padded_packs = 0;  ///< The same, in whole strips.
+  int padded_rows = 0;   ///< In a strip of sums.
   FieldStrides fields;
   Layers layers[3];
   Index sums_origin[3] = {};  ///< Each axis has four arrays of sums, numbered by `sum_number`.
@@ -57,10 +68,13 @@ struct Layout {
   /// Of a pack within one array of the sums of an axis. The pack must lie in that axis's layers.
   FF_HD Index in_layers(int axis, int pack, int y, int z) const {
     const Layers& along = layers[axis];
-    const int row_length = axis == 0 ? along.count() : packs;
-    const int rows = axis == 1 ? along.count() : nodes[1];
-    const Index row = Index{axis == 2 ? along.rank(z) : z} * rows + (axis == 1 ? along.rank(y) : y);
-    return (row * row_length + (axis == 0 ? along.rank(pack) : pack)) * width;
+    const Index plane = axis == 2 ? along.rank(z) : z;
+    if (axis == 0) return ((plane * nodes[1] + y) * along.count() + along.rank(pack)) * width;
+    const int rows = axis == 1 ? along.count() : padded_rows;
+    const int row_length = smaller(padded_packs * width, 1 << fields.sums_strip_shift);
+    const int x = pack * width, in_strip = x & ((1 << fields.sums_strip_shift) - 1);
+    return (plane * padded_packs * width + (x - in_strip)) * rows + Index{axis == 1 ? along.rank(y) : y} * row_length +
+           in_strip;
   }
 
   FF_HD Index sum_at(int axis, int number, int pack, int y, int z) const {
@@ -87,5 +101,11 @@ Layout make_layout(const Scheme& scheme, int width, const FieldStrides& fields);
 
 /// Six arrays, each of rows padded to whole packs.
 FieldStrides separate_arrays(const Int3& nodes, int width);
+
+inline constexpr int narrow_strip_width = 4;
+
+/// Six arrays, with each plane cut into narrow strips. A narrow tile then reads a few long stretches of memory,
+/// where whole rows would give it many short ones.
+FieldStrides narrow_strips(const Int3& nodes);
 
 }  // namespace fieldfare::fdtd

@@ -81,6 +81,9 @@ class Packer {
       const auto& row = scheme_.media.rows[scheme_.media.row_of[place.first]];
       draft.tag = add_entry(lane_media(row, place.second, width_)) | has_site;
       add_site(draft);
+      const int rows = scheme_.nodes(1);
+      packing_.site_places.push_back(
+          {place.second, static_cast<int>(place.first % rows), static_cast<int>(place.first / rows)});
     }
   }
 

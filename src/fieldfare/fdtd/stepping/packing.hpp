@@ -13,6 +13,7 @@ struct Packing {
   std::vector<Tag> tags;
   std::vector<std::uint32_t> entry_media;  ///< [entry][lane], into `MediumMap::media`. Entry 0 is vacuum and is unset.
   std::vector<Site> sites;
+  std::vector<Int3> site_places;  ///< Pack, y and z.
   std::vector<double> drive_amplitudes;
   std::vector<int> drive_waveforms;
   int waveform_count = 0;

@@ -19,13 +19,14 @@ struct Stencil {
   V beside_y[2];     ///< The z and x components.
   V beside_z[2];     ///< The x and y components.
 
-  template <class Cell>
-  FF_HD void advance(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, V (&field)[3]) const {
-    const V differences[3][2] = {{here[1] - here[1].template shifted<toward>(beside_x[0]),
-                                  here[2] - here[2].template shifted<toward>(beside_x[1])},
-                                 {here[2] - beside_y[0], here[0] - beside_y[1]},
-                                 {here[0] - beside_z[0], here[1] - beside_z[1]}};
-    advance_field<kElectric>(tables, batch, cell, field, differences);
+  /// As `advance_field` takes them.
+  FF_HD void differences(V (&result)[3][2]) const {
+    FF_UNROLL for (int which = 0; which < 2; ++which) {
+      const V& for_x = here[next_axis(0, which + 1)];
+      result[0][which] = for_x - for_x.template shifted<toward>(beside_x[which]);
+      result[1][which] = here[next_axis(1, which + 1)] - beside_y[which];
+      result[2][which] = here[next_axis(2, which + 1)] - beside_z[which];
+    }
   }
 };
 
@@ -70,7 +71,10 @@ struct Sweep {
     const Index stride = tables.layout.fields.component;
     Real* own = state + (kElectric ? 0 : 3 * stride) + tables.layout.field_at(pack * V::width, y, z);
     V field[3] = {load<V>(own), load<V>(own + stride), load<V>(own + 2 * stride)};
-    around.advance(tables, batch, StoredCell<V, Real>{tables, state, pack, y, z, tables.tag(pack, y, z), step}, field);
+    V differences[3][2];
+    around.differences(differences);
+    const StoredCell<V, Real> cell{tables, state, pack, y, z, tables.tag(pack, y, z), step};
+    advance_field<kElectric>(tables, batch, cell, field, differences);
     FF_UNROLL for (int axis = 0; axis < 3; ++axis) store(own + axis * stride, field[axis]);
   }
 

@@ -55,7 +55,8 @@ struct Tables {
   FF_HD Tag tag(int pack, int y, int z) const { return load_constant<Tag>(tags + row_tags(y, z) + pack); }
   /// The losses of one component of a pack; its gains follow.
   FF_HD const Real* losses(Tag tag, int component, int width) const {
-    return responses + (Index{tag >> tag_flag_bits} * component_count + component) * 2 * width;
+    return responses + std::size_t{tag >> tag_flag_bits} * unsigned(component_count * 2 * width) +
+           component * 2 * width;
   }
 };
 

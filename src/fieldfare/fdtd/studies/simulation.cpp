@@ -50,6 +50,7 @@ bool Simulation::advance_to(Index target, double expected_end) {
   const Index stride = whole_passes(updates_between_reports / static_cast<double>(cells_));
   while (step() < target && !cancelled_) {
     stepper_->advance(std::min(stride, target - step()));
+    if (progress_ && step() < target) stepper_->wait();  // Or a GPU's queue would run far ahead of its work.
     const double of_run = static_cast<double>(step()) / std::max(expected_end, static_cast<double>(target));
     done_ = std::max(done_, done_before_ + (1 - done_before_) * excitation_.share * of_run);
     if (progress_) cancelled_ = !progress_({excitation_.stage, finished_steps_ + step(), done_});

@@ -1,0 +1,136 @@
+// The few things that a kernel with cooperating threads may ask of a GPU. Outside nvcc they are only declared: the
+// host test device defines them, and so runs such kernels unchanged.
+#pragma once
+
+#include <cstdint>
+
+#include "fieldfare/base/portable.hpp"
+
+namespace fieldfare {
+
+inline constexpr int warp_size = 32;
+
+/// Sixteen bytes that one block hands to another in a single indivisible access.
+struct alignas(16) Letter {
+  std::uint32_t words[4];
+};
+
+#ifndef __CUDACC__
+
+int thread_index();
+int block_index();
+/// The block's dynamic shared memory, aligned to 16 bytes.
+char* shared_memory();
+/// Waits for all threads of the block that have not returned.
+void sync_block();
+
+// Every thread of a warp must take part in these.
+/// The value of the thread `distance` lanes on, or this thread's own if there is none.
+double shuffle_down(double value, int distance);
+inline double shuffle_up(double value, int distance) { return shuffle_down(value, -distance); }
+unsigned warp_or(unsigned bits);
+
+/// The same integer, or pointer into shared memory, which the compiler will now keep and not compute again.
+template <class T>
+T held_in_register(T value) {
+  return value;
+}
+
+/// Starts a copy of 4, 8 or 16 bytes from device to shared memory, or of zeros if not `valid`.
+void copy_async(void* to, const void* from, bool valid, int bytes);
+template <class T>
+void copy_async(T* to, const T* from, bool valid) {
+  copy_async(to, from, valid, sizeof(T));
+}
+/// Waits for all of this thread's copies.
+void await_copies();
+
+/// The lanes that are running together now. After a loop that polls, they go on apart unless they `rejoin`.
+inline unsigned lanes_together() { return 0; }
+inline void rejoin(unsigned /*lanes*/) {}
+
+void post(Letter* box, const Letter& letter);
+/// Reads past the caches, so that polling sees another block's `post`.
+Letter poll(const Letter* box);
+
+#else
+
+FF_DEVICE int thread_index() { return threadIdx.x; }
+FF_DEVICE int block_index() { return blockIdx.x; }
+FF_DEVICE char* shared_memory() {
+  extern __shared__ __align__(16) char dynamic_shared[];
+  return dynamic_shared;
+}
+FF_DEVICE void sync_block() { __syncthreads(); }
+
+template <class Real>
+FF_DEVICE Real shuffle_down(Real value, int distance) {
+  return __shfl_down_sync(~0U, value, distance);
+}
+template <class Real>
+FF_DEVICE Real shuffle_up(Real value, int distance) {
+  return __shfl_up_sync(~0U, value, distance);
+}
+
+FF_DEVICE unsigned warp_or(unsigned bits) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(~0U, bits);
+#else
+  for (int distance = 1; distance < warp_size; distance *= 2) bits |= __shfl_xor_sync(~0U, bits, distance);
+  return bits;
+#endif
+}
+
+FF_DEVICE unsigned held_in_register(unsigned value) { return __shfl_xor_sync(~0U, value, 0); }
+template <class T>
+FF_DEVICE T* held_in_register(T* shared) {
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  return static_cast<T*>(__cvta_shared_to_generic(held_in_register(address)));
+}
+
+#if __CUDA_ARCH__ >= 800
+template <class T>
+FF_DEVICE void copy_async(T* to, const T* from, bool valid) {
+  const auto target = static_cast<unsigned>(__cvta_generic_to_shared(to));
+  if constexpr (sizeof(T) == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(from), "r"(valid ? 16 : 0)
+                 : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(target), "l"(from), "n"(sizeof(T)),
+                 "r"(valid ? int{sizeof(T)} : 0)
+                 : "memory");
+  }
+}
+FF_DEVICE void await_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+#else
+template <class T>
+FF_DEVICE void copy_async(T* to, const T* from, bool valid) {
+  *to = valid ? *from : T{};
+}
+FF_DEVICE void await_copies() {}
+#endif
+
+FF_DEVICE unsigned lanes_together() { return __activemask(); }
+FF_DEVICE void rejoin(unsigned lanes) { __syncwarp(lanes); }
+
+FF_DEVICE void post(Letter* box, const Letter& letter) {
+  const auto* halves = reinterpret_cast<const std::uint64_t*>(&letter);
+  asm volatile("{.reg .b128 v; mov.b128 v, {%1, %2}; st.relaxed.gpu.global.b128 [%0], v;}" ::"l"(box), "l"(halves[0]),
+               "l"(halves[1]));
+}
+
+FF_DEVICE Letter poll(const Letter* box) {
+  Letter letter;
+  auto* halves = reinterpret_cast<std::uint64_t*>(&letter);
+  asm volatile("{.reg .b128 v; ld.relaxed.gpu.global.b128 v, [%2]; mov.b128 {%0, %1}, v;}"
+               : "=l"(halves[0]), "=l"(halves[1])
+               : "l"(box));
+  return letter;
+}
+
+#endif
+
+/// A value that all threads of the warp share. The compiler learns that they do, and can branch on it more cheaply.
+FF_DEVICE int uniform(int value) { return static_cast<int>(warp_or(static_cast<unsigned>(value))); }
+
+}  // namespace fieldfare

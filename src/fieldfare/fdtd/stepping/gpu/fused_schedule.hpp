@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+
+#include "fieldfare/device/launch.hpp"
+#include "fieldfare/fdtd/stepping/gpu/fused_kernel.hpp"
+#include "fieldfare/fdtd/stepping/gpu/fused_plan.hpp"
+#include "fieldfare/fdtd/stepping/gpu/spread_tags.hpp"
+#include "fieldfare/fdtd/stepping/schedule.hpp"
+
+namespace fieldfare::fdtd {
+
+/// Passes of a FusedPass kernel, back and forth between two copies of the state.
+template <class Real, class Pass, class Launcher>
+class FusedSchedule : public Schedule<Real> {
+ public:
+  FusedSchedule(Stream& stream, const Scheme& scheme, const Layout& layout, const FusedPlan& plan, Launcher launch)
+      : Schedule<Real>(stream, scheme, layout),
+        launch_(launch),
+        spare_(stream, layout.size),
+        tags_(stream, layout.fields.component / layout.width),
+        tiles_(stream, share_out(plan.columns, layout, this->lattice_.packing(), Pass::shape, launch.limits)),
+        shared_bytes_(plan.shared_bytes) {
+    for_each(stream, Index{layout.packs} * layout.nodes[1] * layout.nodes[2],
+             SpreadTags<Real>{this->lattice_.tables(), tags_.view()});
+    launch_(stream, {0, shared_bytes_}, Pass{});
+  }
+
+  [[nodiscard]] ScheduleKind kind() const override { return ScheduleKind::fused; }
+
+  void advance(const Batch<Real>& batch) override {
+    for (int first = 0; first < batch.steps; first += Pass::shape.depth) {
+      const Batch<Real> part = batch.part(first, std::min(Pass::shape.depth, batch.steps - first));
+      launch_(this->stream_, {static_cast<int>(tiles_.size()), shared_bytes_}, Pass{arguments(part)});
+      std::swap(this->state_, spare_);
+    }
+  }
+
+ private:
+  FusedArguments<Real> arguments(const Batch<Real>& batch) {
+    const Layout& layout = this->lattice_.layout();
+    FusedArguments<Real> pass{.tables = this->lattice_.tables(),
+                              .batch = batch,
+                              .tiles = tiles_.data(),
+                              .tags = tags_.data(),
+                              .from = StateArrays<const Pack<Real>>::of(this->state_.data(), layout),
+                              .to = StateArrays<Pack<Real>>::of(spare_.data(), layout),
+                              .field_plane = static_cast<unsigned>(layout.fields.plane / layout.width)};
+    pass.sums_plane[0] = layout.layers[0].count() * layout.nodes[1];
+    pass.sums_plane[1] = layout.layers[1].count() * layout.padded_packs;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int which = 0; which < 2 && layout.layers[axis].mur; ++which) {
+        pass.mur_factors[axis][which] =
+            reinterpret_cast<const Pack<Real>*>(pass.tables.mur_factors[axis] + which * layout.sums_stride[axis]);
+      }
+    }
+    return pass;
+  }
+
+  Launcher launch_;
+  Buffer<Real> spare_;
+  Buffer<Tag> tags_;
+  Buffer<Tile> tiles_;
+  int shared_bytes_;
+};
+
+}  // namespace fieldfare::fdtd

@@ -1,0 +1,199 @@
+// A small grid that stays on the chip. Each multiprocessor keeps one brick of it in shared memory for a whole batch
+// of steps, and only the faces of the bricks travel, through L2.
+#pragma once
+
+#include "fieldfare/fdtd/stepping/gpu/resident_seat.hpp"
+#include "fieldfare/fdtd/stepping/sweep.hpp"
+
+namespace fieldfare::fdtd {
+
+/// One thread's part of a batch.
+template <class Real, bool kMur>
+class Resident {
+  using V = Pack<Real>;
+
+ public:
+  FF_DEVICE Resident(const ResidentArguments<Real>& run, const Brick& brick) : run_(run), seat_(run, brick) {
+    seat_.furnish(brick);
+  }
+
+  FF_DEVICE void run() const {
+    seat_.for_each_plane([&](int plane) { move_in(plane); });
+    sync_block();
+    FF_ROLLED for (int step = 0; step < run_.batch.steps; ++step) {
+      seat_.for_each_plane([&](int plane) { update<false>(plane, step); });
+      sync_block();
+      seat_.for_each_plane([&](int plane) { update<true>(plane, step); });
+      sync_block();
+    }
+    seat_.for_each_plane(
+        [&](int plane) { for_each_home(plane, false, [](const V& held, Real* home) { store(home, held); }); });
+  }
+
+ private:
+  /// The Cell of yee.hpp. The absorbers are applied beforehand, an axis at a time, which takes fewer branches: for
+  /// that it has a slot, and for `advance` it has none.
+  template <bool kAbsorbing, Tag kFlags>
+  struct Cell {
+    const Seat<Real>& seat;
+    int plane;
+    Tag tag = 0;
+    int step = 0;
+    const V* old_sums = nullptr;
+    V* slot = nullptr;
+
+    FF_DEVICE bool has(Tag flag) const {
+      return (flag & kFlags) != 0 && (flag == has_electric_medium || (tag & flag) != 0);
+    }
+    FF_DEVICE bool records() const { return true; }
+    template <int kAxis>
+    FF_DEVICE auto profile(Profile which) const {
+      return seat.template profile<kAxis>(which, plane);
+    }
+    template <int kAxis, bool kElectric>
+    FF_DEVICE auto factor() const {
+      return profile<kAxis>(kElectric ? over_dual : over_cell);
+    }
+    template <int kAxis>
+    FF_DEVICE bool absorbs() const {
+      return kAbsorbing;
+    }
+    template <int kAxis>
+    FF_DEVICE bool has_mur() const {
+      return kMur;
+    }
+    template <int kAxis>
+    FF_DEVICE V mur_factor(int which) const {
+      return slot[sum_number(true, which) * slot_group];
+    }
+    template <int kAxis>
+    FF_DEVICE V sum(int number) const {
+      return old_sums[number % 2];
+    }
+    template <int kAxis>
+    FF_DEVICE void set_sum(int number, V value) const {
+      slot[number * slot_group] = value;
+    }
+  };
+
+  /// Calls action(held, home) for each pack that the thread keeps on the chip, with its place in device memory.
+  template <class Action>
+  FF_DEVICE void for_each_home(int plane, bool with_mur_factors, Action action) const {
+    const Layout& layout = run_.tables.layout;
+    const auto [pack, y, z] = seat_.place(plane);
+    Real* fields = run_.state + layout.field_at(pack * V::width, y, z);
+    FF_UNROLL for (int c = 0; c < component_count; ++c) {
+      action(seat_.field(is_electric(c), plane)[c % 3], fields + c * layout.fields.component);
+    }
+    FF_UNROLL for (int axis = 0; axis < 3; ++axis) {
+      if (!seat_.has_sums(axis, plane)) continue;
+      const Index in_layers = layout.in_layers(axis, pack, y, z);
+      FF_ROLLED for (int number = 0; number < sums_per_axis; ++number) {
+        const bool factor = kMur && holds_mur_factor(number) && seat_.at_mur_wall(axis, plane);
+        if (factor && !with_mur_factors) continue;
+        Real* array = factor ? const_cast<Real*>(run_.tables.mur_factors[axis]) : run_.state + layout.sums_origin[axis];
+        action(seat_.slot(axis, plane)[number * slot_group],
+               array + (factor ? number % 2 : number) * layout.sums_stride[axis] + in_layers);
+      }
+    }
+  }
+
+  FF_DEVICE void move_in(int plane) const {
+    for_each_home(plane, true, [](V& held, const Real* home) { held = load<V>(home); });
+    const auto [pack, y, z] = seat_.place(plane);
+    seat_.tag(plane) = run_.tables.tag(pack, y, z);
+    const V* field = seat_.field(true, plane);
+    send_faces<true>(plane, run_.first_stamp, {field[0], field[1], field[2]});
+  }
+
+  /// A pack sends its new field across the same faces from which its update took the other.
+  template <bool kElectric>
+  FF_DEVICE void send_faces(int plane, std::uint32_t stamp, const V (&own)[3]) const {
+    constexpr int side = kElectric ? 0 : 1, lane = Stencil<!kElectric, Real>::touching_lane;
+    FF_UNROLL for (int axis = 0; axis < 3; ++axis) {
+      if (!seat_.has_mailbox(axis, side, plane)) continue;
+      const V &first = own[next_axis(axis)], &second = own[next_axis(axis, 2)];
+      if (axis == 0) Parcel<Real, kElectric>::send(seat_.mailbox(0, side, plane), stamp, first[lane], second[lane]);
+      if (axis != 0) Parcel<V, kElectric>::send(seat_.mailbox(axis, side, plane), stamp, first, second);
+    }
+  }
+
+  template <bool kElectric>
+  FF_DEVICE Stencil<kElectric, Real> gather(int plane, std::uint32_t stamp) const {
+    constexpr int side = kElectric ? 0 : 1;
+    Stencil<kElectric, Real> around;
+    const V* other = seat_.field(!kElectric, plane);
+    FF_UNROLL for (int axis = 0; axis < 3; ++axis) around.here[axis] = other[axis];
+    FF_UNROLL for (int which = 0; which < 2; ++which) {
+      const auto beside = [&](int axis) { return seat_.beside(other, axis, side, plane) + next_axis(axis, which + 1); };
+      around.beside_x[which] = beside(0)->lanes[around.touching_lane];
+      around.beside_y[which] = *beside(1);
+      around.beside_z[which] = *beside(2);
+    }
+    const unsigned lanes = lanes_together();
+    const auto receive = [&]<class T>(int axis, T(&pair)[2]) {
+      if (seat_.has_mailbox(axis, side, plane))
+        Parcel<T, !kElectric>::receive(seat_.mailbox(axis, side, plane), stamp, pair);
+      rejoin(lanes);
+    };
+    receive(2, around.beside_z);
+    receive(1, around.beside_y);
+    receive(0, around.beside_x);
+    return around;
+  }
+
+  template <bool kElectric>
+  FF_DEVICE bool absorbs(int axis, int plane) const {
+    return seat_.has_sums(axis, plane) && !(kMur && kElectric && seat_.at_mur_wall(axis, plane));
+  }
+
+  template <int kAxis, bool kElectric>
+  FF_DEVICE void absorb_along(int plane, const V (&sums)[2], V (&differences)[2]) const {
+    if (!absorbs<kElectric>(kAxis, plane)) return;
+    const Cell<true, 0> cell{.seat = seat_, .plane = plane, .old_sums = sums, .slot = seat_.slot(kAxis, plane)};
+    differences[0] = absorb<kAxis, kElectric, 0>(run_.tables, cell, differences[0]);
+    differences[1] = absorb<kAxis, kElectric, 1>(run_.tables, cell, differences[1]);
+  }
+
+  template <bool kElectric>
+  FF_DEVICE void update(int plane, int step) const {
+    V sums[3][2];  // Asked for first, since they may have to come from L2.
+    FF_UNROLL for (int axis = 0; axis < 3; ++axis) {
+      if (!absorbs<kElectric>(axis, plane)) continue;
+      FF_UNROLL for (int which = 0; which < 2; ++which) sums[axis][which] =
+          seat_.slot(axis, plane)[sum_number(kElectric, which) * slot_group];
+    }
+    V* own = seat_.field(kElectric, plane);
+    V field[3] = {own[0], own[1], own[2]}, differences[3][2];
+    const Tag tag = seat_.tag(plane);
+    gather<kElectric>(plane, run_.first_stamp + step).differences(differences);
+    absorb_along<0, kElectric>(plane, sums[0], differences[0]);
+    absorb_along<1, kElectric>(plane, sums[1], differences[1]);
+    absorb_along<2, kElectric>(plane, sums[2], differences[2]);
+
+    constexpr Tag relevant = has_site | (kElectric ? has_electric_medium : has_magnetic_medium);
+    if ((tag & relevant) == 0) {
+      advance_field<kElectric>(run_.tables, run_.batch, Cell<false, 0>{seat_, plane}, field, differences);
+    } else {
+      advance_field<kElectric>(run_.tables, run_.batch, Cell<false, relevant>{seat_, plane, tag, step}, field,
+                               differences);
+    }
+    send_faces<kElectric>(plane, run_.first_stamp + step + (kElectric ? 1 : 0), field);
+    FF_UNROLL for (int axis = 0; axis < 3; ++axis) own[axis] = field[axis];
+  }
+
+  const ResidentArguments<Real>& run_;
+  Seat<Real> seat_;
+};
+
+template <class Real, bool kMur>
+struct ResidentRun {
+  static constexpr int threads = resident_threads;
+  static constexpr int blocks_per_multiprocessor = 1;
+
+  ResidentArguments<Real> arguments;
+
+  FF_DEVICE void operator()() const { Resident<Real, kMur>(arguments, arguments.bricks[block_index()]).run(); }
+};
+
+}  // namespace fieldfare::fdtd
