@@ -72,10 +72,10 @@ void check_against_textbook(ScheduleKind kind, const GpuLimits& limits, const In
   }
 }
 
-/// Vacuum between absorbers of eight cells, with one drive.
+/// A scheme with CPML on all six faces.
 DrivenScheme open_box(const Int3& shape) {
   for (unsigned seed = 0;; ++seed) {
-    DrivenScheme driven = random_scheme(seed, {.shape = shape, .magnetic = false, .mur = false, .sites = 1});
+    DrivenScheme driven = random_scheme(seed, {.shape = shape, .magnetic = false, .mur = false});
     const auto is_open = [](const Axis& axis) {
       return axis.absorbers[0].thickness() > 0 && axis.absorbers[1].thickness() > 0;
     };
