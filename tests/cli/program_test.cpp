@@ -92,11 +92,18 @@ TEST_CASE("old results go before a new run, and other files stay") {
   REQUIRE(shell.solve(edited(line, "impedance = 75", "excite = false")).status == 0);
   CHECK(shell.has("out/network.s1p"));
   CHECK_FALSE(shell.has("out/network.s2p"));
-
-  REQUIRE(shell.solve(edited(line, "kind", "knid")).status == 2);
-  CHECK_FALSE(shell.has("out/results.json"));
-  CHECK_FALSE(shell.has("out/report.html"));
   CHECK(shell.has("out/network.s4p"));
+}
+
+TEST_CASE("a model that is refused, however late, leaves the old results") {
+  const Shell shell;
+  REQUIRE(shell.solve(line).status == 0);
+  const std::string results = shell.read("out/results.json");
+  CHECK(shell.solve(edited(line, "kind", "knid")).status == 2);
+  CHECK(shell.solve(edited(line, "to = [160, 60, \"height\"]", "to = [100, 60, \"height\"]")).status == 2);
+  CHECK(shell.solve(line, "--device cpu --device-memory 1kB").status == 2);
+  CHECK(shell.read("out/results.json") == results);
+  CHECK(shell.has("out/network.s2p"));
 }
 
 TEST_CASE("a wrong model ends with status 2, a remedy and no folder") {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include "fieldfare/io/csv/tables.hpp"
 #include "fieldfare/io/files.hpp"
@@ -52,8 +53,9 @@ bool OutputFolder::is_model_file(std::string_view name) const {
   return equivalent(folder_ / name, model_file_, missing);
 }
 
-void OutputFolder::remove_old_results() const {
-  if (!exists(folder_)) return;
+void OutputFolder::remove_old_results() {
+  if (std::exchange(cleared_, true) || !exists(folder_)) return;
+  for (const std::string& name : claimed_) remove(folder_ / name);
   for (const std::string_view name : fixed_names) {
     if (!is_model_file(name)) remove(folder_ / name);
   }
@@ -62,13 +64,13 @@ void OutputFolder::remove_old_results() const {
   }
 }
 
-void OutputFolder::claim(const std::vector<std::string>& names) const {
+void OutputFolder::claim(std::vector<std::string> names) {
   for (const std::string& name : names) {
     if (!is_model_file(name) && std::ranges::count(fixed_names, name) == 0) continue;
     throw InputError({model_file_.string()}, fmt::format("the probe file \"{}\" would overwrite {}.\nRename the probe.",
                                                          name, is_model_file(name) ? "the model" : "another result"));
   }
-  for (const std::string& name : names) remove(folder_ / name);
+  claimed_ = std::move(names);
 }
 
 void OutputFolder::write(const Model& model, Results& results, const Stopwatch& clock) const {

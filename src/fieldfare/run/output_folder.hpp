@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "fieldfare/base/stopwatch.hpp"
 #include "fieldfare/model/model.hpp"
@@ -21,10 +22,11 @@ class OutputFolder {
 
   [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
 
+  /// Counts files that the model names as results. Throws InputError if one is the model file or a file of ours.
+  void claim(std::vector<std::string> names);
   /// Removes what an earlier run wrote, so that it cannot pass for the results of this one. Other files stay.
-  void remove_old_results() const;
-  /// The same for files that the model names. Throws InputError if one of them is the model file or a file of ours.
-  void claim(const std::vector<std::string>& names) const;
+  /// Only the first call does anything.
+  void remove_old_results();
 
   void create() const { create_directories(folder_); }
   /// Sets the run's total time. results.json comes last, so a folder that has it is complete.
@@ -35,6 +37,8 @@ class OutputFolder {
 
   std::filesystem::path folder_;
   std::filesystem::path model_file_;
+  std::vector<std::string> claimed_;
+  bool cleared_ = false;
 };
 
 }  // namespace fieldfare::run

@@ -112,13 +112,12 @@ Solution solve_where_it_fits(const Model& model, const Request& request, const D
 Outcome run_model(const Request& request, const Listener& listener) {
   const Stopwatch clock;
   const Format format = format_of(request.model_file);
-  const OutputFolder folder(
+  OutputFolder folder(
       request.output_folder.empty() ? request.model_file.stem().concat("-results") : request.output_folder,
       request.model_file);
   // The driver takes a few tenths of a second to start, so it does that while the model is read.
   std::future<GpuSurvey> gpus =
       may_use_gpu(request) ? std::async(std::launch::async, survey_gpus) : std::future<GpuSurvey>{};
-  folder.remove_old_results();
 
   Model model = read_model(request, format);
   model.study.method = request.method.value_or(model.study.method);
@@ -128,6 +127,7 @@ Outcome run_model(const Request& request, const Listener& listener) {
 
   bool interrupted = false;
   const auto progress = [&](const fdtd::Progress& state) {
+    folder.remove_old_results();  // Not before the first steps, since the model may be refused until then.
     interrupted = interrupted || (listener.progress && !listener.progress(state));
     return !interrupted;
   };
@@ -136,6 +136,7 @@ Outcome run_model(const Request& request, const Listener& listener) {
   log.add(results.warnings);
   results.warnings = log.all();
 
+  folder.remove_old_results();
   folder.create();
   if (format == Format::openems) openems::write_outputs(resolved, results, folder.path());
   folder.write(resolved, results, clock);
