@@ -55,6 +55,11 @@ TEST_CASE("values that contradict each other are refused") {
              says("more than max_cell"));
   CHECK_THAT(refusal_after([](Model& m) { m.domain.background = "pec"; }), says("perfect conductor"));
   CHECK_THAT(refusal_after([](Model& m) { m.monitors = {{.name = "feed"}}; }), says("also named \"feed\""));
+  CHECK_THAT(refusal_after([](Model& m) {
+               m.study.kind = StudyKind::transient;
+               m.ports[0].name = "pulse";
+             }),
+             says("its own signal"));
   CHECK_THAT(refusal_after([](Model& m) { m.elements = {{.box = m.ports[0].box}}; }), says("has no value"));
   CHECK_THAT(refusal_after([](Model& m) { m.shapes = {{"", "pec", Cylinder{}}}; }), says("no axis"));
 }

@@ -219,6 +219,10 @@ void check_names(const Model& model) {
   const auto claim = [&](const auto& part) {
     if (part.name.empty())
       throw InputError(key_origin(part.origin, "name"), "the name is empty.\nGive one, or leave the key out.");
+    if (part.name == "pulse" && model.study.kind == StudyKind::transient && !model.time_domain.signal) {
+      throw InputError(key_origin(part.origin, "name"),
+                       "a transient study records its own signal as \"pulse\".\nChoose another name.");
+    }
     if (taken.insert(part.name).second) return;
     throw InputError(key_origin(part.origin, "name"),
                      fmt::format("another port or monitor is also named \"{}\".\nGive each its own name.", part.name));
