@@ -2,6 +2,7 @@
 #include <random>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/fdtd/discretise/discretise.hpp"
 #include "fieldfare/fdtd/engine.hpp"
 #include "fieldfare/fdtd/grid/grading.hpp"
 #include "support/messages.hpp"
@@ -113,6 +114,20 @@ TEST_CASE("a hole drawn taller than its sheet makes no false gap") {
   model.shapes.push_back({"slot", "laminate", box_in_mm({20, -5, -0.01}, {25, 5, 1})});
   CHECK(cells(lines_of(model, 0), 20 * mm, 25 * mm).size() >= 3);
   CHECK(std::ranges::min(cells(lines_of(model, 2))) > 0.1 * mm);
+}
+
+TEST_CASE("conductors that are nearly level all stay on the grid") {
+  std::mt19937 random(GENERATE(range(0U, 30U)));
+  std::uniform_real_distribution<double> offset(-0.3, 0.3);
+  Model model = patch();
+  for (const double y : {-15, 0, 15}) {
+    const double z = 1.5 + offset(random);
+    const double thickness = y > 0 ? 0.017 : 0;
+    model.shapes.push_back({"pad", "pec", box_in_mm({21, y - 4, z}, {29, y + 4, z + thickness})});
+  }
+  const Model resolved = resolve(model, {});
+  CHECK_NOTHROW(discretise(resolved, 1));
+  CHECK(std::ranges::min(cells(resolved.grid.lines[2])) > 0.01 * mm);
 }
 
 TEST_CASE("a thin wire gets cells across it") {

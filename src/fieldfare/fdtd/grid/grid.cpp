@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <optional>
 
+#include "fieldfare/fdtd/discretise/bodies.hpp"
 #include "fieldfare/fdtd/grid/demands.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
@@ -44,26 +48,63 @@ void warn_of_lost_detail(const Model& model, const AxisDemands& demands, int axi
                    axis_names[axis], describe_length(model, lost->from), describe_length(model, lost->to))});
 }
 
+/// Asks for a line at each conductor that merging has left between two lines, too far from both to snap to one.
+/// Returns whether there was any. Of near ones only the first is served, since its line may catch the others.
+bool require_missed_conductors(const Model& gridded, int axis, const Grading& grading, AxisDemands& demands) {
+  const YeeGrid grid(gridded);
+  const YeeAxis& along = grid[axis];
+  const double frequency = study_band(gridded).to;
+  std::vector<double> missed;
+  for (const Shape& shape : gridded.shapes) {
+    if (!is_metal(gridded.materials.at(shape.material), frequency)) continue;
+    const Box box = bounds(snap(shape.geometry, grid, gridded.time_domain.conventions));
+    const double middle = (box.from[axis] + box.to[axis]) / 2;
+    const double apart = std::abs(along.lines[along.nearest(middle)] - middle);
+    const bool holds_line = apart <= box.to[axis] - middle + grid.slack();
+    if (!holds_line && along.holds(middle) && apart >= gridded.grid.min_cell.value_or(0)) missed.push_back(middle);
+  }
+  std::ranges::sort(missed);
+  double served = -std::numeric_limits<double>::infinity();
+  for (const double at : missed) {
+    if (at - served < grading.merge_distance) continue;
+    demands.marks.push_back({at, Reason::required});
+    served = at;
+  }
+  return !missed.empty();
+}
+
 }  // namespace
 
 GridLines choose_grid(const Model& model, const SizeCheck& check_size, std::vector<Warning>& warnings) {
-  GridLines lines = model.grid.lines;
-  std::array<Index, 3> counts{std::ssize(lines[0]), std::ssize(lines[1]), std::ssize(lines[2])};
+  const GridLines& given = model.grid.lines;
+  std::array<Index, 3> counts{std::ssize(given[0]), std::ssize(given[1]), std::ssize(given[2])};
+  if (std::ranges::min(counts) > 0) {
+    check_size(counts);
+    return given;
+  }
+  std::array<AxisDemands, 3> demands = gather_demands(model, study_band(model).to);
+  const Grading grading = choose_grading(model.grid, demands);
   std::array<std::optional<AxisPlan>, 3> plans;
-  if (std::ranges::min(counts) == 0) {
-    const std::array<AxisDemands, 3> demands = gather_demands(model, study_band(model).to);
-    const Grading grading = choose_grading(model.grid, demands);
-    for (int axis = 0; axis < 3; ++axis) {
-      if (counts[axis] > 0) continue;
-      constexpr double beyond_any_memory = 1e15;
-      plans[axis].emplace(demands[axis], grading);
-      warn_of_lost_detail(model, demands[axis], axis, warnings);
-      counts[axis] = static_cast<Index>(std::min(plans[axis]->cell_count(), beyond_any_memory)) + 1;
-    }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (counts[axis] > 0) continue;
+    constexpr double beyond_any_memory = 1e15;
+    plans[axis].emplace(demands[axis], grading);
+    warn_of_lost_detail(model, demands[axis], axis, warnings);
+    counts[axis] = static_cast<Index>(std::min(plans[axis]->cell_count(), beyond_any_memory)) + 1;
   }
   check_size(counts);
+
+  Model gridded = model;
+  GridLines& lines = gridded.grid.lines;
   for (int axis = 0; axis < 3; ++axis) {
     if (plans[axis]) lines[axis] = plans[axis]->lines();
+  }
+  constexpr int most_rounds = 20;  // A conductor that is still missed then is reported as lost.
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int round = 0; plans[axis] && round < most_rounds; ++round) {
+      if (!require_missed_conductors(gridded, axis, grading, demands[axis])) break;
+      lines[axis] = AxisPlan(demands[axis], grading).lines();
+    }
   }
   return lines;
 }
