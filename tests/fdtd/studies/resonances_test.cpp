@@ -46,6 +46,22 @@ TEST_CASE("a box shows all its modes in a band, each as often as it occurs") {
   CHECK(exact[modes.size()] > model.study.frequencies.back());
 }
 
+TEST_CASE("the staircase of a round cavity is centred on its wall") {
+  constexpr double radius = 0.02;
+  constexpr double height = 0.03;
+  const int cells = GENERATE(23, 26, 35);
+  Model model = metal_box({0.044, 0.044, height}, {cells, cells, 16});
+  model.shapes = {{"block", "pec", Box{{0, 0, 0}, {0.044, 0.044, height}}},
+                  {"bore", "vacuum", Cylinder{{0.022, 0.022, 0}, {0.022, 0.022, height}, radius}}};
+  model.study.frequencies = {4e9, 7e9};
+  const std::vector<Mode> modes = *solve(model).modes;
+  REQUIRE(modes.size() == 3);
+  // TM010 and TE111. A wall that is a third of a cell too far out lowers them by over 2% on these grids.
+  const double per_wavenumber = speed_of_light / (2 * pi);
+  CHECK_THAT(modes[0].frequency, WithinRel(per_wavenumber * 2.404826 / radius, 0.015));
+  CHECK_THAT(modes[1].frequency, WithinRel(per_wavenumber * std::hypot(1.841184 / radius, pi / height), 0.015));
+}
+
 TEST_CASE("a lossy filling gives its known Q") {
   const Vec3 sides{0.05, 0.04, 0.03};
   Model model = metal_box(sides, {15, 12, 9});

@@ -3,6 +3,9 @@
 // In our models that remainder keeps its surface. A midpoint counts if a point just beside it, within the conductor,
 // is not cut away. So a substrate drawn against a trace leaves the trace whole, and a bore drawn flush with the ends
 // of a block leaves no membrane.
+//
+// By midpoints alone, a staircase lies a third of a cell inside a round surface, on average. So a round conductor also
+// shorts the edges that pass within that distance of it.
 #include "fieldfare/fdtd/discretise/metal.hpp"
 
 #include <fmt/format.h>
@@ -51,14 +54,26 @@ std::vector<Conductor> find_conductors(const Scene& scene, bool strict) {
   return conductors;
 }
 
+bool is_round(const Conductor& conductor) {
+  const auto curved = [](const Body* body) {
+    return std::holds_alternative<Sphere>(body->geometry) || std::holds_alternative<Cylinder>(body->geometry);
+  };
+  return conductor.body->is_volume() && (curved(conductor.body) || std::ranges::any_of(conductor.cutters, curved));
+}
+
 /// Finds the shorted edges of one conductor in one plane.
 class EdgeFinder {
  public:
   EdgeFinder(const YeeGrid& grid, bool strict) : slack_(grid.slack()), reach_(2 * grid.nudge()), strict_(strict) {
     for (int axis = 0; axis < 3; ++axis) {
       for (const int side : {-1, 0, 1}) {
-        positions_[axis][0][side + 1] = grid[axis].positions(false, side * grid.nudge());
-        positions_[axis][1][side + 1] = grid[axis].positions(true, side * grid.nudge());
+        positions_[axis][0][side + third] = grid[axis].positions(false, side * grid.nudge());
+        positions_[axis][1][side + third] = grid[axis].positions(true, side * grid.nudge());
+      }
+      const YeeAxis& along = grid[axis];
+      for (int i = 0; i < along.nodes(); ++i) {
+        positions_[axis][0].front().push_back(along.inward(along.lines[i] - along.cell(i - 1) / 3));
+        positions_[axis][0].back().push_back(along.inward(along.lines[i] + along.cell(i) / 3));
       }
     }
   }
@@ -67,13 +82,27 @@ class EdgeFinder {
     const Body& body = *conductor.body;
     if (strict_ && body.is_flat(component)) return {};
     if (!strict_ || conductor.cutters.empty()) return remainder(conductor, component, k, {});
+    return beside(conductor, component, k, 1);
+  }
 
+  /// The further edges that centre the staircase of a round conductor on its surface.
+  [[nodiscard]] Cover grazed(const Conductor& conductor, int component, int k) const {
+    return strict_ && is_round(conductor) ? beside(conductor, component, k, third) : Cover{};
+  }
+
+ private:
+  /// A side of 1 or -1 is a nudge off a line, and this one a third of a cell.
+  static constexpr int third = 2;
+
+  /// The edges with the conductor at any of the four corners that lie `step` sides away from their midpoints.
+  [[nodiscard]] Cover beside(const Conductor& conductor, int component, int k, int step) const {
+    const Body& body = *conductor.body;
     const int p = next_axis(component);
     const int q = next_axis(component, 2);
     std::vector<Stretch> stretches;
     Int3 side{};
-    for (side[p] = body.is_flat(p) ? 0 : -1; side[p] <= 1; side[p] += 2) {
-      for (side[q] = body.is_flat(q) ? 0 : -1; side[q] <= 1; side[q] += 2) {
+    for (side[p] = body.is_flat(p) ? 0 : -step; side[p] <= step; side[p] += 2 * step) {
+      for (side[q] = body.is_flat(q) ? 0 : -step; side[q] <= step; side[q] += 2 * step) {
         const Cover part = remainder(conductor, component, k, side);
         stretches.insert(stretches.end(), part.begin(), part.end());
       }
@@ -81,10 +110,9 @@ class EdgeFinder {
     return unite(std::move(stretches));
   }
 
- private:
-  /// The edges whose midpoints, nudged to the given side, lie in the body.
+  /// The edges whose midpoints, moved to the given side, lie in the body.
   [[nodiscard]] Cover inside(const Body& body, int component, int k, const Int3& side) const {
-    const auto along = [&](int axis) -> const auto& { return positions_[axis][axis == component][side[axis] + 1]; };
+    const auto along = [&](int axis) -> const auto& { return positions_[axis][axis == component][side[axis] + third]; };
     return body.reaches(along(2)[k], reach_) ? cover(body.geometry, along(0), along(1), along(2)[k], slack_) : Cover{};
   }
 
@@ -107,7 +135,7 @@ class EdgeFinder {
     return subtract(whole, unite(std::move(holes)));
   }
 
-  std::array<std::array<std::array<std::vector<double>, 3>, 2>, 3> positions_;  ///< [axis][in middles][side]
+  std::array<std::array<std::array<std::vector<double>, 5>, 2>, 3> positions_;  ///< [axis][in middles][side]
   double slack_;
   double reach_;
   bool strict_;
@@ -190,6 +218,8 @@ NodeMap<MetalMask> mark_metal(const Model& model, const YeeGrid& grid, const Sce
         const Cover part = finder.shorted(conductors[number], component, k);
         if (!part.empty()) met[number] = true;
         stretches.insert(stretches.end(), part.begin(), part.end());
+        const Cover rim = finder.grazed(conductors[number], component, k);
+        stretches.insert(stretches.end(), rim.begin(), rim.end());
       }
       shorted[component] = unite(std::move(stretches));
     }
