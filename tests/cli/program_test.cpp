@@ -201,6 +201,16 @@ TEST_CASE("Ctrl-C keeps the results so far, with status 3") {
   CHECK(shell.results()["run"]["converged"] == false);
 }
 
+TEST_CASE("the search for modes keeps to the threads that it was given") {
+  const Shell shell;
+  shell.write("model.toml", R"(study = { kind = "resonances", count = 2 }
+domain = { box = { from = [0, 0, 0], to = [3, 2, 1] }, walls = "pec" })");
+  const Reply reply = shell.fieldfare("run model.toml --device cpu --threads 1",
+                                      "OMP_NUM_THREADS=2 OMP_DISPLAY_AFFINITY=true OMP_AFFINITY_FORMAT='team of %N'");
+  CHECK(reply.status == 0);
+  CHECK_THAT(reply.errors, !says("team of 2"));
+}
+
 TEST_CASE("info and --version say what is here") {
   const Shell shell;
   CHECK(shell.fieldfare("--version").out == "fieldfare " FF_VERSION "\n");

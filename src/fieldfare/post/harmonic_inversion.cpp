@@ -1,5 +1,8 @@
 #include "fieldfare/post/harmonic_inversion.hpp"
 
+// Eigen would take every core whatever the run was given, and its threads only slow matrices this small.
+#define EIGEN_DONT_PARALLELIZE
+
 #include <Eigen/Eigenvalues>
 #include <Eigen/LU>
 #include <algorithm>
