@@ -120,6 +120,15 @@ TEST_CASE("a port that could not work is refused by name") {
   CHECK_THAT(fault(box({0, 4, 2}, {0, 4, 5}), 2), says("is shorted"));
 }
 
+TEST_CASE("an element that stops short of its conductor gets a warning") {
+  Model model = empty_box({10, 10, 10}, WallKind::pec);
+  model.shapes = {{"", "pec", box({2, 2, 3}, {8, 8, 3})}};
+  model.elements = {{.name = "load", .box = box({4, 4, 0}, {5, 5, 3}), .resistance = 50}};
+  CHECK(discretise(model, 1).warnings.empty());
+  model.elements[0].box = box({4, 4, 0}, {5, 5, 2});
+  CHECK_THAT(discretise(model, 1).warnings.at(0).message, says("\"load\"") && says("at its end z = 2 mm"));
+}
+
 TEST_CASE("a dipole radiates the field of its moment") {
   Model model = empty_box({24, 24, 24}, WallKind::open);
   model.dipoles = {{"", point(5.2, 11.7, 12.3), {0, 0, 1}}};

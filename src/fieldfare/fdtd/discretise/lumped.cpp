@@ -137,6 +137,41 @@ bool meet(const NodeBox& a, const NodeBox& b) {
   return true;
 }
 
+bool touches_conductor(const YeeGrid& grid, const Filling& filling, const Int3& node) {
+  constexpr double least_conductivity = 1;  // S/m: above that of any substrate.
+  const auto is_metal = [&](WallSide wall) { return grid.kind(wall) == WallKind::pec; };
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const int back : {0, 1}) {
+      Edge edge{node, axis};
+      edge.node[axis] -= back;
+      if (!grid.exists(edge)) continue;
+      if (filling.is_metal(edge) || std::ranges::any_of(grid.walls_under(edge), is_metal) ||
+          filling.substances.at(edge.node).conductivity[axis] >= least_conductivity) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+/// Says which end of the port or element in `box` meets no conductor and no other port or element, if one does not.
+std::optional<std::string> loose_end(const Model& model, const YeeGrid& grid, const Filling& filling, const Box& box,
+                                     const Bundle& bundle) {
+  for (const int side : {0, 1}) {
+    const NodeBox face = bundle.end(side);
+    const auto joins = [&](const auto& part) {
+      return !(part.box.from == box.from && part.box.to == box.to) && meet(face, grid.nearest(part.box));
+    };
+    bool touches = std::ranges::any_of(model.elements, joins) || std::ranges::any_of(model.ports, joins);
+    face.for_each([&](const Int3& node) { touches = touches || touches_conductor(grid, filling, node); });
+    if (touches) continue;
+    const int axis = bundle.axis();
+    return fmt::format("touches no conductor at its end {} = {}, so no current could flow", axis_names[axis],
+                       describe_length(model, grid[axis].lines[face.first[axis]]));
+  }
+  return std::nullopt;
+}
+
 /// Places the ports together, since one may end on another.
 class PortPlacer {
  public:
@@ -172,38 +207,11 @@ class PortPlacer {
     return filling_.is_metal(edge) || grid_.is_on_closed_wall(edge);
   }
 
-  [[nodiscard]] bool touches_conductor(const Int3& node) const {
-    constexpr double least_conductivity = 1;  // S/m: above that of any substrate.
-    const auto is_metal = [&](WallSide wall) { return grid_.kind(wall) == WallKind::pec; };
-    for (int axis = 0; axis < 3; ++axis) {
-      for (const int back : {0, 1}) {
-        Edge edge{node, axis};
-        edge.node[axis] -= back;
-        if (!grid_.exists(edge)) continue;
-        if (filling_.is_metal(edge) || std::ranges::any_of(grid_.walls_under(edge), is_metal) ||
-            filling_.substances.at(edge.node).conductivity[axis] >= least_conductivity) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
   void require_contacts(const Port& port, const Bundle& bundle) const {
-    for (const int side : {0, 1}) {
-      const NodeBox face = bundle.end(side);
-      const auto joins = [&](const auto& part) {
-        return !(part.box.from == port.box.from && part.box.to == port.box.to) && meet(face, grid_.nearest(part.box));
-      };
-      bool touches = std::ranges::any_of(model_.elements, joins) || std::ranges::any_of(model_.ports, joins);
-      face.for_each([&](const Int3& node) { touches = touches || touches_conductor(node); });
-      if (touches) continue;
-      const int axis = bundle.axis();
-      throw InputError(
-          port.origin,
-          fmt::format("{} touches no conductor at its end {} = {}, so no current could flow.\n"
-                      "Let it run from one conductor to another, and check its direction.",
-                      item(port), axis_names[axis], describe_length(model_, grid_[axis].lines[face.first[axis]])));
+    if (const auto fault = loose_end(model_, grid_, filling_, port.box, bundle)) {
+      throw InputError(port.origin,
+                       fmt::format("{} {}.\nLet it run from one conductor to another, and check its direction.",
+                                   item(port), *fault));
     }
   }
 
@@ -260,6 +268,16 @@ class PortPlacer {
 }  // namespace
 
 void place_elements(const Model& model, const YeeGrid& grid, Filling& filling, std::vector<Warning>& warnings) {
+  // Before any is placed, since its own end caps would pass for a conductor.
+  for (const Element& element : model.elements) {
+    if (!model.time_domain.conventions.strict_conductors) break;
+    const Bundle bundle(grid, element.box, element.direction.axis, false);
+    if (const auto fault = loose_end(model, grid, filling, element.box, bundle)) {
+      warnings.push_back(
+          {"element-loose", fmt::format("{}{} {}. Let it run from one conductor to another.", element.origin.prefix(),
+                                        describe_item(model, "element", element.name, element.box), *fault)});
+    }
+  }
   for (const Element& element : model.elements) place_element(model, grid, element, filling, warnings);
 }
 
