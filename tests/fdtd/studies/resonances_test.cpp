@@ -1,4 +1,5 @@
 #include "fdtd/studies/models.hpp"
+#include "support/messages.hpp"
 
 namespace fieldfare::testing {
 namespace {
@@ -90,6 +91,18 @@ TEST_CASE("count starts at the lower end of the band, and looks beyond its upper
   REQUIRE(results.modes->size() == 2);
   CHECK_THAT(results.modes->at(0).frequency, WithinRel(box_mode(sides, {1, 0, 1}), 3e-3));
   CHECK_THAT(results.modes->at(1).frequency, WithinRel(box_mode(sides, {0, 1, 1}), 3e-3));
+}
+
+TEST_CASE("a band below the lowest mode holds none, and one typed without its unit is refused") {
+  Model model = metal_box({0.03, 0.02, 0.013}, {15, 10, 7});  // Its lowest mode is at 9 GHz.
+  model.study.frequencies = {1e9, GENERATE(2e9, 3e9, 4e9, 5e9, 8e9)};
+  const Results results = solve(model);
+  CHECK(results.run.converged);
+  CHECK(results.modes->empty());
+  CHECK(warns(results, "few-modes"));
+
+  model.study.frequencies = {8, 12};
+  CHECK_THAT(refusal([&] { solve(model); }), says("ends at 12 Hz"));
 }
 
 TEST_CASE("a cavity in a block of metal is found, and a dipole rings only the modes it couples to") {

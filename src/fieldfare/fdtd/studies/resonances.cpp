@@ -21,6 +21,8 @@ constexpr int drives_a_run = 18;
 constexpr int most_runs = 13;  ///< One more than the twelve modes of a cube that share a frequency.
 /// Single precision resolves decay only so far: a Q above this is held to the tolerance that this Q would be.
 constexpr double highest_exact_q = 2e4;
+/// A pulse that leaves less than this share of its energy has rung no mode, and all there is to hear is rounding.
+constexpr double silence = 1e-9;
 
 /// Modes that share a frequency ring as one in any single run, so each run strikes the model in other places, and
 /// runs are added until one shows no further mode.
@@ -39,7 +41,8 @@ class ModeSearch {
   /// Adds its steps and the traces of its monitors to the results.
   Outcome run(Results& results) {
     Harmonics harmonics;
-    const auto remaining_error = [&](double /*energy*/) {
+    const auto remaining_error = [&](double energy) {
+      if (ringing_.runs.empty() && energy < silence * simulation_.peak_energy()) return 0.0;
       ringing_.runs = {listen()};
       harmonics = find_harmonics(ringing_, band_, model_.study.count);
       const double crossings = static_cast<double>(simulation_.step() - pulse_.steps()) /

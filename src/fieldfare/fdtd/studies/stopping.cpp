@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/base/units.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 
 namespace fieldfare::fdtd {
@@ -101,10 +102,21 @@ Warning shortfall(Simulation& simulation, const Study& study, double error, doub
                       simulation.step(), stage, state, simulation.describe_peak())};
 }
 
+/// A band typed without its unit asks for a pulse that would never end.
+void require_pulse_in_reach(const Study& study, const Band& band, double pulse_steps) {
+  constexpr double most_steps = 1e9;
+  if (study.steps || pulse_steps <= most_steps) return;
+  throw InputError(study.origin,
+                   fmt::format("a band that ends at {} is too low for cells this small: the pulse alone would take "
+                               "{:.2g} steps.\nCheck the frequencies. A bare number is in Hz, so write \"2.4 GHz\".",
+                               with_prefix(band.to, Dimension::frequency), pulse_steps));
+}
+
 Outcome converge(Simulation& simulation, const Model& model, const Band& band, const Convergence& convergence) {
   const Study& study = model.study;
   const Index limit = study.steps.value_or(never);
   const auto source = static_cast<double>(*simulation.excitation().source_steps);
+  require_pulse_in_reach(study, band, source);
   const double crossing = crossing_steps(model, band, simulation.timestep());
   // No run is given up before it has used its patience, nor while it is forecast to end within 25 times that.
   const double period = 1 / (band.to * simulation.timestep());
