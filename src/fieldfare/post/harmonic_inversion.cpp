@@ -163,7 +163,7 @@ Harmonics find_harmonics(const Ringing& ringing, const Band& band, std::optional
   const std::vector<double> taps = low_pass(decimation);
   const double rate = 1 / (ringing.interval * static_cast<double>(decimation));
   const double width = (decimation == 1 ? 0.5 : 0.45) * rate;
-  const double noise_level = noise * largest_sample(ringing);
+  const double noise_level = noise * std::max(largest_sample(ringing), ringing.driven_level);
 
   Harmonics result{.complete = true};
   for (double from = band.from; from <= band.to && !(count && std::ssize(result.found) >= *count);) {

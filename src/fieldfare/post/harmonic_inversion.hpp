@@ -12,6 +12,7 @@ namespace fieldfare {
 struct Ringing {
   double interval = 0;                                 ///< Between samples, in seconds.
   std::vector<std::vector<std::vector<double>>> runs;  ///< [run][channel][sample], all of one length.
+  double driven_level = 0;  ///< Of the signals while the sources were on, whose rounding stays in the record.
 };
 
 /// exp((j 2 pi frequency - decay) t)

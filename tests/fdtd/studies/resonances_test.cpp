@@ -105,6 +105,23 @@ TEST_CASE("a band below the lowest mode holds none, and one typed without its un
   CHECK_THAT(refusal([&] { solve(model); }), says("ends at 12 Hz"));
 }
 
+TEST_CASE("rounding does not pass for modes where nothing rings in the band") {
+  Model model = metal_box({0.03, 0.02, 0.013}, {10, 7, 5});
+  model.study.frequencies = {0, GENERATE(2.6e9, 3e9, 3.4e9, 3.9e9, 4.4e9)};
+  model.study.count = 3;
+  const Results results = solve(model);
+  CHECK(results.run.converged);
+  for (const Mode& mode : *results.modes) CHECK(mode.frequency > 8.9e9);
+}
+
+TEST_CASE("runs are made longer if a close pair shows only in the second") {
+  Model model = metal_box({0.01, 0.02, 0.02}, {6, 13, 8});
+  model.study.frequencies = {0, 16.5149e9};
+  const Results results = solve(model);
+  CHECK(results.run.converged);
+  CHECK(results.modes->size() == 2);
+}
+
 TEST_CASE("a cavity in a block of metal is found, and a dipole rings only the modes it couples to") {
   Model model = metal_box({0.1, 0.1, 0.1}, {20, 20, 20});
   const Vec3 sides{0.05, 0.04, 0.03};

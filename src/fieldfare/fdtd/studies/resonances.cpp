@@ -21,8 +21,6 @@ constexpr int drives_a_run = 18;
 constexpr int most_runs = 13;  ///< One more than the twelve modes of a cube that share a frequency.
 /// Single precision resolves decay only so far: a Q above this is held to the tolerance that this Q would be.
 constexpr double highest_exact_q = 2e4;
-/// A pulse that leaves less than this share of its energy has rung no mode, and all there is to hear is rounding.
-constexpr double silence = 1e-9;
 
 /// Modes that share a frequency ring as one in any single run, so each run strikes the model in other places, and
 /// runs are added until one shows no further mode.
@@ -39,10 +37,11 @@ class ModeSearch {
         simulation_(model_, add_generic_edges(), problem.options, problem.progress) {}
 
   /// Adds its steps and the traces of its monitors to the results.
-  Outcome run(Results& results) {
+  Outcome run(Index least_steps, Results& results) {
     Harmonics harmonics;
-    const auto remaining_error = [&](double energy) {
-      if (ringing_.runs.empty() && energy < silence * simulation_.peak_energy()) return 0.0;
+    const auto remaining_error = [&](double /*energy*/) {
+      if (simulation_.step() < least_steps) return std::numeric_limits<double>::infinity();
+      if (ringing_.runs.empty()) ringing_.driven_level = typical_peak();
       ringing_.runs = {listen()};
       harmonics = find_harmonics(ringing_, band_, model_.study.count);
       const double crossings = static_cast<double>(simulation_.step() - pulse_.steps()) /
@@ -72,6 +71,9 @@ class ModeSearch {
     simulation_.summarise(results);
     return outcome;
   }
+
+  /// Of each run.
+  [[nodiscard]] Index steps() const { return simulation_.step(); }
 
   [[nodiscard]] std::vector<Mode> modes() const {
     std::vector<Mode> modes;
@@ -114,6 +116,17 @@ class ModeSearch {
     excitation.waveforms.resize(first_strike_ + most_runs);
     excitation.waveforms[first_strike_ + run] = pulse_.waveform(1);
     return excitation;
+  }
+
+  /// The median of the listeners' peaks, since one beside a source hears far more than the rest.
+  double typical_peak() {
+    std::vector<double> peaks;
+    for (const Recording& recording : std::span(simulation_.stepper().recordings()).subspan(first_listener_)) {
+      double& peak = peaks.emplace_back();
+      for (const double sample : recording.samples) peak = std::max(peak, std::abs(sample));
+    }
+    std::ranges::sort(peaks);
+    return peaks[peaks.size() / 2];
   }
 
   /// What the listeners have heard since the pulse.
@@ -165,6 +178,20 @@ class ModeSearch {
   std::vector<Harmonic> found_;
 };
 
+/// The first run is only as long as it needs to be by itself. If the later ones then leave doubt, all are made longer.
+Outcome search_band(const Problem& problem, const Band& band, Results& results) {
+  constexpr int most_attempts = 3;
+  const Study& study = problem.model.study;
+  Index least_steps = 0;
+  for (int attempt = 1;; ++attempt) {
+    ModeSearch search(problem, band);
+    Outcome outcome = search.run(least_steps, results);
+    results.modes = search.modes();
+    if (outcome.failure || outcome.error <= study.tolerance || study.steps || attempt == most_attempts) return outcome;
+    least_steps = 2 * search.steps();
+  }
+}
+
 std::string hertz(double frequency) { return with_prefix(frequency, Dimension::frequency); }
 
 }  // namespace
@@ -177,9 +204,7 @@ void solve_resonances(Problem& problem, Results& results) {
   Band band = asked;
   Outcome outcome;
   for (int widenings = 0;; ++widenings, band.to *= widening) {
-    ModeSearch search(problem, band);
-    outcome = search.run(results);
-    results.modes = search.modes();
+    outcome = search_band(problem, band, results);
     if (outcome.failure || std::ssize(*results.modes) >= study.count.value_or(0) || widenings == most_widenings) break;
   }
   if (!outcome.failure && outcome.error > study.tolerance) {
