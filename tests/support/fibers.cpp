@@ -57,6 +57,7 @@ struct Block {
   int index = 0;
   std::vector<char> shared;
   Barrier barrier;
+  Barrier warps_barrier;
   std::vector<Warp> warps;
   std::vector<Thread> threads;
 };
@@ -172,6 +173,12 @@ int thread_index() { return running->index; }
 int block_index() { return running->block->index; }
 char* shared_memory() { return running->block->shared.data(); }
 void sync_block() { arrive_and_wait(running->block->barrier); }
+
+void sync_warps(int count) {
+  Barrier& barrier = running->block->warps_barrier;
+  barrier.members = count * warp_size;
+  arrive_and_wait(barrier);
+}
 
 double shuffle_down(double value, int distance) {
   const int lane = running->index % warp_size + distance;

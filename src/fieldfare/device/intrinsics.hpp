@@ -21,8 +21,9 @@ int thread_index();
 int block_index();
 /// The block's dynamic shared memory, aligned to 16 bytes.
 char* shared_memory();
-/// Waits for all threads of the block that have not returned.
 void sync_block();
+/// A barrier for the `count` warps of the block that have not returned. They may reach it in different code.
+void sync_warps(int count);
 
 // Every thread of a warp must take part in these.
 /// The value of the thread `distance` lanes on, or this thread's own if there is none.
@@ -44,6 +45,8 @@ void copy_async(T* to, const T* from, bool valid) {
 }
 /// Waits for all of this thread's copies.
 void await_copies();
+/// A hint, the same from every thread of a warp, that so many bytes will soon be read. Both are multiples of 16.
+inline void prefetch_for_warp(const void* /*from*/, int /*bytes*/) {}
 
 /// The lanes that are running together now. After a loop that polls, they go on apart unless they `rejoin`.
 inline unsigned lanes_together() { return 0; }
@@ -62,6 +65,7 @@ FF_DEVICE char* shared_memory() {
   return dynamic_shared;
 }
 FF_DEVICE void sync_block() { __syncthreads(); }
+FF_DEVICE void sync_warps(int count) { asm volatile("barrier.sync 1, %0;" ::"r"(count * warp_size) : "memory"); }
 
 template <class Real>
 FF_DEVICE Real shuffle_down(Real value, int distance) {
@@ -109,6 +113,13 @@ FF_DEVICE void copy_async(T* to, const T* from, bool valid) {
 }
 FF_DEVICE void await_copies() {}
 #endif
+
+FF_DEVICE void prefetch_for_warp([[maybe_unused]] const void* from, [[maybe_unused]] int bytes) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("{.reg .pred p; elect.sync _|p, -1; @p cp.async.bulk.prefetch.L2.global [%0], %1;}" ::"l"(from),
+               "r"(bytes));
+#endif
+}
 
 FF_DEVICE unsigned lanes_together() { return __activemask(); }
 FF_DEVICE void rejoin(unsigned lanes) { __syncwarp(lanes); }

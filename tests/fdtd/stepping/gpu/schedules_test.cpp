@@ -44,7 +44,7 @@ struct Effort {
   unsigned seeds;
   int steps;
 };
-Effort effort_on(const Device& device) { return device.is_gpu() ? Effort{8, 50} : Effort{4, 26}; }
+Effort effort_on(const Device& device) { return device.is_gpu() ? Effort{16, 60} : Effort{4, 26}; }
 
 /// Odd seeds have sites nearly everywhere, so on every edge of a tile; even ones leave stretches for the fast paths.
 DrivenScheme seeded_scheme(unsigned seed, const Int3& least, const Int3& most) {
@@ -56,9 +56,8 @@ DrivenScheme seeded_scheme(unsigned seed, const Int3& least, const Int3& most) {
   return random_scheme(seed, options);
 }
 
-void check_against_textbook(ScheduleKind kind, const GpuLimits& limits, const Int3& least, const Int3& most,
-                            const std::vector<Device>& devices = available_devices()) {
-  for (const Device& device : devices) {
+void check_against_textbook(ScheduleKind kind, const GpuLimits& limits, const Int3& least, const Int3& most) {
+  for (const Device& device : available_devices()) {
     const auto [seeds, steps] = effort_on(device);
     for (unsigned seed = 0; seed < seeds; ++seed) {
       const DrivenScheme driven = seeded_scheme(seed, least, most);
@@ -106,11 +105,22 @@ TEST_CASE("the resident schedule is the textbook's update") {
   check_against_textbook(ScheduleKind::resident, {12, large_shared}, {13, 3, 3}, {30, 25, 20});
 }
 
-TEST_CASE("every schedule is the textbook's update on a whole card", "[card]") {
+// Every kernel once, briefly, so that it suits compute-sanitizer.
+TEST_CASE("every schedule is the textbook's update on the card", "[card]") {
   if (survey_gpus().count == 0) return;
-  const auto kind = GENERATE(ScheduleKind::cached, ScheduleKind::tiled, ScheduleKind::fused, ScheduleKind::resident);
-  const GpuLimits limits{1000, GENERATE(as<int>(), large_shared, 99 << 10)};
-  check_against_textbook(kind, limits, {30, 30, 17}, {70, 50, 30}, {Device::gpu()});
+  const unsigned seed = GENERATE(1U, 2U);
+  const DrivenScheme driven = seeded_scheme(seed, {34, 34, 18}, {40, 38, 20});
+  constexpr int steps = 16;
+  const Outcome expected = run_textbook(driven, steps);
+  for (const auto kind : {ScheduleKind::cached, ScheduleKind::tiled, ScheduleKind::fused, ScheduleKind::resident}) {
+    for (const int shared_bytes : {large_shared, 99 << 10}) {
+      for (const Precision precision : {Precision::float32, Precision::float64}) {
+        CAPTURE(seed, kind, shared_bytes, precision);
+        const auto stepper = make_gpu_stepper(driven.scheme, {Device::gpu(), precision, kind}, {48, shared_bytes});
+        CHECK(disagreement(expected, run_stepper(*stepper, driven, steps)) < rounding_allowance(precision));
+      }
+    }
+  }
 }
 
 TEST_CASE("the resident schedule keeps sums in L2 when shared memory is full") {

@@ -12,6 +12,8 @@ namespace needs {
 inline constexpr unsigned x = 1, y = 2, z = 4;  ///< Absorbers.
 inline constexpr unsigned medium = 8;           ///< Electric.
 inline constexpr unsigned anything = 16;        ///< Sites, magnetic media, or the end of a short pass.
+inline constexpr unsigned xy = x | y, xz = x | z, yz = y | z, xyz = xy | z;
+inline constexpr unsigned x_medium = x | medium, y_medium = y | medium, xy_medium = xy | medium;
 inline constexpr int bits = 5;
 inline constexpr unsigned unknown = (1 << bits) - 1;
 

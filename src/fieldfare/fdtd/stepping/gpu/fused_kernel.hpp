@@ -36,15 +36,19 @@ class March {
     station_.furnish(tile);
     await_copies();
     sync_block();
-    if (warp_or(station_.has_sums(2)) == 0) return;
+    warps_ = divide_up(tile.along[1].size(), kShape.warp_rows());
+    if (uniform(thread_index() / warp_size) >= warps_) return;
     station_.hold_factors();
-    FF_ROLLED for (; z_ < station_.span().own_end + depth; ++z_) {
+    const Stretch& span = station_.span();
+    // From here to the end of the span, every stage has work.
+    const int steady = pass_.batch.steps < depth ? span.end : larger(span.first, span.own_first - 1) + depth;
+    FF_ROLLED for (; z_ < span.own_end + depth; ++z_) {
       const Transverse arrived = admit_plane();
       // A turn in which all planes need the same, or a common superset, runs without a branch between its stages.
-      const auto whole_turn = [&]<unsigned kNeeds>() { turn<kNeeds>(arrived); };
       using namespace needs;
-      constexpr unsigned xy = x | y;
-      if (!run_exact<0, x, y, xy, medium>(needs_of_all_planes(), whole_turn)) turn<unknown>(arrived);
+      const unsigned common = (z_ >= steady) & (z_ < span.end) ? needs_of_all_planes() : unknown;
+      if (!run_exact<0, x, y, xy, medium>(common, [&]<unsigned kNeeds>() { turn<kNeeds>(arrived); }))
+        turn<unknown>(arrived);
     }
   }
 
@@ -59,7 +63,7 @@ class March {
 
   FF_DEVICE unsigned needs_at(int age) const { return needs_ >> age * needs::bits & needs::unknown; }
   FF_DEVICE unsigned needs_of_all_planes() const {
-    unsigned any = (stages_ & next_stages_) == (1 << depth) - 1 ? 0 : needs::unknown;
+    unsigned any = 0;
     FF_UNROLL for (int age = 0; age <= depth; ++age) any |= needs_ >> age * needs::bits;
     return any & needs::unknown;
   }
@@ -87,35 +91,35 @@ class March {
     FF_UNROLL for (int age = depth; age > 0; --age) tags_[age] = tags_[age - 1];
     tags_[0] = station_.tag_inbox();
     request_next(z_ + 1);
-    FF_UNROLL for (int component = electric(2); component < component_count; ++component)
-        station_.request(component, z_);
+    FF_UNROLL for (int c = electric(2); c < component_count; ++c) station_.request(c, z_);
+    station_.announce(z_ + 2);
 
     const bool loaded = z_ < station_.span().end;
     const bool in_z_layer = loaded & pass_.tables.layout.layers[2].contains(z_);
     const Tag flags = warp_or(tags_[0]);
     needs_ = needs_ << needs::bits | sides_ | (in_z_layer ? needs::z : 0) |
              (flags & has_electric_medium) * needs::medium | ((flags >> 1 | flags >> 2) & 1) * needs::anything;
-    stages_ = next_stages_;
-    next_stages_ = stages_at(z_ + 1);
-    if (loaded) for_each_layer(0, [&](int axis) { station_.request_sums(axis, z_); });
+    if (loaded) for_each_layer<needs::unknown>(0, [&](int axis) { station_.request_sums(axis, z_); });
     return arrived;
   }
 
   /// Calls action(axis) for the axes on which this thread has sums in the plane of that age.
-  template <class Action>
+  template <unsigned kKnown, class Action>
   FF_DEVICE void for_each_layer(int age, Action action) const {
-    if ((needs_at(age) & (needs::x | needs::y | needs::z)) == 0) return;
-    FF_UNROLL for (int axis = 0; axis < 3; ++axis) {
-      if ((needs_at(age) >> axis & 1) != 0 && station_.has_sums(axis)) action(axis);
+    const unsigned layers = (kKnown == needs::unknown ? needs_at(age) : kKnown) & needs::xyz;
+    if (layers != 0) {
+      FF_UNROLL for (int axis = 0; axis < 3; ++axis) {
+        if ((layers >> axis & 1) != 0 && station_.has_sums(axis)) action(axis);
+      }
     }
   }
 
   template <unsigned kKnown>
   FF_DEVICE void turn(const Transverse& arrived) {
     transverse_phase<kKnown>(arrived);
-    sync_block();
+    sync_warps(warps_);
     longitudinal_phase<kKnown>();
-    sync_block();
+    sync_warps(warps_);
     station_.turn_ring();
   }
 
@@ -133,9 +137,9 @@ class March {
     } else if (has_work) {
       const unsigned wanted = (needs_at(age) & (kRelevant | needs::anything)) | (is_partial ? needs::anything : 0);
       using namespace needs;
-      if (run_exact < 0, x, y, medium, x | y, x | medium, y | medium, x | y | medium > (wanted, run)) return;
+      if (run_exact<0, x, y, medium, xy, x_medium, y_medium, xy_medium>(wanted, run)) return;
       if constexpr ((kRelevant & z) != 0) {
-        if (run_exact < z, x | z, y | z, x | y | z > (wanted, run)) return;
+        if (run_exact<z, xz, yz, xyz>(wanted, run)) return;
       }
       // Sites mostly lie outside the absorbers. Code that need not jump over theirs is fetched much faster.
       if (!run_exact<anything>(wanted & ~medium, run)) run.template operator()<unknown>();
@@ -152,6 +156,8 @@ class March {
   template <unsigned kKnown>
   FF_DEVICE void transverse_phase(const Transverse& arrived) {
     const Tables<Real>& tables = pass_.tables;
+    const Batch<Real>& batch = pass_.batch;
+    const unsigned stages = stages_at(z_);
     V ex = arrived.ex, ey = arrived.ey, hx = arrived.hx, hy = arrived.hy;
     const auto neighbours = [&](int s) {
       return Neighbours{station_.above(ez_channel(s)), station_.below(hz_channel(s)), station_.right_of(ez_[s]),
@@ -165,14 +171,13 @@ class March {
       ex = ex_[s], ey = ey_[s];
       const Neighbours near = next;  // Loaded a stage ahead, to hide the latency.
       if (s + 1 < depth) next = neighbours(s + 1);
-      dispatch<kKnown, needs::x | needs::y | needs::z | needs::medium>(
-          s + 1, (stages_ >> s & 1) != 0, false, [&](const auto& cell) {
-            hx = advance<magnetic(0)>(tables, pass_.batch, cell, hx, ez - near.above, ey - ey_above);
-            hy =
-                advance<magnetic(1)>(tables, pass_.batch, cell, hy, ex - ex_above, station_.less_right(ez, near.right));
-            ex = advance<electric(0)>(tables, pass_.batch, cell, ex, hz - near.below, hy - hy_below);
-            ey = advance<electric(1)>(tables, pass_.batch, cell, ey, hx - hx_below, station_.less_left(hz, near.left));
-          });
+      const auto update = [&](const auto& cell) {
+        hx = advance<magnetic(0)>(tables, batch, cell, hx, ez - near.above, ey - ey_above);
+        hy = advance<magnetic(1)>(tables, batch, cell, hy, ex - ex_above, station_.less_right(ez, near.right));
+        ex = advance<electric(0)>(tables, batch, cell, ex, hz - near.below, hy - hy_below);
+        ey = advance<electric(1)>(tables, batch, cell, ey, hx - hx_below, station_.less_left(hz, near.left));
+      };
+      dispatch<kKnown, needs::xyz | needs::medium>(s + 1, (stages >> s & 1) != 0, false, update);
       station_.above(ez_channel(s)) = hx;
       if (s + 1 < depth) station_.send_down(hz_channel(s), ex);
       ex_[s] = ex_above, ey_[s] = ey_above, hx_[s] = hx, hy_[s] = hy;
@@ -191,12 +196,14 @@ class March {
   template <unsigned kKnown>
   FF_DEVICE void longitudinal_phase() {
     const Tables<Real>& tables = pass_.tables;
+    const Batch<Real>& batch = pass_.batch;
     const auto neighbours = [&](int age) {
       Neighbours near{};
       if (age > 0) near.below = station_.below(ez_channel(age - 1)), near.left = station_.left_of(hy_[age - 1]);
       if (age < depth) near.above = station_.above(hz_channel(age - 1)), near.right = station_.right_of(ey_[age]);
       return near;
     };
+    const unsigned stages = stages_at(z_), next_stages = stages_at(z_ + 1);
     Neighbours next = neighbours(depth);
     FF_UNROLL for (int age = depth; age >= 0; --age) {
       const int before = larger(age - 1, 0), own = smaller(age, depth - 1);
@@ -208,20 +215,18 @@ class March {
         ez = station_.inbox(electric(2)), hz = station_.inbox(magnetic(2));
       }
       const V &hx = hx_[before], &hy = hy_[before], &ex = ex_[own], &ey = ey_[own];
-      const bool has_ez = age > 0 && (stages_ >> before & 1) != 0,
-                 has_hz = age < depth && (next_stages_ >> age & 1) != 0;
-      dispatch<kKnown, needs::x | needs::y | needs::medium>(
-          age, has_ez || has_hz, age < depth && age == pass_.batch.steps, [&](auto& cell) {
-            if (cell.general ? has_ez : age > 0) {
-              ez = advance<electric(2)>(tables, pass_.batch, cell, ez, station_.less_left(hy, near.left),
-                                        hx - near.below);
-            }
-            cell.step = age;
-            if (cell.general ? has_hz : age < depth) {
-              hz = advance<magnetic(2)>(tables, pass_.batch, cell, hz, station_.less_right(ey, near.right),
-                                        ex - near.above);
-            }
-          });
+      const bool has_ez = age > 0 && (stages >> before & 1) != 0;
+      const bool has_hz = age < depth && (next_stages >> age & 1) != 0;
+      const auto update = [&](auto& cell) {
+        if (cell.general ? has_ez : age > 0) {
+          ez = advance<electric(2)>(tables, batch, cell, ez, station_.less_left(hy, near.left), hx - near.below);
+        }
+        cell.step = age;
+        if (cell.general ? has_hz : age < depth) {
+          hz = advance<magnetic(2)>(tables, batch, cell, hz, station_.less_right(ey, near.right), ex - near.above);
+        }
+      };
+      dispatch<kKnown, needs::xy_medium>(age, has_ez || has_hz, age < depth && age == batch.steps, update);
       if (age < depth) {
         ez_[own] = ez, hz_[own] = hz;
         station_.send_down(ez_channel(age), ez);
@@ -229,17 +234,17 @@ class March {
       } else if (station_.owns(z_ - depth)) {
         station_.deliver(electric(2), z_ - depth, ez);
         station_.deliver(magnetic(2), z_ - depth, hz);
-        if (kKnown != 0) for_each_layer(depth, [&](int axis) { station_.deliver_sums(axis, z_ - depth); });
+        for_each_layer<kKnown>(depth, [&](int axis) { station_.deliver_sums(axis, z_ - depth); });
       }
     }
   }
 
   const FusedArguments<Real>& pass_;
   Station<Real, kShape, kMur> station_;
+  int warps_ = 0;  ///< Those that have rows.
   int z_ = 0;
-  unsigned sides_ = 0;
+  unsigned sides_ = 0;  ///< The warp's needs along x and y, which last.
   unsigned needs_ = 0;  ///< A group of bits for each age.
-  unsigned stages_ = 0, next_stages_ = 0;
   Tag tags_[depth + 1] = {};
   // Between turns, index s holds what stage s takes next. Of Hx and Hy it holds what stage s gave last.
   V ex_[depth] = {}, ey_[depth] = {}, ez_[depth] = {}, hx_[depth] = {}, hy_[depth] = {}, hz_[depth] = {};

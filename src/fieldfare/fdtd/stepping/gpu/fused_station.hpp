@@ -40,6 +40,9 @@ class Station {
     roles_ = held_in_register(roles_);
     has_left_ = held_in_register(lane == 0 ? 0U : 1U);
     in_plane_ = held_in_register(inside ? layout.field_at(place[0] * V::width, place[1], 0) / V::width : 0);
+    const int strip = tile.along[0].first + thread / warp_size * kShape.strip_lanes();
+    strip_place_ = uniform(layout.field_at(strip * V::width, tile.along[1].first, 0) / V::width);
+    strip_packs_ = uniform(strip < tile.along[0].end ? tile.along[1].size() * kShape.strip_lanes() : 0);
     own_ = held_in_register(shared() + thread);
     above_ = held_in_register(shared() + kShape.thread_at(lane, row + 1));
     tag_inbox_ = held_in_register(reinterpret_cast<Tag*>(shared() + kShape.tag_inbox()) + thread);
@@ -138,6 +141,14 @@ class Station {
   FF_DEVICE void request(int component, int z) const {
     copy_async(own_ + kShape.inbox(component), pass_.from.fields[component] + field_place(z), loads(z));
   }
+  /// A turn is shorter than the wait for memory under load, so planes are called into L2 earlier, a strip a warp.
+  FF_DEVICE void announce(int z) const {
+    if (strip_packs_ == 0 || z >= span_.end) return;
+    FF_UNROLL for (int c = 0; c < component_count; ++c) {
+      const int plane = c <= electric(1) ? z : z - 1;
+      prefetch_for_warp(pass_.from.fields[c] + (strip_place_ + plane * pass_.field_plane), strip_packs_ * pack_bytes);
+    }
+  }
   FF_DEVICE void request_tag(int z) const { copy_async(tag_inbox_, pass_.tags + field_place(z), loads(z)); }
   /// Of the newest plane.
   FF_DEVICE void request_sums(int axis, int z) const {
@@ -211,6 +222,8 @@ class Station {
   unsigned roles_;
   Real has_left_;
   unsigned in_plane_;
+  unsigned strip_place_;  ///< The tile's part of the strip that this warp announces.
+  int strip_packs_;
   unsigned sums_in_plane_[2];
   V* own_;
   V* above_;
