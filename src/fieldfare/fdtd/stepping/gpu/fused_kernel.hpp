@@ -92,7 +92,7 @@ class March {
     tags_[0] = station_.tag_inbox();
     request_next(z_ + 1);
     FF_UNROLL for (int c = electric(2); c < component_count; ++c) station_.request(c, z_);
-    station_.announce(z_ + 2);
+    if constexpr (sizeof(Real) == 4) station_.announce(z_ + 2);  // Double precision waits for arithmetic instead.
 
     const bool loaded = z_ < station_.span().end;
     const bool in_z_layer = loaded & pass_.tables.layout.layers[2].contains(z_);

@@ -7,6 +7,8 @@
 
 #include "fieldfare/fdtd/stepping/gpu/fused_tile.hpp"
 
+// Small offsets stay in 32 bits, which saves a GPU registers and instructions.
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
 namespace fieldfare::fdtd {
 
 /// kMur says whether the grid has any Mur wall.
@@ -236,3 +238,4 @@ class Station {
 };
 
 }  // namespace fieldfare::fdtd
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)

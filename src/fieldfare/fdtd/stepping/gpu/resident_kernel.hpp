@@ -5,6 +5,8 @@
 #include "fieldfare/fdtd/stepping/gpu/resident_seat.hpp"
 #include "fieldfare/fdtd/stepping/sweep.hpp"
 
+// Small offsets stay in 32 bits, which saves a GPU registers and instructions.
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
 namespace fieldfare::fdtd {
 
 /// One thread's part of a batch.
@@ -197,3 +199,4 @@ struct ResidentRun {
 };
 
 }  // namespace fieldfare::fdtd
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)

@@ -10,6 +10,8 @@
 #include "fieldfare/base/types.hpp"
 #include "fieldfare/device/intrinsics.hpp"
 
+// Small offsets stay in 32 bits, which saves a GPU registers and instructions.
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
 namespace fieldfare::fdtd {
 
 /// Mailboxes are interleaved in groups, so that neighbouring threads touch whole cache lines.
@@ -68,3 +70,4 @@ class Parcel {
 };
 
 }  // namespace fieldfare::fdtd
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)

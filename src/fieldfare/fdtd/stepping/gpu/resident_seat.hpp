@@ -4,6 +4,8 @@
 
 #include "fieldfare/fdtd/stepping/gpu/resident_brick.hpp"
 
+// Small offsets stay in 32 bits, which saves a GPU registers and instructions.
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
 namespace fieldfare::fdtd {
 
 /// All that one launch is given.
@@ -162,3 +164,4 @@ class Seat {
 };
 
 }  // namespace fieldfare::fdtd
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)

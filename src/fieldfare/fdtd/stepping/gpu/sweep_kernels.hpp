@@ -43,7 +43,7 @@ struct TiledSweep {
   static constexpr int planes = 8;
   static constexpr int threads = side * side;
   static constexpr int blocks_per_multiprocessor = 2;
-  static constexpr int shared_bytes = 3 * threads * sizeof(V);
+  static constexpr int shared_bytes = 3 * threads * pack_bytes;
 
   Sweep<kElectric, Real> sweep;
 
