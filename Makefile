@@ -7,7 +7,7 @@
 # Options for CMake go in CMAKE_FLAGS, as in: make build CMAKE_FLAGS=-DFIELDFARE_CUDA=OFF
 
 BUILD_PACKAGES := g++ cmake ninja-build libcli11-dev libeigen3-dev libfmt-dev libmuparser-dev libpugixml-dev \
-                  libtomlplusplus-dev nlohmann-json3-dev
+                  pkg-config libhdf5-dev libtomlplusplus-dev nlohmann-json3-dev
 TEST_PACKAGES := catch2 libboost-context-dev
 JOBS ?= $(shell nproc)
 

@@ -30,10 +30,12 @@ Model resolve(const Model& model, const StepperOptions& options) {
   return resolved;
 }
 
-Results solve(const Model& model, const StepperOptions& options, const ProgressSink& progress) {
+Results solve(const Model& model, const StepperOptions& options, const ProgressSink& progress,
+              const FrameSink& frames) {
   const Stopwatch stopwatch;
   const Model resolved = resolve(model, options);
-  Problem problem{resolved, discretise(resolved, Device::cpu(options.device.threads()).threads()), options, progress};
+  Problem problem{resolved, discretise(resolved, Device::cpu(options.device.threads()).threads()), options, progress,
+                  frames};
 
   Results results{.run = {.method = "fdtd",
                           .device = options.device.is_gpu() ? "gpu" : "cpu",
@@ -51,6 +53,9 @@ Results solve(const Model& model, const StepperOptions& options, const ProgressS
       break;
     case StudyKind::resonances:
       solve_resonances(problem, results);
+      break;
+    case StudyKind::scattering:
+      solve_scattering(problem, results);
       break;
     case StudyKind::transient:
       solve_transient(problem, results);

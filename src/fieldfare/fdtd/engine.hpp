@@ -27,6 +27,7 @@ Model resolve(const Model& model, const StepperOptions& options);
 
 /// Takes a valid model, resolved or not. Throws InputError before the first step, and SolveError on divergence.
 /// A run that does not converge returns its results with `run.converged` false and a warning.
-Results solve(const Model& model, const StepperOptions& options, const ProgressSink& progress = {});
+Results solve(const Model& model, const StepperOptions& options, const ProgressSink& progress = {},
+              const FrameSink& frames = {});
 
 }  // namespace fieldfare::fdtd

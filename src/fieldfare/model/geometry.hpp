@@ -8,6 +8,12 @@
 
 namespace fieldfare {
 
+/// Along an axis, either way.
+struct Direction {
+  int axis = 2;
+  int sign = 1;
+};
+
 /// Faces included. May be flat, a line or a point. `from` is at most `to` on every axis.
 struct Box {
   Vec3 from{};

@@ -9,12 +9,15 @@
 
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/base/types.hpp"
-#include "fieldfare/model/geometry.hpp"
+#include "fieldfare/model/material.hpp"
+#include "fieldfare/model/monitors.hpp"
+#include "fieldfare/model/ports.hpp"
+#include "fieldfare/model/shape.hpp"
 #include "fieldfare/model/time_domain.hpp"
 
 namespace fieldfare {
 
-enum class StudyKind { s_parameters, transient, resonances };
+enum class StudyKind { s_parameters, transient, resonances, scattering };
 enum class Method { automatic, fdtd };
 
 struct Study {
@@ -25,32 +28,6 @@ struct Study {
   std::optional<Index> steps;       ///< With it, the run stops only by its own limits.
   double tolerance = 1e-3;          ///< Of the result: absolute for S-parameters, else relative.
   Origin origin;
-};
-
-struct Material {
-  Vec3 permittivity{1, 1, 1};    ///< Relative.
-  Vec3 permeability{1, 1, 1};    ///< Relative.
-  Vec3 conductivity{};           ///< S/m
-  Vec3 magnetic_conductivity{};  ///< ohm/m
-  double loss_tangent = 0;
-  bool perfect_conductor = false;
-  Origin origin;
-};
-
-/// Of two overlapping shapes the later wins. `Conventions` says how sheets fare.
-struct Shape {
-  std::string name;
-  std::string material;
-  Geometry geometry;
-  Origin origin;
-};
-
-enum class WallKind { open, pec, pmc, mur };
-
-struct Wall {
-  WallKind kind = WallKind::open;
-  int absorber_cells = 8;                ///< Of an open wall.
-  std::optional<double> phase_velocity;  ///< Of a Mur wall; that of the material at the wall if absent.
 };
 
 struct Domain {
@@ -71,46 +48,10 @@ struct GridRequest {
   Origin origin;
 };
 
-/// Along an axis, either way.
-struct Direction {
-  int axis = 2;
-  int sign = 1;
-};
-
-/// A lumped port. `direction` runs from the reference conductor to the signal conductor.
-struct Port {
+/// A figure that is worked out from the results, such as `db(s(1, 1, 2.45e9))`.
+struct Output {
   std::string name;
-  Box box;
-  Direction direction;
-  double impedance = 50;
-  bool excite = true;
-  Origin origin;
-};
-
-/// A resistor and a capacitor in parallel, spread over a box.
-struct Element {
-  std::string name;
-  Box box;
-  Direction direction;
-  std::optional<double> resistance;
-  std::optional<double> capacitance;
-  bool end_caps = true;  ///< Metal across both end faces.
-  Origin origin;
-};
-
-/// A short current element. It carries the study's pulse, with a peak moment of 1 A m.
-struct Dipole {
-  std::string name;
-  Vec3 at{};
-  Vec3 direction{0, 0, 1};
-  Origin origin;
-};
-
-/// Records E and H at a point, interpolated from the grid.
-struct PointMonitor {
-  std::string name;
-  Vec3 at{};
-  std::vector<double> frequencies;
+  std::string expression;
   Origin origin;
 };
 
@@ -126,9 +67,17 @@ struct Model {
   Domain domain;
   GridRequest grid;
   std::vector<Port> ports;
+  std::vector<Pair> pairs;
   std::vector<Element> elements;
+  std::vector<AbsorbingSheet> absorbing_sheets;
   std::vector<Dipole> dipoles;
+  std::vector<PlaneWave> plane_waves;
   std::vector<PointMonitor> monitors;
+  std::vector<FieldMonitor> field_monitors;
+  std::vector<FluxMonitor> flux_monitors;
+  std::vector<FarFieldMonitor> far_fields;
+  std::vector<TdrMonitor> tdr_monitors;
+  std::vector<Output> outputs;
   TimeDomain time_domain;
   std::vector<Warning> warnings;  ///< From the reader; they are passed on to the results.
 };

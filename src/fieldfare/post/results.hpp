@@ -3,10 +3,14 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/base/types.hpp"
+#include "fieldfare/post/field_map.hpp"
+#include "fieldfare/post/network_results.hpp"
+#include "fieldfare/post/radiation_results.hpp"
 
 namespace fieldfare {
 
@@ -31,18 +35,6 @@ struct GridSummary {
   double timestep = 0;
   std::string schedule;
   double cells_per_second = 0;
-};
-
-/// Power waves. A column whose port was not excited is NaN.
-struct SParameters {
-  std::vector<double> frequencies;
-  std::vector<std::string> ports;
-  std::vector<Complex> values;      ///< [frequency][to][from]
-  std::vector<Complex> impedances;  ///< [frequency][port]
-
-  [[nodiscard]] std::size_t index(std::size_t frequency, std::size_t to, std::size_t from) const {
-    return (frequency * ports.size() + to) * ports.size() + from;
-  }
 };
 
 struct Mode {
@@ -76,6 +68,14 @@ struct Results {
   std::optional<std::vector<Mode>> modes;
   std::vector<Trace> traces;  ///< The model's field probes first, in their order; then monitors and ports.
   std::vector<Warning> warnings;
+  std::optional<SParameters> z_parameters;
+  std::optional<SParameters> mixed_mode;
+  std::vector<PortMode> port_modes;
+  std::vector<Tdr> tdrs;
+  std::vector<FarField> far_fields;
+  std::vector<Flux> fluxes;
+  std::vector<FieldMap> field_maps;
+  std::vector<std::pair<std::string, double>> outputs;
 };
 
 }  // namespace fieldfare

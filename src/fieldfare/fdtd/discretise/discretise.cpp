@@ -1,8 +1,10 @@
 #include "fieldfare/fdtd/discretise/discretise.hpp"
 
+#include "fieldfare/fdtd/discretise/conformal.hpp"
 #include "fieldfare/fdtd/discretise/lumped.hpp"
 #include "fieldfare/fdtd/discretise/materials.hpp"
 #include "fieldfare/fdtd/discretise/probes.hpp"
+#include "fieldfare/fdtd/discretise/singularities.hpp"
 #include "fieldfare/fdtd/discretise/sources.hpp"
 #include "fieldfare/fdtd/discretise/walls.hpp"
 
@@ -29,6 +31,8 @@ Discretisation discretise(const Model& model, int threads) {
   const Scene scene = make_scene(model, grid, result.warnings);
   Filling filling{fill_materials(model, grid, scene, threads, result.warnings),
                   mark_metal(model, grid, scene, threads, result.warnings)};
+  fit_curved_metal(model, grid, scene, filling, threads, result.warnings);
+  correct_singularities(model, grid, scene, filling, threads, result.warnings);
 
   const PlaneMinima minima = plane_minima(filling.substances);
   scheme.timestep = choose_timestep(model, grid, filling.substances, minima, threads, result.warnings);
@@ -44,6 +48,7 @@ Discretisation discretise(const Model& model, int threads) {
 
   scheme.media = filling.media(scheme.timestep);
   result.lossless = is_lossless(scheme);
+  result.filling = std::make_shared<const Filling>(std::move(filling));
   return result;
 }
 

@@ -1,6 +1,7 @@
 // From a model on given grid lines to the scheme that a stepper runs.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "fieldfare/model/model.hpp"
 
 namespace fieldfare::fdtd {
+
+struct Filling;
 
 /// A port is a source U behind its resistor R. The resistor sees the mean of two successive voltages, which at
 /// frequency f is V = voltage(f) cos(pi f dt). The current into the structure needs no probe: it is (U - V) / R.
@@ -43,6 +46,7 @@ struct Discretisation {
       signal_steps;       ///< After these the model's own signal has ended at every source, if it ever does.
   bool lossless = false;  ///< No conductivity, resistor, port or absorbing wall.
   std::vector<Warning> warnings;
+  std::shared_ptr<const Filling> filling;  ///< For what a study places itself, on `YeeGrid(model)`.
 };
 
 /// The model must have all its grid lines. Absorber cells are added outside them, unless its conventions put the

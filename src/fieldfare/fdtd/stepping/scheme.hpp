@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "fieldfare/base/types.hpp"
@@ -25,9 +26,29 @@ constexpr bool is_electric(int component) { return component < 3; }
 struct Response {
   double loss = 0;
   double gain = 1;
+  Index circuit = 0;  ///< In `MediumMap::circuits`, or 0 for none. `loss` and `gain` are those without it.
 
   bool operator==(const Response&) const = default;
 };
+
+/// A resistor, an inductor and a capacitor in series across an edge: a pole of a material, a term of a sheet's
+/// admittance, or a lumped part. With n the time in steps, it takes J from the increment, where
+///
+///     field = resistance J + inductance dJ/dn + elastance integral(J dn).
+///
+/// So a current density j is J = j dt / eps0; magnetic edges are the dual. None is negative, and a branch has a
+/// resistance or an inductance. The trapezoidal rule integrates it, which is passive at any timestep. It costs one
+/// number of state, or two if it has both an inductance and an elastance.
+struct Branch {
+  double resistance = 0;
+  double inductance = 0;
+  double elastance = 0;
+
+  bool operator==(const Branch&) const = default;
+};
+
+/// Branches in parallel.
+using Circuit = std::vector<Branch>;
 
 /// How the six components of one node respond.
 using Medium = std::array<Response, component_count>;
@@ -45,6 +66,7 @@ struct MediumMap {
   std::vector<Medium> media;
   std::vector<std::vector<Run>> rows;  ///< Distinct rows along x; the last run of each ends at the node count.
   std::vector<std::uint32_t> row_of;   ///< [k * ny + j]
+  std::vector<Circuit> circuits{{}};   ///< The first is empty.
 };
 
 /// One node's CPML recursion on a difference d across the layer: sum = keep * sum + feed * d; d += sum.
@@ -77,6 +99,9 @@ struct Axis {
   std::vector<double> over_cell;  ///< c dt / (lines[i + 1] - lines[i]), for differences of E. The last is 0.
   std::vector<double> over_dual;  ///< c dt / the dual width at line i, for differences of H.
   std::array<Absorber, 2> absorbers;
+  /// The last node is the first again: it takes that one's factors and media, whatever it is given, and a drive or a
+  /// term on it counts for the first. Such an axis has no absorbers.
+  bool periodic = false;
 };
 
 struct Edge {
@@ -84,11 +109,13 @@ struct Edge {
   int component = 0;
 };
 
-/// After its update in each step, the edge gains amplitude * waveform(step). A hard source sits on a metal medium.
+/// After its update in each step, the edge gains amplitude * waveform(step - delay), interpolated linearly between
+/// whole steps and zero before step 0. A hard source sits on a metal medium.
 struct Drive {
   Edge edge;
   double amplitude = 0;
   int waveform = 0;
+  double delay = 0;  ///< In steps; not negative.
 };
 
 using Waveform = std::function<double(Index step)>;
@@ -102,9 +129,38 @@ struct Term {
 /// at (n + 1/2) dt if magnetic; after N steps the values 0 to N - 1 exist.
 struct Probe {
   std::vector<Term> terms;
-  int interval = 1;                 ///< Values 0, interval, 2 interval, ... are kept.
+  /// Values 0, interval, 2 interval, ... are kept. With 0 none is, and the Fourier sums may then take their values
+  /// between passes: that makes a probe of many edges cheap, if `fourier_interval` is a multiple of 4.
+  int interval = 1;
   std::vector<double> frequencies;  ///< Of the running Fourier sums, in Hz.
   int fourier_interval = 1;         ///< The sums take every value whose number is a multiple of this.
+};
+
+/// weights[0] times the value at a node of an axis, plus weights[1] times that at the next node.
+struct Tap {
+  int node = 0;
+  std::array<double, 2> weights{1, 0};  ///< One that is zero may lie beyond the grid.
+};
+
+/// One component at all points of a lattice, as [k][j][i]. H is in V/m, as it is stored.
+struct Sampling {
+  int component = 0;
+  std::array<std::vector<Tap>, 3> taps;
+
+  [[nodiscard]] Index size() const { return std::ssize(taps[0]) * std::ssize(taps[1]) * std::ssize(taps[2]); }
+};
+
+/// Fields on planes or in volumes, read between passes in single precision: the values of its parts, one after the
+/// other. It is read at the multiples of `interval` from `first_step` to `last_step`, and multiples of 4 are fastest.
+///
+/// With frequencies it gathers their Fourier integrals, each part with its true times. Without, it yields frames,
+/// numbered and timed like the values of a Probe; its parts are then all electric or all magnetic.
+struct View {
+  std::vector<Sampling> parts;
+  int interval = 1;
+  std::vector<double> frequencies;
+  Index first_step = 0;
+  Index last_step = std::numeric_limits<Index>::max();
 };
 
 struct Scheme {
@@ -113,6 +169,7 @@ struct Scheme {
   MediumMap media;
   std::vector<Drive> drives;
   std::vector<Probe> probes;
+  std::vector<View> views;
 
   [[nodiscard]] int nodes(int axis) const { return static_cast<int>(axes[axis].lines.size()); }
   [[nodiscard]] Int3 shape() const { return {nodes(0), nodes(1), nodes(2)}; }

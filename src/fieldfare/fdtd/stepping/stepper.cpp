@@ -66,6 +66,9 @@ class ScheduledStepper final : public Stepper {
 
   const std::vector<Recording>& recordings() override { return recorder_.recordings(); }
 
+  void send_frames_to(ViewSink /*sink*/) override {}
+  std::vector<std::complex<float>> spectra(int /*view*/, Index /*stride*/) override { return {}; }
+
   Peak peak() override { return find_peak(stream_, lattice_.layout(), schedule_->state().data()); }
 
   Snapshot snapshot() override {

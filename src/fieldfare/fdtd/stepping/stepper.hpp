@@ -1,7 +1,9 @@
 #pragma once
 
+#include <complex>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,6 +67,9 @@ struct Checkpoint {
   std::vector<Recording> recordings;
 };
 
+/// Takes the frames of a view that has no frequencies, in order.
+using ViewSink = std::function<void(int view, Index step, std::span<const float> values)>;
+
 /// Owns the fields of a scheme on a device and advances them.
 class Stepper {
  public:
@@ -72,6 +77,8 @@ class Stepper {
 
   /// Returns to step 0 with no field and no recordings. Drives whose waveform is empty or missing are silent.
   virtual void start(std::vector<Waveform> waveforms) = 0;
+  /// Frames reach it late, but no later than the next `wait`.
+  virtual void send_frames_to(ViewSink sink) = 0;
   /// Queues the steps and may return before they are done. Multiples of 12 suit every schedule.
   virtual void advance(Index steps) = 0;
   virtual void wait() = 0;
@@ -82,6 +89,8 @@ class Stepper {
   // These wait for the queued steps. `energy` reads every field once, which costs about as much as two steps.
   virtual double energy(EnergyMeasure measure) = 0;
   virtual const std::vector<Recording>& recordings() = 0;
+  /// The integral of x(t) exp(-j 2 pi f t) dt so far, as [frequency][value], for every `stride`th value of the view.
+  virtual std::vector<std::complex<float>> spectra(int view, Index stride = 1) = 0;
   virtual Peak peak() = 0;
   virtual Snapshot snapshot() = 0;
   virtual Checkpoint save() = 0;

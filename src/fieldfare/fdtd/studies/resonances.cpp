@@ -49,7 +49,8 @@ class ModeSearch {
       return crossings < 2 ? std::numeric_limits<double>::infinity() : error_of(harmonics);
     };
     Outcome outcome = run_to_tolerance(simulation_, strike(0), model_, band_, {remaining_error, 1.4, 1});
-    results.traces = monitors_.traces(simulation_.stepper().recordings());
+    results.traces.clear();
+    monitors_.collect(simulation_.stepper(), results);
     found_ = harmonics.found;
 
     const Index steps = simulation_.step();

@@ -112,14 +112,14 @@ void solve_s_parameters(Problem& problem, Results& results) {
       const std::vector<Recording>& recordings = simulation.stepper().recordings();
       history.add(simulation.time(), spectra.column(from, simulation.time(), recordings));
       const double crossings = static_cast<double>(simulation.step() - pulse.steps()) / crossing;
-      return std::max({history.remaining_error(), monitors.remaining_error(simulation.time(), recordings),
+      return std::max({history.remaining_error(), monitors.remaining_error(simulation.time(), simulation.stepper()),
                        error_in_flight(energy / incident_energy, crossings)});
     };
     record(run_to_tolerance(simulation, std::move(excitation), model, band, {remaining_error}), results);
 
     const std::vector<Recording>& recordings = simulation.stepper().recordings();
     store_column(spectra.column(from, simulation.time(), recordings), from, network);
-    for (Trace& trace : monitors.traces(recordings, model.ports[from].name)) results.traces.push_back(std::move(trace));
+    monitors.collect(simulation.stepper(), results, model.ports[from].name);
   }
   simulation.summarise(results);
   for (Warning& warning : check_network(network, model.study.tolerance)) results.warnings.push_back(std::move(warning));

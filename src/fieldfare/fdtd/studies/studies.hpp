@@ -11,6 +11,7 @@ struct Problem {
   Discretisation discretisation;
   const StepperOptions& options;
   const ProgressSink& progress;
+  const FrameSink& frames;
 };
 
 /// One run for each port that is excited.
@@ -18,6 +19,9 @@ void solve_s_parameters(Problem& problem, Results& results);
 
 /// Rings the model, and finds its modes by harmonic inversion.
 void solve_resonances(Problem& problem, Results& results);
+
+/// One run for each plane wave.
+void solve_scattering(Problem& problem, Results& results);
 
 /// One run, of the model's own signal or else of the study's pulse on all its dipoles and excited ports.
 void solve_transient(Problem& problem, Results& results);

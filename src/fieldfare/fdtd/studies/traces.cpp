@@ -55,7 +55,13 @@ std::vector<Trace> Monitors::traces(const std::vector<Recording>& recordings, co
   return traces;
 }
 
-double Monitors::remaining_error(double time, const std::vector<Recording>& recordings) {
+void Monitors::collect(Stepper& stepper, Results& results, const std::string& excitation,
+                       const Acceptance& /*accepted*/) const {
+  for (Trace& trace : traces(stepper.recordings(), excitation)) results.traces.push_back(std::move(trace));
+}
+
+double Monitors::remaining_error(double time, Stepper& stepper) {
+  const std::vector<Recording>& recordings = stepper.recordings();
   // A field in a null or a shadow is judged against this share of the strongest, or it would never converge.
   constexpr double weakest = 1e-2;
   std::vector<Complex> values;

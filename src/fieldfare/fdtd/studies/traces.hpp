@@ -19,22 +19,29 @@ std::vector<double> lift_from_zero(std::vector<double> frequencies, const Band& 
 
 Trace read_trace(const PlacedProbe& probe, const Scheme& scheme, const std::vector<Recording>& recordings);
 
-/// The point monitors of a model that is driven by a pulse.
+/// The monitors of a model that is driven by a pulse.
 class Monitors {
  public:
   /// Sets the intervals and frequencies of their probes.
   Monitors(const Model& model, Discretisation& discretisation, const Pulse& pulse, const Band& band);
 
-  /// Their spectra are divided by the pulse's, which makes them phasors for sources of unit strength.
-  [[nodiscard]] std::vector<Trace> traces(const std::vector<Recording>& recordings,
-                                          const std::string& excitation = {}) const;
+  /// The share of the incident power that the model accepts, at the frequency of any monitor.
+  using Acceptance = std::function<double(double frequency)>;
+
+  /// Adds what a run has recorded to the results. Spectra are divided by the pulse's, which makes them phasors for
+  /// sources of unit strength. `accepted` is given when one port was driven with 1 W.
+  void collect(Stepper& stepper, Results& results, const std::string& excitation = {},
+               const Acceptance& accepted = {}) const;
 
   /// Forgets the run before.
   void restart() { history_ = {}; }
   /// Notes the spectra at this time, and estimates their error against the strength of the field at each monitor.
-  double remaining_error(double time, const std::vector<Recording>& recordings);
+  double remaining_error(double time, Stepper& stepper);
 
  private:
+  [[nodiscard]] std::vector<Trace> traces(const std::vector<Recording>& recordings,
+                                          const std::string& excitation) const;
+
   const Model& model_;
   const Discretisation& discretisation_;
   Pulse pulse_;

@@ -105,7 +105,7 @@ void solve_pulse(Problem& problem, Results& results) {
   const double crossing = crossing_steps(model, band, timestep);
   const auto remaining_error = [&](double energy) {
     const std::vector<Recording>& recordings = simulation.stepper().recordings();
-    const double of_spectra = monitors.remaining_error(simulation.time(), recordings);
+    const double of_spectra = monitors.remaining_error(simulation.time(), simulation.stepper());
     const double crossings = static_cast<double>(2 * simulation.step() - pulse.steps()) / (2 * crossing);
     if (crossings < 1) return std::numeric_limits<double>::infinity();
     return std::max(
@@ -114,7 +114,7 @@ void solve_pulse(Problem& problem, Results& results) {
   record(run_to_tolerance(simulation, std::move(excitation), model, band, {remaining_error}), results);
 
   const std::vector<Recording>& recordings = simulation.stepper().recordings();
-  results.traces = monitors.traces(recordings);
+  monitors.collect(simulation.stepper(), results);
   const Channel source = pulse_channel("signal", pulse, timestep, simulation.step());
   for (std::size_t i = 0; i < model.ports.size(); ++i) {
     results.traces.push_back(port_trace(model.ports[i], source, recordings[discretisation.ports[i].voltage]));
