@@ -24,13 +24,19 @@ int Signal::nyquist_interval(double timestep, double frequency) const {
   return static_cast<int>(std::clamp(half_period, 1.0, 1e9));
 }
 
-int TimeDomain::sample_interval(double step_length) const {
-  return signal ? std::max(1, signal->nyquist_interval(step_length) / oversampling) : 1;
+Index Timing::first_step(double timestep) const { return static_cast<Index>(std::min(start_time / timestep, 1e18)); }
+
+Index Timing::last_step(double timestep) const {
+  return static_cast<Index>(std::min(std::ceil(stop_time.value_or(INFINITY) / timestep), 1e18));
 }
 
-int TimeDomain::fourier_interval(const FieldProbe& probe, double step_length) const {
-  if (!signal || probe.frequencies.empty()) return 1;
-  return signal->nyquist_interval(step_length, std::ranges::max(probe.frequencies));
+int TimeDomain::sample_interval(const Timing& timing, double step_length) const {
+  return signal ? std::max(1, signal->nyquist_interval(step_length) / timing.oversampling.value_or(oversampling)) : 1;
+}
+
+int TimeDomain::fourier_interval(const Timing& timing, double step_length) const {
+  if (!signal || timing.frequencies.empty()) return 1;
+  return signal->nyquist_interval(step_length, std::ranges::max(timing.frequencies));
 }
 
 }  // namespace fieldfare

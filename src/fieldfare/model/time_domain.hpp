@@ -29,6 +29,9 @@ struct Signal {
   [[nodiscard]] int nyquist_interval(double timestep, double frequency = 0) const;
 };
 
+/// A function of position for each component.
+using VectorFunction = std::array<std::function<double(const Vec3& point)>, 3>;
+
 /// Each step adds `amplitude` times the signal to the field on every edge whose midpoint lies in the region.
 struct FieldSource {
   std::string name;
@@ -38,25 +41,59 @@ struct FieldSource {
   Vec3 amplitude{};
   double delay = 0;
   Origin origin;
-  std::array<std::function<double(const Vec3& point)>, 3> weights;  ///< Of each component; 1 if empty.
+  VectorFunction weights;    ///< 1 if empty.
   std::optional<int> group;  ///< Successive sources of one group are parts of a whole: they drive no edge twice.
 };
 
-enum class ProbeKind { voltage, current, electric_field, magnetic_field };
+/// When a probe or a dump is read.
+struct Timing {
+  std::vector<double> frequencies;  ///< Of its Fourier sums.
+  double start_time = 0;            ///< With `stop_time`, the part of the run that it reports.
+  std::optional<double> stop_time;
+  std::optional<int> oversampling;  ///< That of the model if absent.
 
-/// Reads the grid's own edges, without interpolation.
+  [[nodiscard]] bool windowed() const { return start_time > 0 || stop_time.has_value(); }
+  [[nodiscard]] Index first_step(double timestep) const;
+  [[nodiscard]] Index last_step(double timestep) const;
+};
+
+enum class ProbeKind { voltage, current, electric_field, magnetic_field, electric_mode, magnetic_mode };
+
+/// Reads the grid's own edges, without interpolation; or, on the nodes of a plane, how much of a mode the field holds.
 struct FieldProbe {
   std::string name;
   ProbeKind kind = ProbeKind::voltage;
   Box box;
   int normal = 2;  ///< Of a current loop.
   double weight = 1;
-  std::vector<double> frequencies;
+  Timing timing;
   Origin origin;
-  double start_time = 0;  ///< With `stop_time`, the part of the run that its files report.
-  std::optional<double> stop_time;
+  VectorFunction mode;         ///< 0 if empty.
+  bool mode_in_cells = false;  ///< A node takes the mode and its area from the cell above it.
 
-  [[nodiscard]] bool windowed() const { return start_time > 0 || stop_time.has_value(); }
+  [[nodiscard]] bool matches_mode() const {
+    return kind == ProbeKind::electric_mode || kind == ProbeKind::magnetic_mode;
+  }
+};
+
+/// `current` is the density of the conduction current.
+enum class DumpQuantity { e, h, current, curl_h, d, b };
+/// Where each component is stored, or all together on the nodes or in the middles of the cells.
+enum class DumpPoints { edges, nodes, cells };
+/// HDF5 has two versions, and the later may keep the arrays of the earlier: z first, real and imaginary parts apart.
+enum class DumpFormat { vtk, hdf5_v2, hdf5_v3_legacy, hdf5_v3 };
+
+/// A field in a box: as frames in time, or as Fourier integrals if it has frequencies.
+struct FieldDump {
+  std::string name;
+  Box box;
+  DumpQuantity quantity = DumpQuantity::e;
+  DumpPoints points = DumpPoints::edges;
+  DumpFormat format = DumpFormat::vtk;
+  Int3 stride{1, 1, 1};            ///< Of the lines that are kept.
+  std::optional<Vec3> resolution;  ///< Keeps lines about this far apart, in place of `stride`.
+  Timing timing;
+  Origin origin;
 };
 
 enum class TimestepRule { courant, openems, openems_simple };
@@ -71,12 +108,15 @@ struct Conventions {
   bool strict_conductors = true;
   bool elements_replace_material = false;  ///< Instead of lying in parallel with it.
   bool cell_centre_materials = false;      ///< One sample of the materials for each cell.
+  /// Poles and lossy sheets apply where they win at the midpoint of an edge, without averaging.
+  bool dispersion_at_midpoints = false;
 };
 
 struct TimeDomain {
   std::optional<Signal> signal;
   std::vector<FieldSource> sources;
   std::vector<FieldProbe> probes;
+  std::vector<FieldDump> dumps;
   std::optional<double> timestep;
   double timestep_factor = 1;
   std::optional<double> end_energy;  ///< Stop when the energy falls below this share of its peak.
@@ -84,9 +124,9 @@ struct TimeDomain {
   int oversampling = 4;  ///< Probe samples in a Nyquist interval.
   Conventions conventions;
 
-  /// Steps between the samples that a probe reports, and between those of its Fourier sums.
-  [[nodiscard]] int sample_interval(double step_length) const;
-  [[nodiscard]] int fourier_interval(const FieldProbe& probe, double step_length) const;
+  /// Steps between the samples that a probe or a dump reports, and between those of its Fourier sums.
+  [[nodiscard]] int sample_interval(const Timing& timing, double step_length) const;
+  [[nodiscard]] int fourier_interval(const Timing& timing, double step_length) const;
 };
 
 }  // namespace fieldfare

@@ -11,7 +11,8 @@
 
 namespace fieldfare {
 
-/// One vector quantity of a field monitor or a dump, on a rectilinear lattice.
+/// One vector quantity on a rectilinear lattice: the phasors of a field monitor, or a dump's Fourier integrals of
+/// x(t) exp(-j 2 pi f t) dt. That of a dump in time has no frequencies and no values.
 struct FieldMap {
   std::string name;
   std::string excitation;
@@ -23,7 +24,8 @@ struct FieldMap {
 
 /// A dump at one moment. It is valid only during the call that it is passed to.
 struct Frame {
-  const FieldMap& map;  ///< Without values.
+  std::size_t dump = 0;  ///< Its place among the model's dumps.
+  const FieldMap& map;   ///< Without values.
   Index step = 0;
   double time = 0;
   std::span<const float> values;  ///< [component][k][j][i]

@@ -117,19 +117,9 @@ TEST_CASE("what is left out or ambiguous is told of") {
 
 TEST_CASE("what is wrong or not supported is refused with its line") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
-      {with_property("DebyeMaterial", ""),
-       ":15: DebyeMaterial: the property <DebyeMaterial> of \"extra\" is not supported"},
-      {with_property("ConductingSheet", ""), ":15: ConductingSheet"},
-      {with_property("LumpedElement", R"(Direction="2" L="1e-9")"), ":15: LumpedElement.L: the inductance"},
-      {with_property("LumpedElement", R"(Direction="2" R="5" LEtype="1")"), "series circuit"},
-      {with_property("Excitation", R"(Type="10")"), "the plane wave \"extra\""},
+      {with_property("DiscMaterial", ""), ":15: DiscMaterial: the voxel body \"extra\" is not supported"},
       {with_property("ProbeBox", R"(Type="10")"), "the mode probe \"extra\""},
       {with_property("ProbeBox", R"(Type="1")"), "not a loop in one plane"},
-      {edited(plain, "<Box ", R"(<Wire Priority="1"/><Box )"), ":9: Wire: the primitive <Wire>"},
-      {edited(plain, "<Box ", R"(<Box CoordSystem="1" )"), "cylindrical coordinates"},
-      {edited(plain, "<P1 ", R"(<Transformation><Rotate_Origin Argument="1,1,1,1"/></Transformation><P1 )"),
-       "tilts or distorts a <Box>"},
-      {edited(plain, "<Property ", R"(<Weight Epsilon="1+x"/><Property )"), ":8: Weight.Epsilon: a material weight"},
       {edited(plain, "<FDTD ", R"(<FDTD CylinderCoords="1" )"), ":2: FDTD.CylinderCoords"},
       {edited(plain, "3,1,1", "-3"), ":8: Property.Epsilon: the value is -3"},
       {edited(plain, "PML_4", "PML"), ":4: BoundaryCond.zmin: \"PML\" is no kind of wall"},

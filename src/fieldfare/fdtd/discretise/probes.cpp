@@ -123,11 +123,11 @@ PlacedProbe record(const YeeGrid& grid, const std::string& name, const std::stri
 }
 
 /// The stepper's Fourier sums take the whole run. Those over a part of it are left to the reader of the samples.
-Probe sampling(const TimeDomain& settings, const FieldProbe& probe, double timestep) {
-  const int interval = settings.sample_interval(timestep);
-  const int fourier_interval = settings.fourier_interval(probe, timestep);
-  const bool needs_samples = probe.windowed() && !probe.frequencies.empty();
-  return {{}, needs_samples ? std::gcd(interval, fourier_interval) : interval, probe.frequencies, fourier_interval};
+Probe sampling(const TimeDomain& settings, const Timing& timing, double timestep) {
+  const int interval = settings.sample_interval(timing, timestep);
+  const int fourier_interval = settings.fourier_interval(timing, timestep);
+  const bool needs_samples = timing.windowed() && !timing.frequencies.empty();
+  return {{}, needs_samples ? std::gcd(interval, fourier_interval) : interval, timing.frequencies, fourier_interval};
 }
 
 }  // namespace
@@ -148,7 +148,7 @@ void place_probes(const Model& model, const YeeGrid& grid, Discretisation& resul
                                         "It reads only edges inside.",
                                         probe.origin.prefix(), item, describe_box(model, grid.domain()))});
     }
-    const Probe settings = sampling(model.time_domain, probe, result.scheme.timestep);
+    const Probe settings = sampling(model.time_domain, probe.timing, result.scheme.timestep);
     result.probes.push_back(record(grid, probe.name, item, probe.origin, site, settings, probe.weight, result.scheme));
   }
 }

@@ -107,7 +107,10 @@ double Node::positive(const char* attribute) const {
   return value;
 }
 
-bool Node::flag(const char* attribute, bool fallback) const { return number(attribute, fallback ? 1 : 0) != 0; }
+bool Node::flag(const char* attribute, bool fallback) const {
+  const std::string word = lower_case(text(attribute));
+  return word == "true" || (word != "false" && number(attribute, fallback ? 1 : 0) != 0);
+}
 
 int Node::axis(const char* attribute) const {
   const double value = number(attribute);
@@ -123,6 +126,12 @@ std::vector<double> Node::numbers(const char* attribute) const {
   std::vector<double> values;
   for (const std::string_view term : terms(attribute)) values.push_back(evaluate(term, attribute));
   return values;
+}
+
+Vec3 Node::triple(const char* attribute) const {
+  const std::vector<double> values = numbers(attribute);
+  if (values.size() != 3) fail(attribute, "three numbers are needed here, for x, y and z.");
+  return {values[0], values[1], values[2]};
 }
 
 std::vector<double> Node::listed_numbers() const {

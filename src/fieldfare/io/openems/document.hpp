@@ -40,6 +40,7 @@ class Node {
   /// The expressions between the commas of an attribute.
   [[nodiscard]] std::vector<std::string_view> terms(const char* attribute) const;
   [[nodiscard]] std::vector<double> numbers(const char* attribute) const;
+  [[nodiscard]] Vec3 triple(const char* attribute) const;
   /// The numbers between the commas of the element's own text.
   [[nodiscard]] std::vector<double> listed_numbers() const;
   /// From the attributes X, Y and Z.

@@ -20,15 +20,14 @@ ProbeKind read_kind(const Node& property) {
   property.fail("Type", fmt::format("there is no probe type {}.\n{}", type, remedy));
 }
 
-FieldProbe read_settings(const Node& property, const TimeDomain& settings) {
+FieldProbe read_settings(const Node& property) {
   FieldProbe probe{.kind = read_kind(property), .weight = property.number("Weight", 1)};
-  if (const double own = property.number("OverSampling", 0); own >= 2 && own != settings.oversampling) {
-    property.refuse("OverSampling", "oversampling for one probe", "Set OverSampling in <FDTD>, for all.");
-  }
-  if (const auto samples = property.find("FD_Samples")) probe.frequencies = samples->listed_numbers();
-  probe.start_time = std::max(property.number("StartTime", 0), 0.0);
-  if (const double stop = property.number("StopTime", 0); stop > 0) probe.stop_time = stop;
-  if (probe.stop_time && *probe.stop_time < probe.start_time) {
+  if (const double own = property.number("OverSampling", 0); own >= 2)
+    probe.timing.oversampling = static_cast<int>(std::min(own, 1e9));
+  if (const auto samples = property.find("FD_Samples")) probe.timing.frequencies = samples->listed_numbers();
+  probe.timing.start_time = std::max(property.number("StartTime", 0), 0.0);
+  if (const double stop = property.number("StopTime", 0); stop > 0) probe.timing.stop_time = stop;
+  if (probe.timing.stop_time && *probe.timing.stop_time < probe.timing.start_time) {
     property.fail("StopTime", "the probe would stop before it starts.\nMake StopTime later than StartTime.");
   }
   return probe;
@@ -57,7 +56,7 @@ bool runs_downwards(const Node& primitive) {
 }  // namespace
 
 void ProbeReader::read(const Node& property, const std::vector<Primitive>& primitives, Model& model) {
-  FieldProbe probe = read_settings(property, model.time_domain);
+  FieldProbe probe = read_settings(property);
   for (std::size_t number = 0; number < primitives.size(); ++number) {
     const Primitive& primitive = primitives[number];
     probe.name = property.text("Name");
@@ -79,7 +78,7 @@ void ProbeReader::read(const Node& property, const std::vector<Primitive>& primi
                        probe.origin.prefix(), probe.name)});
     }
     claim_file(property, probe.name);
-    if (!probe.frequencies.empty()) claim_file(property, probe.name + "_FD");
+    if (!probe.timing.frequencies.empty()) claim_file(property, probe.name + "_FD");
     model.time_domain.probes.push_back(probe);
   }
 }

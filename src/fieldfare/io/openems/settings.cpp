@@ -87,7 +87,8 @@ void read_settings(const Node& fdtd, Model& model) {
       .walls_inside_grid = true,
       .strict_conductors = false,
       .elements_replace_material = true,
-      .cell_centre_materials = fdtd.flag("CellConstantMaterial", false)};
+      .cell_centre_materials = fdtd.flag("CellConstantMaterial", false),
+      .dispersion_at_midpoints = true};
   settings.signal = read_signal(fdtd.child("Excitation"));
   settings.end_energy = find_setting(fdtd, "endCriteria").value_or(1e-6);
   settings.end_time = find_setting(fdtd, "MaxTime");

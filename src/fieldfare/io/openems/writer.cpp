@@ -27,7 +27,7 @@ class ProbeText {
     std::string text = heading("time") + "% t/s";
     for (const Channel& channel : trace_.channels) text += '\t' + column(channel);
     text += '\n';
-    for (const std::size_t sample : reported(settings_.sample_interval(grid_.timestep))) {
+    for (const std::size_t sample : reported(settings_.sample_interval(probe_.timing, grid_.timestep))) {
       fmt::format_to(std::back_inserter(text), "{:.12g}", time(sample));
       for (const Channel& channel : trace_.channels)
         fmt::format_to(std::back_inserter(text), "\t{:.12g}", channel.samples[sample]);
@@ -44,12 +44,13 @@ class ProbeText {
       parts += "\treal\timag";
     }
     text += '\n' + parts + '\n';
-    for (std::size_t number = 0; number < probe_.frequencies.size(); ++number) {
-      text += fmt::format("{:g}", probe_.frequencies[number]);
+    for (std::size_t number = 0; number < probe_.timing.frequencies.size(); ++number) {
+      text += fmt::format("{:g}", probe_.timing.frequencies[number]);
       for (const Channel& channel : trace_.channels) {
         // openEMS's spectra are one-sided.
-        const Complex value = 2.0 * (probe_.windowed() ? windowed_spectrum(channel, probe_.frequencies[number])
-                                                       : channel.spectrum[number]);
+        const Complex value =
+            2.0 * (probe_.timing.windowed() ? windowed_spectrum(channel, probe_.timing.frequencies[number])
+                                            : channel.spectrum[number]);
         text += fmt::format("\t{:g}\t{:g}", value.real(), value.imag());
       }
       text += '\n';
@@ -81,8 +82,8 @@ class ProbeText {
   [[nodiscard]] std::vector<std::size_t> reported(int interval) const {
     const Channel& channel = trace_.channels[0];
     const Index stride = std::llround(channel.interval / grid_.timestep);
-    const double first = std::floor(probe_.start_time / grid_.timestep);
-    const double last = std::ceil(probe_.stop_time.value_or(INFINITY) / grid_.timestep);
+    const Index first = probe_.timing.first_step(grid_.timestep);
+    const Index last = probe_.timing.last_step(grid_.timestep);
     std::vector<std::size_t> samples;
     for (std::size_t sample = 0; sample < channel.samples.size(); ++sample) {
       const Index step = static_cast<Index>(sample) * stride;
@@ -92,7 +93,7 @@ class ProbeText {
   }
 
   [[nodiscard]] Complex windowed_spectrum(const Channel& channel, double frequency) const {
-    const int interval = settings_.fourier_interval(probe_, grid_.timestep);
+    const int interval = settings_.fourier_interval(probe_.timing, grid_.timestep);
     Complex sum;
     for (const std::size_t sample : reported(interval))
       sum += channel.samples[sample] * std::polar(1.0, -2 * pi * frequency * time(sample));
@@ -136,7 +137,7 @@ void write_outputs(const Model& model, const Results& results, const std::filesy
     const FieldProbe& probe = settings.probes[number];
     const ProbeText text(settings, probe, results.traces[number], *results.grid);
     write(probe.name, text.in_time());
-    if (!probe.frequencies.empty()) write(probe.name + "_FD", text.in_frequency());
+    if (!probe.timing.frequencies.empty()) write(probe.name + "_FD", text.in_frequency());
   }
   write("et", waveform_text(*settings.signal, Field::electric, *results.grid));
   write("ht", waveform_text(*settings.signal, Field::magnetic, *results.grid));

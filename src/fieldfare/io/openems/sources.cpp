@@ -1,0 +1,79 @@
+#include "fieldfare/io/openems/sources.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "fieldfare/io/openems/primitives.hpp"
+#include "fieldfare/io/openems/weights.hpp"
+
+namespace fieldfare::openems {
+namespace {
+
+double read_delay(const Node& property) {
+  const double delay = property.number("Delay", 0);
+  if (delay < 0) property.fail("Delay", "a source cannot start before the run.\nDelay the other sources instead.");
+  return delay;
+}
+
+VectorFunction read_weights(const Node& property, double unit) {
+  if (!property.text("WeightFile").empty())
+    property.refuse("WeightFile", "a weight file", "Give the weights as functions of x, y and z in <Weight>.");
+  const auto origin = property.find("WeightOrigin");
+  const Vec3 zero = origin ? origin->point() : Vec3{};
+  const auto weights = property.find("Weight");
+  constexpr std::array attributes{"X", "Y", "Z"};
+  VectorFunction functions;
+  for (int axis = 0; axis < 3 && weights; ++axis) {
+    const std::string_view text = weights->text(attributes[axis]);
+    if (!text.empty() && io::parse_number(text) != 1.0)
+      functions[axis] = compile_weight(*weights, attributes[axis], text, unit, zero);
+  }
+  return functions;
+}
+
+PlaneWave read_plane_wave(const Node& property, const std::vector<Primitive>& primitives) {
+  PlaneWave wave{std::string(property.text("Name")), property.triple("PropDir"), property.triple("Excite")};
+  if (primitives.size() != 1 || primitives[0].node.tag() != "Box")
+    property.fail({}, fmt::format("the plane wave \"{}\" needs one <Box>.\nDraw it around the scatterer.", wave.name));
+  const double length = std::hypot(wave.direction[0], wave.direction[1], wave.direction[2]);
+  if (length == 0) property.fail("PropDir", "the wave has no direction.\nGive the vector along which it travels.");
+  double along = 0;
+  for (int axis = 0; axis < 3; ++axis) along += (wave.direction[axis] /= length) * wave.polarization[axis];
+  for (int axis = 0; axis < 3; ++axis) wave.polarization[axis] -= along * wave.direction[axis];
+  if (std::hypot(wave.polarization[0], wave.polarization[1], wave.polarization[2]) <= 1e-9 * std::abs(along))
+    property.fail("Excite", "the wave has no field across its direction.\nTurn Excite away from PropDir.");
+  wave.box = plain_bounds(primitives[0]);
+  if (const double frequency = property.number("Frequency", 0); frequency > 0) wave.frequency = frequency;
+  wave.delay = read_delay(property);
+  wave.origin = primitives[0].node.origin();
+  return wave;
+}
+
+}  // namespace
+
+void read_source(const Node& property, double metres_per_unit, Model& model) {
+  if (!property.flag("Enabled", true)) return;
+  std::vector<Primitive> primitives = read_primitives(property, metres_per_unit, model.warnings);
+  const double type = property.number("Type");
+  if (type == 10) return model.plane_waves.push_back(read_plane_wave(property, primitives));
+  if (type != 0 && type != 1 && type != 2 && type != 3) {
+    property.fail("Type", fmt::format("there is no source type {}.\n"
+                                      "Use 0 or 1 (soft or hard E), 2 or 3 (soft or hard H), or 10 (plane wave).",
+                                      type));
+  }
+  FieldSource source{.name = std::string(property.text("Name")),
+                     .field = type < 2 ? Field::electric : Field::magnetic,
+                     .hard = type == 1 || type == 3,
+                     .amplitude = property.triple("Excite"),
+                     .delay = read_delay(property),
+                     .weights = read_weights(property, metres_per_unit),
+                     .group = static_cast<int>(model.time_domain.sources.size())};
+  for (Primitive& primitive : primitives) {
+    source.region = std::move(primitive.geometry);
+    source.origin = primitive.node.origin();
+    model.time_domain.sources.push_back(source);
+  }
+}
+
+}  // namespace fieldfare::openems
