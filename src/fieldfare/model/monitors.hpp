@@ -24,7 +24,7 @@ struct PlaneWave {
   std::string name;
   Vec3 direction{0, 0, 1};     ///< Of travel; a unit vector.
   Vec3 polarization{1, 0, 0};  ///< The electric field in V/m, less its part along `direction`.
-  std::optional<Box> box;      ///< Around all shapes if absent.
+  std::optional<Box> box;      ///< Around all shapes and all monitors but far fields if absent.
   /// With the model's own signal: the wave has the grid's phase velocity at this frequency, or else that of light.
   std::optional<double> frequency;
   double delay = 0;
@@ -61,6 +61,8 @@ struct FarFieldMonitor {
   std::vector<double> frequencies;  ///< Those of a scattering study, or else the centre of the band, if empty.
   double angle_step = pi / 36;      ///< Of the pattern, in theta and in phi.
   Origin origin;
+  /// The axes whose pec wall is a plane of symmetry, and not a ground plane. A pmc wall always is one.
+  std::array<bool, 3> symmetry{};
 };
 
 }  // namespace fieldfare
