@@ -93,7 +93,17 @@ struct FieldDump {
   Int3 stride{1, 1, 1};            ///< Of the lines that are kept.
   std::optional<Vec3> resolution;  ///< Keeps lines about this far apart, in place of `stride`.
   Timing timing;
+  bool placed_as_electric = false;  ///< What comes from H is reported half a step early, and on the grid's own lines.
   Origin origin;
+
+  [[nodiscard]] bool comes_from_h() const {
+    return quantity == DumpQuantity::h || quantity == DumpQuantity::curl_h || quantity == DumpQuantity::b;
+  }
+  [[nodiscard]] bool on_half_steps() const { return comes_from_h() && !placed_as_electric; }
+  /// Whether its coordinates are the middles of the cells.
+  [[nodiscard]] bool on_dual_lines() const {
+    return points == DumpPoints::cells || (points == DumpPoints::edges && on_half_steps());
+  }
 };
 
 enum class TimestepRule { courant, openems, openems_simple };
