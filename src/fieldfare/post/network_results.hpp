@@ -1,6 +1,7 @@
 // What a run found at its ports.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ struct SParameters {
   std::vector<std::string> ports;
   std::vector<Complex> values;      ///< [frequency][to][from]
   std::vector<Complex> impedances;  ///< [frequency][port]
+  std::vector<std::size_t> modal;   ///< The ports that keep the reference of their mode, which varies with frequency.
 
   [[nodiscard]] std::size_t index(std::size_t frequency, std::size_t to, std::size_t from) const {
     return (frequency * ports.size() + to) * ports.size() + from;
@@ -27,6 +29,7 @@ struct PortMode {
   std::vector<Complex> propagation;  ///< alpha + j beta, in 1/m.
   std::vector<Complex> impedance;    ///< Characteristic for a line; the wave impedance for a hollow guide.
   std::vector<double> effective_permittivity;
+  std::optional<double> cut_off;  ///< In Hz. A line has none.
 };
 
 /// What a step that enters a port sees.
