@@ -30,6 +30,23 @@ Model resolve(const Model& model, const StepperOptions& options) {
   return resolved;
 }
 
+void run_study(Problem& problem, Results& results) {
+  switch (problem.model.study.kind) {
+    case StudyKind::s_parameters:
+      solve_s_parameters(problem, results);
+      break;
+    case StudyKind::resonances:
+      solve_resonances(problem, results);
+      break;
+    case StudyKind::scattering:
+      solve_scattering(problem, results);
+      break;
+    case StudyKind::transient:
+      solve_transient(problem, results);
+      break;
+  }
+}
+
 Results solve(const Model& model, const StepperOptions& options, const ProgressSink& progress,
               const FrameSink& frames) {
   const Stopwatch stopwatch;
@@ -47,20 +64,7 @@ Results solve(const Model& model, const StepperOptions& options, const ProgressS
                   .warnings = resolved.warnings};
   const std::vector<Warning>& found = problem.discretisation.warnings;
   results.warnings.insert(results.warnings.end(), found.begin(), found.end());
-  switch (resolved.study.kind) {
-    case StudyKind::s_parameters:
-      solve_s_parameters(problem, results);
-      break;
-    case StudyKind::resonances:
-      solve_resonances(problem, results);
-      break;
-    case StudyKind::scattering:
-      solve_scattering(problem, results);
-      break;
-    case StudyKind::transient:
-      solve_transient(problem, results);
-      break;
-  }
+  run_study(problem, results);
   account_for_loss_tangent(resolved, results);
   results.run.total_seconds = stopwatch.seconds();
   return results;

@@ -30,4 +30,9 @@ Model resolve(const Model& model, const StepperOptions& options);
 Results solve(const Model& model, const StepperOptions& options, const ProgressSink& progress = {},
               const FrameSink& frames = {});
 
+struct Problem;
+
+/// The part of `solve` that follows discretisation.
+void run_study(Problem& problem, Results& results);
+
 }  // namespace fieldfare::fdtd

@@ -1,6 +1,9 @@
 // The update is stable while dt < 2 / (highest angular frequency of the grid). Lowering a material constant or taking
 // metal away can only raise that frequency. So we give each plane its least constants, which makes the grid a layered
 // medium. Its waves part into TE and TM, each a chain of masses and springs across the layers.
+//
+// That bound is exact for layers, and far too careful where a few edges are light. There the fastest cell gives a
+// better one, so the step follows from the better of the two.
 #include "fieldfare/fdtd/discretise/timestep.hpp"
 
 #include <fmt/format.h>
@@ -73,6 +76,8 @@ double layered_spectrum(const YeeAxis& lines, int axis, const std::vector<Least>
   return std::max(te.largest_eigenvalue(), tm.largest_eigenvalue());
 }
 
+double step_for(double spectrum) { return 2 / (speed_of_light * std::sqrt(spectrum)); }
+
 }  // namespace
 
 PlaneMinima plane_minima(const NodeMap<Substance>& substances) {
@@ -115,21 +120,42 @@ double stability_limit(const YeeGrid& grid, const PlaneMinima& minima) {
   double limit = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const double along_layers = in_vacuum[next_axis(axis)] + in_vacuum[next_axis(axis, 2)];
-    const double spectrum = layered_spectrum(grid[axis], axis, minima[axis], along_layers);
-    limit = std::max(limit, 2 / (speed_of_light * std::sqrt(spectrum)));
+    std::vector<Least> layers = minima[axis];
+    if (grid.kind({axis, 0}) == WallKind::periodic) lower(layers.back(), layers.front());
+    limit = std::max(limit, step_for(layered_spectrum(grid[axis], axis, layers, along_layers)));
   }
   return limit;
 }
 
+FastestCell limiting_cell(const Model& model, const YeeGrid& grid, const Filling& filling, int threads) {
+  if (model.elements.empty()) return find_fastest_cell(grid, filling.substances, filling.metal, threads);
+  NodeMap<MetalMask> metal = filling.metal;
+  for (const Element& element : model.elements) {
+    metal.edit(grid.nearest(element.box), [&](MetalMask& mask) { mask &= ~metal_bit(element.direction.axis); });
+  }
+  return find_fastest_cell(grid, filling.substances, metal, threads);
+}
+
 double choose_timestep(const Model& model, const YeeGrid& grid, const NodeMap<Substance>& substances,
                        const PlaneMinima& minima, int threads, std::vector<Warning>& warnings) {
+  NodeMap<MetalMask> none{substances.shape};
+  none.row_of.assign(substances.row_of.size(), none.rows.add({{substances.shape[0], none.values.add(0)}}));
+  return choose_timestep(model, grid, Filling{substances, none}, minima, threads, warnings);
+}
+
+double choose_timestep(const Model& model, const YeeGrid& grid, const Filling& filling, const PlaneMinima& minima,
+                       int threads, std::vector<Warning>& warnings) {
   constexpr double margin = 0.99;
+  const auto limit = [&] {
+    const double spectrum = limiting_cell(model, grid, filling, threads).spectrum;
+    return std::max(stability_limit(grid, minima), spectrum > 0 ? step_for(spectrum) : 0);
+  };
   const TimeDomain& settings = model.time_domain;
   const TimestepRule rule = settings.conventions.timestep_rule;
-  const double own = rule == TimestepRule::courant ? margin * stability_limit(grid, minima)
-                                                   : openems_timestep(grid, substances, rule, threads);
+  const double own =
+      rule == TimestepRule::courant ? margin * limit() : openems_timestep(grid, filling.substances, rule, threads);
   double timestep = settings.timestep.value_or(own) * settings.timestep_factor;
-  if (timestep > own && timestep > stability_limit(grid, minima)) {
+  if (timestep > own && timestep > limit()) {
     warnings.push_back({"timestep-too-large", fmt::format("The model sets a timestep of {:.6g} s, but its grid allows "
                                                           "about {:.6g} s. The run may diverge.",
                                                           timestep, own)});

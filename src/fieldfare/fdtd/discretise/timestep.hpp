@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fieldfare/fdtd/discretise/bodies.hpp"
+#include "fieldfare/fdtd/discretise/fastest_cell.hpp"
 
 namespace fieldfare::fdtd {
 
@@ -21,10 +21,16 @@ PlaneMinima plane_minima(const NodeMap<Substance>& substances);
 /// at most and the walls are magnetic, it is the exact limit.
 double stability_limit(const YeeGrid& grid, const PlaneMinima& minima);
 
+/// The cell that limits the step most. Metal counts as metal, unless an element is to take its place.
+FastestCell limiting_cell(const Model& model, const YeeGrid& grid, const Filling& filling, int threads);
+
 /// The step that openEMS takes, by its default rule or its simple one.
 double openems_timestep(const YeeGrid& grid, const NodeMap<Substance>& substances, TimestepRule rule, int threads);
 
 /// By the model's rule and settings. Warns if the model asks for a step that may be unstable.
+/// Afterwards no constant of the filling may fall, and only elements may take metal away.
+double choose_timestep(const Model& model, const YeeGrid& grid, const Filling& filling, const PlaneMinima& minima,
+                       int threads, std::vector<Warning>& warnings);
 double choose_timestep(const Model& model, const YeeGrid& grid, const NodeMap<Substance>& substances,
                        const PlaneMinima& minima, int threads, std::vector<Warning>& warnings);
 

@@ -1,0 +1,132 @@
+#include "fieldfare/fdtd/forecast.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "fieldfare/base/units.hpp"
+#include "fieldfare/fdtd/cost.hpp"
+#include "fieldfare/fdtd/discretise/timestep.hpp"
+#include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/fdtd/studies/pulse.hpp"
+#include "fieldfare/fdtd/studies/stopping.hpp"
+#include "fieldfare/fdtd/studies/studies.hpp"
+#include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/model/describe.hpp"
+
+namespace fieldfare::fdtd {
+namespace {
+
+/// The ports, elements and shapes that begin or end within a few cells of this one along an axis, nearest first.
+std::vector<std::string> items_ending_near(const Model& model, const Scene& scene, const Box& cell, int axis) {
+  constexpr std::size_t most_named = 3;
+  const double width = cell.to[axis] - cell.from[axis];
+  std::vector<std::pair<double, std::string>> near;
+  const auto consider = [&](std::string_view kind, const std::string& name, const Origin& origin, const Box& box) {
+    const double middle = cell.from[axis] + width / 2;
+    const double apart = std::min(std::abs(box.from[axis] - middle), std::abs(box.to[axis] - middle));
+    if (apart > 3 * width) return;
+    const std::string item =
+        name.empty() ? describe_item(model, kind, name, box) : fmt::format("the {} \"{}\"", kind, name);
+    near.emplace_back(std::round(apart / width + 0.25),
+                      origin.line > 0 ? fmt::format("{} (line {})", item, origin.line) : item);
+  };
+  for (const Port& port : model.ports) consider("port", port.name, port.origin, port.box);
+  for (const Element& element : model.elements) consider("element", element.name, element.origin, element.box);
+  for (const Body& body : scene.bodies) {
+    if (body.shape != nullptr) consider("shape", body.shape->name, body.shape->origin, body.bounds);
+  }
+  std::ranges::stable_sort(near, {}, [](const auto& entry) { return entry.first; });
+  std::vector<std::string> items;
+  for (const auto& [apart, item] : near) {
+    if (items.size() < most_named && std::ranges::find(items, item) == items.end()) items.push_back(item);
+  }
+  return items;
+}
+
+void explain_timestep(const Model& model, const Filling& filling, int threads, Forecast& result) {
+  const YeeGrid grid(result.resolved);
+  const Int3 node = limiting_cell(result.resolved, grid, filling, threads).node;
+  Vec3 sides{};
+  for (int axis = 0; axis < 3; ++axis) {
+    result.limiting_cell.from[axis] = grid[axis].lines[node[axis]];
+    result.limiting_cell.to[axis] = grid[axis].lines[node[axis] + 1];
+    sides[axis] = grid[axis].cell(node[axis]);
+  }
+  if (model.time_domain.timestep) {
+    result.timestep_limit = "The model sets its own timestep.";
+    return;
+  }
+  const int axis = static_cast<int>(std::ranges::min_element(sides) - sides.begin());
+  std::vector<Warning> known;
+  const std::vector<std::string> items =
+      items_ending_near(model, make_scene(result.resolved, grid, known), result.limiting_cell, axis);
+  const bool given = !model.grid.lines[axis].empty();
+  std::string cause = given ? ", between lines that the model gives" : "";
+  if (!items.empty()) cause += fmt::format(", at {}", fmt::join(items, " and "));
+  if (cause.empty()) cause = ", as the wavelength or the size of the domain asks";
+  result.timestep_limit = fmt::format("The timestep is limited by the cell at {}, which is {} wide along {}{}.",
+                                      describe_point(model, result.limiting_cell.from),
+                                      describe_length(model, sides[axis]), axis_names[axis], cause);
+}
+
+int count_runs(const Model& model) {
+  switch (model.study.kind) {
+    case StudyKind::s_parameters: {
+      int runs = 0;
+      for (const Port& port : model.ports) runs += port.excite ? port.modes : 0;
+      return runs;
+    }
+    case StudyKind::scattering:
+      return static_cast<int>(model.plane_waves.size());
+    case StudyKind::resonances:
+      return model.dipoles.empty() ? 2 : 1;  // The second shows that no mode hides behind another.
+    case StudyKind::transient:
+      break;
+  }
+  return 1;
+}
+
+/// Of one run: the source, and about as long again as it and a few crossings of the domain for the fields to leave.
+void count_steps(const Model& model, Forecast& result) {
+  const TimeDomain& settings = model.time_domain;
+  double limit = model.study.steps ? static_cast<double>(*model.study.steps) : 1e18;
+  if (settings.end_time) limit = std::min(limit, std::ceil(*settings.end_time / result.timestep));
+  result.steps_are_fixed = limit < 1e18 && settings.end_energy.value_or(0) <= 0;
+  double steps = limit;
+  if (!result.steps_are_fixed && !settings.signal) {
+    const Band band = study_band(model);
+    steps = 2 * static_cast<double>(Pulse(band, result.timestep).steps()) +
+            4 * crossing_steps(model, band, result.timestep);
+  } else if (const auto source = settings.signal ? settings.signal->steps(result.timestep) : std::nullopt;
+             source && !result.steps_are_fixed) {
+    steps = 5 * static_cast<double>(*source);
+  }
+  result.runs = count_runs(model);
+  result.steps = static_cast<Index>(std::min(std::min(steps, limit) * result.runs, 1e18));
+}
+
+}  // namespace
+
+Forecast forecast(const Model& model, const StepperOptions& options) {
+  Forecast result{.resolved = resolve(model, options)};
+  const int threads = Device::cpu(options.device.threads()).threads();
+  const Discretisation discretisation = discretise(result.resolved, threads);
+  const Scheme& scheme = discretisation.scheme;
+  result.timestep = scheme.timestep;
+  result.cells = Index{scheme.nodes(0)} * scheme.nodes(1) * scheme.nodes(2);
+  for (int axis = 0; axis < 3; ++axis) result.lines[axis] = scheme.axes[axis].lines;
+  explain_timestep(model, *discretisation.filling, threads, result);
+  count_steps(result.resolved, result);
+  result.warnings = result.resolved.warnings;
+  result.warnings.insert(result.warnings.end(), discretisation.warnings.begin(), discretisation.warnings.end());
+
+  const Cost cost = estimate_cost(scheme, options);
+  result.peak_bytes = cost.bytes;
+  result.seconds = cost.seconds_a_step * static_cast<double>(result.steps);
+  return result;
+}
+
+}  // namespace fieldfare::fdtd
