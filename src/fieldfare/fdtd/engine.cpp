@@ -4,6 +4,7 @@
 #include "fieldfare/fdtd/grid/domain.hpp"
 #include "fieldfare/fdtd/grid/grid.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/fdtd/ports/openings.hpp"
 #include "fieldfare/fdtd/studies/loss_tangent.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
 
@@ -14,6 +15,7 @@ Model resolve(const Model& model, const StepperOptions& options) {
   resolved.study.method = Method::fdtd;
   resolved.domain.box = choose_domain(model);
   resolved.domain.padding.reset();
+  open_walls_for_ports(resolved);
   if (counts_modes(model.study)) {
     const Band band = study_band(resolved);
     resolved.study.frequencies = {band.from, band.to};

@@ -15,6 +15,9 @@ struct Progress {
   std::string stage;  ///< Such as "port 1 of 2".
   Index steps = 0;    ///< Over all excitations so far.
   double done = 0;    ///< The estimated share of the whole solve, from 0 to 1.
+  /// These two come with a model's own signal. The energy is measured when asked for, as its end criterion takes it.
+  double timestep = 0;
+  std::function<double()> energy;
 };
 
 /// Called at fixed steps. Returning false ends the run there, with results that are marked as not converged.

@@ -35,11 +35,11 @@ void balance(Slab& below, Slab& above) {
   }
 }
 
-std::vector<Slab> share_out(const YeeAxis& axis) {
+std::vector<Slab> share_out(const YeeAxis& axis, bool borrow) {
   constexpr int sweeps = 6;  // More would spread the speed of the finest cells to where materials may add to it.
   std::vector<Slab> slabs;
   for (int i = 0; i + 1 < axis.nodes(); ++i) slabs.push_back({axis.cell(i), {axis.cell(i) / 2, axis.cell(i) / 2}});
-  for (int sweep = 0; sweep < 2 * sweeps; ++sweep) {
+  for (int sweep = 0; borrow && sweep < 2 * sweeps; ++sweep) {
     for (std::size_t i = sweep % 2; i + 1 < slabs.size(); i += 2) {
       if (!slabs[i].is_like(slabs[i + 1])) balance(slabs[i], slabs[i + 1]);
     }
@@ -123,11 +123,10 @@ struct Lightest {
 
 class CellSearch {
  public:
-  CellSearch(const YeeGrid& grid, const NodeMap<Substance>& substances, const NodeMap<MetalMask>& metal)
+  CellSearch(const YeeGrid& grid, const NodeMap<Substance>& substances, const NodeMap<MetalMask>& metal, bool borrow)
       : substances_(substances), metal_(metal) {
     for (int axis = 0; axis < 3; ++axis) {
-      slabs_[axis] = share_out(grid[axis]);
-      periodic_[axis] = grid.kind({axis, 0}) == WallKind::periodic;
+      slabs_[axis] = share_out(grid[axis], borrow);
       for (const Slab& slab : slabs_[axis]) vacuum_[axis].push_back(slab.vacuum_spectrum());
       finest_[axis] = static_cast<int>(std::ranges::max_element(vacuum_[axis]) - vacuum_[axis].begin());
     }
@@ -172,29 +171,24 @@ class CellSearch {
     }
   };
 
-  [[nodiscard]] int wrapped(int axis, int node) const {
-    return periodic_[axis] && node == std::ssize(slabs_[axis]) ? 0 : node;
-  }
-
   void search_row(int j, int k, FastestCell& fastest) const {
-    Cursor start;
+    Cursor lower;
     Lightest lightest;
     for (int row = 0; row < 4; ++row) {
-      const int y = wrapped(1, j + row % 2);
-      const int z = wrapped(2, k + row / 2);
+      const int y = j + row % 2;
+      const int z = k + row / 2;
       lightest.add(of_rows_[substances_.row_number(y, z)]);
-      start.substances[row] = substances_.rows[substances_.row_number(y, z)].data();
-      start.metal[row] = metal_.rows[metal_.row_number(y, z)].data();
+      lower.substances[row] = substances_.rows[substances_.row_number(y, z)].data();
+      lower.metal[row] = metal_.rows[metal_.row_number(y, z)].data();
     }
     if (vacuum_[0][finest_[0]] + vacuum_[1][j] + vacuum_[2][k] <= fastest.spectrum * lightest.index_squared()) return;
 
     const int cells = static_cast<int>(slabs_[0].size());
-    Cursor lower = start;
     for (int i = 0; i < cells;) {
       const int last = std::min(lower.move_to(i), cells) - 1;
       search_stretch({i, j, k}, last, lower, lower, fastest);
-      Cursor upper = wrapped(0, last + 1) == 0 ? start : lower;
-      upper.move_to(wrapped(0, last + 1));
+      Cursor upper = lower;
+      upper.move_to(last + 1);
       search_stretch({last, j, k}, last + 1, lower, upper, fastest);
       i = last + 1;
     }
@@ -226,7 +220,6 @@ class CellSearch {
   const NodeMap<MetalMask>& metal_;
   std::array<std::vector<Slab>, 3> slabs_;
   std::array<std::vector<double>, 3> vacuum_;  ///< The spectrum of each slab. That of an empty cell is their sum.
-  std::array<bool, 3> periodic_{};
   Int3 finest_{};
   std::vector<Lightest> of_values_;
   std::vector<Lightest> of_rows_;
@@ -235,8 +228,8 @@ class CellSearch {
 }  // namespace
 
 FastestCell find_fastest_cell(const YeeGrid& grid, const NodeMap<Substance>& substances,
-                              const NodeMap<MetalMask>& metal, int threads) {
-  const CellSearch search(grid, substances, metal);
+                              const NodeMap<MetalMask>& metal, bool borrow, int threads) {
+  const CellSearch search(grid, substances, metal, borrow);
   std::vector<FastestCell> of_planes(grid[2].nodes() - 1, search.first_guess());
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (int k = 0; k < grid[2].nodes() - 1; ++k) of_planes[k] = search.search_plane(k, of_planes[k]);

@@ -76,6 +76,9 @@ double layered_spectrum(const YeeAxis& lines, int axis, const std::vector<Least>
   return std::max(te.largest_eigenvalue(), tm.largest_eigenvalue());
 }
 
+/// An absorbing sheet cuts the grid in two.
+bool is_whole(const Model& model) { return model.absorbing_sheets.empty(); }
+
 double step_for(double spectrum) { return 2 / (speed_of_light * std::sqrt(spectrum)); }
 
 }  // namespace
@@ -120,20 +123,19 @@ double stability_limit(const YeeGrid& grid, const PlaneMinima& minima) {
   double limit = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const double along_layers = in_vacuum[next_axis(axis)] + in_vacuum[next_axis(axis, 2)];
-    std::vector<Least> layers = minima[axis];
-    if (grid.kind({axis, 0}) == WallKind::periodic) lower(layers.back(), layers.front());
-    limit = std::max(limit, step_for(layered_spectrum(grid[axis], axis, layers, along_layers)));
+    limit = std::max(limit, step_for(layered_spectrum(grid[axis], axis, minima[axis], along_layers)));
   }
   return limit;
 }
 
 FastestCell limiting_cell(const Model& model, const YeeGrid& grid, const Filling& filling, int threads) {
-  if (model.elements.empty()) return find_fastest_cell(grid, filling.substances, filling.metal, threads);
+  if (model.elements.empty())
+    return find_fastest_cell(grid, filling.substances, filling.metal, is_whole(model), threads);
   NodeMap<MetalMask> metal = filling.metal;
   for (const Element& element : model.elements) {
     metal.edit(grid.nearest(element.box), [&](MetalMask& mask) { mask &= ~metal_bit(element.direction.axis); });
   }
-  return find_fastest_cell(grid, filling.substances, metal, threads);
+  return find_fastest_cell(grid, filling.substances, metal, is_whole(model), threads);
 }
 
 double choose_timestep(const Model& model, const YeeGrid& grid, const NodeMap<Substance>& substances,
@@ -148,7 +150,8 @@ double choose_timestep(const Model& model, const YeeGrid& grid, const Filling& f
   constexpr double margin = 0.99;
   const auto limit = [&] {
     const double spectrum = limiting_cell(model, grid, filling, threads).spectrum;
-    return std::max(stability_limit(grid, minima), spectrum > 0 ? step_for(spectrum) : 0);
+    return spectrum > 0 ? std::max(step_for(spectrum), is_whole(model) ? stability_limit(grid, minima) : 0)
+                        : stability_limit(grid, minima);
   };
   const TimeDomain& settings = model.time_domain;
   const TimestepRule rule = settings.conventions.timestep_rule;

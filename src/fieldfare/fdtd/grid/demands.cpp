@@ -8,6 +8,7 @@
 #include "fieldfare/fdtd/grid/faces.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/model/constitutive.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -116,7 +117,7 @@ class Survey {
       const Vec3 lengths = sides(box);
       const auto* polygon = std::get_if<Polygon>(&shape.geometry);
       const int thin_axis = polygon != nullptr ? polygon->normal : std::ranges::min_element(lengths) - lengths.begin();
-      bodies_.push_back({&shape.geometry, box, is_metal(model_.materials.at(shape.material), frequency_),
+      bodies_.push_back({&shape.geometry, box, is_surface_conductor(model_.materials.at(shape.material), frequency_),
                          wave_cell(shape.material), thin_axis});
       if (bodies_.back().wave_cell < largest_cell_) dielectrics_.emplace_back(box, bodies_.back().wave_cell);
     }
@@ -127,7 +128,7 @@ class Survey {
 
   /// The bounds of the metal that a dielectric cuts into: the background, or earlier conductors.
   [[nodiscard]] std::optional<Box> metal_cut_by(std::size_t index) const {
-    if (is_metal(model_.materials.at(model_.domain.background), frequency_)) return domain_;
+    if (is_surface_conductor(model_.materials.at(model_.domain.background), frequency_)) return domain_;
     const Body& body = bodies_[index];
     const bool flat = sides(body.box)[body.thin_axis] <= touching_;
     std::optional<Box> metal;

@@ -12,19 +12,6 @@
 namespace fieldfare::fdtd {
 namespace {
 
-Box contents(const Model& model) {
-  std::optional<Box> all;
-  const auto take = [&](const Box& box) { all = hull(all.value_or(box), box); };
-  for (const Shape& shape : model.shapes) take(bounds(shape.geometry));
-  for (const Port& port : model.ports) take(port.box);
-  for (const Element& element : model.elements) take(element.box);
-  for (const Dipole& dipole : model.dipoles) take({dipole.at, dipole.at});
-  for (const PointMonitor& monitor : model.monitors) take({monitor.at, monitor.at});
-  for (const FieldSource& source : model.time_domain.sources) take(bounds(source.region));
-  for (const FieldProbe& probe : model.time_domain.probes) take(probe.box);
-  return all.value_or(Box{});
-}
-
 /// A quarter of the shortest wavelength keeps the absorber out of the strong near field. That of a model much smaller
 /// than the wavelength ends sooner, at about the model's own size.
 double default_padding(const Model& model, const Box& contents) {
@@ -37,21 +24,58 @@ double default_padding(const Model& model, const Box& contents) {
   return size > 0 ? std::min(quarter_wave, 1.5 * size) : quarter_wave;
 }
 
+/// Whether a wave port lies on that face of the contents, with its back to the outside.
+bool ends_at_wave_port(const Model& model, const Box& contents, int axis, int side) {
+  const double face = side == 0 ? contents.from[axis] : contents.to[axis];
+  const double slack = 1e-6 * (contents.to[axis] - contents.from[axis]);
+  return std::ranges::any_of(model.ports, [&](const Port& port) {
+    const bool looks_in = !port.direction_given || port.direction.sign == (side == 0 ? 1 : -1);
+    return port.kind == PortKind::wave && looks_in && std::abs(port.box.from[axis] - face) <= slack &&
+           std::abs(port.box.to[axis] - face) <= slack;
+  });
+}
+
 Box padded_contents(const Model& model) {
-  Box box = contents(model);
+  const Box contents = bounds_of_contents(model);
+  Box box = contents;
   const Domain& domain = model.domain;
   const bool closed = is_closed(domain);
   if (closed && !domain.padding) return box;
   const double padding = domain.padding ? *domain.padding : default_padding(model, box);
   for (int axis = 0; axis < 3; ++axis) {
     // With no open wall, padding can only mean the distance to a shield.
-    if (closed || absorbs(domain.walls[axis][0])) box.from[axis] -= padding;
-    if (closed || absorbs(domain.walls[axis][1])) box.to[axis] += padding;
+    const auto is_padded = [&](int side) {
+      return (closed || absorbs(domain.walls[axis][side])) && !ends_at_wave_port(model, contents, axis, side);
+    };
+    if (is_padded(0)) box.from[axis] -= padding;
+    if (is_padded(1)) box.to[axis] += padding;
   }
   return box;
 }
 
 }  // namespace
+
+Box bounds_of_contents(const Model& model) {
+  std::optional<Box> all;
+  const auto take = [&](const Box& box) { all = hull(all.value_or(box), box); };
+  for (const Shape& shape : model.shapes) take(bounds(shape.geometry));
+  for (const Port& port : model.ports) take(port.box);
+  for (const Element& element : model.elements) take(element.box);
+  for (const Dipole& dipole : model.dipoles) take({dipole.at, dipole.at});
+  for (const PointMonitor& monitor : model.monitors) take({monitor.at, monitor.at});
+  for (const FluxMonitor& monitor : model.flux_monitors) take(monitor.box);
+  const auto take_given = [&](const auto& parts) {
+    for (const auto& part : parts) {
+      if (part.box) take(*part.box);
+    }
+  };
+  take_given(model.field_monitors);
+  take_given(model.far_fields);
+  take_given(model.plane_waves);
+  for (const FieldSource& source : model.time_domain.sources) take(bounds(source.region));
+  for (const FieldProbe& probe : model.time_domain.probes) take(probe.box);
+  return all.value_or(Box{});
+}
 
 Box choose_domain(const Model& model) {
   const auto& lines = model.grid.lines;
@@ -67,7 +91,7 @@ Box choose_domain(const Model& model) {
     if (box.to[axis] > box.from[axis]) continue;
     throw InputError(model.domain.origin,
                      fmt::format("the domain has no extent along {0}: all that the model holds lies at {0} = {1}, and "
-                                 "there is no padding at a pec or pmc wall.\nGive domain.box.",
+                                 "there is no padding at a wall that is not open.\nGive domain.box.",
                                  axis_names[axis], describe_length(model, box.from[axis])));
   }
   return box;

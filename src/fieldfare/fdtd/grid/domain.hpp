@@ -4,6 +4,9 @@
 
 namespace fieldfare::fdtd {
 
+/// Of all shapes, ports, elements, sources and monitors.
+Box bounds_of_contents(const Model& model);
+
 /// The box that the grid fills: the ends of the given lines, else the given box, else all that the model holds with
 /// padding at the walls that absorb. Throws InputError if it is flat.
 Box choose_domain(const Model& model);

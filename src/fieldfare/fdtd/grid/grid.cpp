@@ -11,6 +11,7 @@
 #include "fieldfare/fdtd/grid/demands.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/model/constitutive.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
@@ -56,7 +57,7 @@ bool require_missed_conductors(const Model& gridded, int axis, const Grading& gr
   const double frequency = study_band(gridded).to;
   std::vector<double> missed;
   for (const Shape& shape : gridded.shapes) {
-    if (!is_metal(gridded.materials.at(shape.material), frequency)) continue;
+    if (!is_surface_conductor(gridded.materials.at(shape.material), frequency)) continue;
     const Box box = bounds(snap(shape.geometry, grid, gridded.time_domain.conventions));
     const double middle = (box.from[axis] + box.to[axis]) / 2;
     const double apart = std::abs(along.lines[along.nearest(middle)] - middle);

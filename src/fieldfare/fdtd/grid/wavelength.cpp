@@ -5,11 +5,22 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/model/constitutive.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
 double largest(const Vec3& values) { return std::ranges::max(values); }
+
+/// Along the axes that make it largest.
+Complex complex_index(const Material& material, double frequency) {
+  const auto largest_of = [&](auto constant) {
+    return std::ranges::max(
+        {constant(material, 0, frequency), constant(material, 1, frequency), constant(material, 2, frequency)}, {},
+        [](Complex value) { return std::abs(value); });
+  };
+  return std::sqrt(largest_of(permittivity) * largest_of(permeability));
+}
 
 /// The root of eps mu averaged over the box, with each shape taken as its bounds.
 double mean_index(const Model& model, const Box& box) {
@@ -21,6 +32,7 @@ double mean_index(const Model& model, const Box& box) {
   double mean = background;
   double densest = background;
   for (const Shape& shape : model.shapes) {
+    if (shape.material.empty()) continue;
     const Box extent = bounds(shape.geometry);
     double share = 1;
     for (int axis = 0; axis < 3; ++axis) {
@@ -66,26 +78,33 @@ double estimate_top_mode(const Model& model, double from) {
 
 }  // namespace
 
-bool is_metal(const Material& material, double frequency) {
-  constexpr double good_conductor = 1e3;  // Conduction current over that of displacement in vacuum.
-  return material.perfect_conductor ||
-         largest(material.conductivity) > good_conductor * 2 * pi * frequency * vacuum_permittivity;
+double refractive_index(const Material& material, double frequency) {
+  return is_surface_conductor(material, frequency) ? 1 : std::abs(complex_index(material, frequency));
 }
 
-double refractive_index(const Material& material, double frequency) {
-  if (is_metal(material, frequency)) return 1;
-  const double omega = 2 * pi * frequency;
-  const double permittivity =
-      std::hypot(largest(material.permittivity), largest(material.conductivity) / (omega * vacuum_permittivity));
-  const double permeability = std::hypot(largest(material.permeability),
-                                         largest(material.magnetic_conductivity) / (omega * vacuum_permeability));
-  return std::sqrt(permittivity * permeability);
+Wavelengths shortest_wavelengths(const Material& material, const Band& band) {
+  constexpr int samples = 48;
+  constexpr double sharpest_peak = 3;  // Of the index at a resonance, where the wave is absorbed and not carried.
+  if (is_surface_conductor(material, band.to)) return {speed_of_light / band.to, speed_of_light / band.to};
+  double of_all = 0;
+  double of_travelling = band.to;
+  for (int sample = 0; sample < samples; ++sample) {
+    const double frequency = band.to - (band.to - band.from) * sample / samples;
+    const Complex index = complex_index(material, frequency);
+    const double beside = std::max(std::abs(complex_index(material, frequency / 1.3)),
+                                   std::abs(complex_index(material, frequency * 1.3)));
+    const double waves = frequency * std::fmin(std::abs(index), sharpest_peak * beside);
+    of_all = std::max(of_all, waves);
+    if (std::abs(index.imag()) < 0.7 * index.real()) of_travelling = std::max(of_travelling, waves);
+  }
+  return {speed_of_light / std::max(of_all, of_travelling), speed_of_light / of_travelling};
 }
 
 double largest_index(const Model& model, double frequency) {
   double index = refractive_index(model.materials.at(model.domain.background), frequency);
   for (const Shape& shape : model.shapes) {
-    index = std::max(index, refractive_index(model.materials.at(shape.material), frequency));
+    if (!shape.material.empty())
+      index = std::max(index, refractive_index(model.materials.at(shape.material), frequency));
   }
   return index;
 }
@@ -104,10 +123,18 @@ Band study_band(const Model& model) {
   if (!frequencies.empty()) band = {frequencies.front(), frequencies.back()};
   if (model.time_domain.signal) band.to = std::max(band.to, model.time_domain.signal->top_frequency);
   if (counts_modes(model.study)) band.to = estimate_top_mode(model, band.from);
-  for (const PointMonitor& monitor : model.monitors) {
-    for (const double frequency : monitor.frequencies) {
-      band = {std::min(band.from, frequency), std::max(band.to, frequency)};
+  const auto hold = [&](const auto& monitors) {
+    for (const auto& monitor : monitors) {
+      for (const double frequency : monitor.frequencies)
+        band = {std::min(band.from, frequency), std::max(band.to, frequency)};
     }
+  };
+  hold(model.monitors);
+  hold(model.field_monitors);
+  hold(model.flux_monitors);
+  hold(model.far_fields);
+  for (const TdrMonitor& monitor : model.tdr_monitors) {
+    band = {0, std::max(band.to, monitor.rise_time ? 0.5 / *monitor.rise_time : 0)};
   }
   if (band.to <= 0) {
     throw InputError(model.study.origin,

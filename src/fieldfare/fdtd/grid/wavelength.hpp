@@ -6,8 +6,13 @@
 
 namespace fieldfare::fdtd {
 
-/// Whether fields stay out of the material, so that only its surface matters to the grid.
-bool is_metal(const Material& material, double frequency);
+struct Wavelengths {
+  double at_surface = 0;  ///< Of all fields, those that only decay into the material too.
+  double in_bulk = 0;     ///< Of the waves that travel in it.
+};
+
+/// Over the band, and no longer than in vacuum.
+Wavelengths shortest_wavelengths(const Material& material, const Band& band);
 
 /// By how much the material shortens a wave, or the depth of its decay, along the worst axis. It is 1 for a metal.
 double refractive_index(const Material& material, double frequency);
