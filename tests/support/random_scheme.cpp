@@ -64,6 +64,24 @@ void choose_wall(Dice& dice, const RandomSchemeOptions& options, Axis& axis, int
   }
 }
 
+/// Of one to three branches of any kind.
+Circuit random_circuit(Dice& dice) {
+  Circuit circuit(dice.among(1, 3));
+  for (Branch& branch : circuit) {
+    const int kind = dice.among(0, 2);
+    branch = {dice.between(0.5, 5), kind == 0 ? 0 : dice.between(2, 20), kind == 1 ? 0 : dice.between(0.2, 2)};
+  }
+  return circuit;
+}
+
+void add_circuits(Dice& dice, Medium& medium, std::vector<Circuit>& circuits) {
+  for (Response& response : medium) {
+    if (response == Response{} || dice.among(0, 3) == 0) continue;
+    response.circuit = std::ssize(circuits);
+    circuits.push_back(random_circuit(dice));
+  }
+}
+
 Medium random_medium(Dice& dice, bool magnetic) {
   Medium medium;
   for (int component = 0; component < (magnetic ? 6 : 3); ++component) {
@@ -79,6 +97,7 @@ MediumMap random_blocks(Dice& dice, const RandomSchemeOptions& options) {
   std::vector<std::vector<std::uint32_t>> rows(Index{shape[1]} * shape[2], std::vector<std::uint32_t>(shape[0]));
   for (std::uint32_t block = 1; block <= 5; ++block) {
     map.media.push_back(random_medium(dice, options.magnetic && block % 2 == 0));
+    if (options.circuits && block >= 3) add_circuits(dice, map.media.back(), map.circuits);
     Int3 from, to;
     for (int axis = 0; axis < 3; ++axis) {
       const int size = dice.among(1, std::max(1, shape[axis] / 2));
@@ -108,6 +127,32 @@ Edge inner_edge(Dice& dice, const Int3& shape, int first_component, int last_com
   return edge;
 }
 
+Sampling random_sampling(Dice& dice, const Int3& shape, int component) {
+  Sampling sampling{component};
+  for (int axis = 0; axis < 3; ++axis) {
+    sampling.taps[axis].resize(dice.among(1, 3));
+    for (Tap& tap : sampling.taps[axis]) {
+      tap = {dice.among(0, shape[axis] - 1), {dice.between(0, 1), dice.between(0, 1)}};
+      if (tap.node == shape[axis] - 1) tap.weights[1] = 0;
+    }
+  }
+  return sampling;
+}
+
+void add_views(Dice& dice, Scheme& scheme) {
+  const auto part = [&](int component) { return random_sampling(dice, scheme.shape(), component); };
+  scheme.views = {
+      {{part(0), part(4), part(2)}, 2, {1e10, 2.3e10}, 3}, {{part(1), part(2)}, 7}, {{part(5)}, 5, {}, 1, 21}};
+  Probe& wide =
+      scheme.probes.emplace_back(Probe{.interval = 6, .frequencies = {1.7e10}, .fourier_interval = 3, .wide = true});
+  for (int i = 0; i < 100; ++i) wide.terms.push_back({inner_edge(dice, scheme.shape(), 3, 5), dice.between(-1, 1)});
+}
+
+void make_periodic(Axis& axis) {
+  axis.periodic = true;
+  axis.over_dual[0] = 2 / (1 / axis.over_cell[0] + 1 / axis.over_cell[axis.lines.size() - 2]);
+}
+
 }  // namespace
 
 DrivenScheme random_scheme(unsigned seed, const RandomSchemeOptions& options) {
@@ -117,7 +162,9 @@ DrivenScheme random_scheme(unsigned seed, const RandomSchemeOptions& options) {
   for (int axis = 0; axis < 3; ++axis) {
     scheme.axes[axis] = metal_walled_axis(dice, shape[axis]);
     const int face_nodes = shape[next_axis(axis)] * shape[next_axis(axis, 2)];
-    for (int side = 0; side < 2; ++side) choose_wall(dice, options, scheme.axes[axis], side, face_nodes);
+    if (options.periodic[axis]) make_periodic(scheme.axes[axis]);
+    for (int side = 0; side < 2 && !options.periodic[axis]; ++side)
+      choose_wall(dice, options, scheme.axes[axis], side, face_nodes);
   }
   scheme.probes.resize(4);
   for (int i = 0; i < 4; ++i) {
@@ -126,12 +173,13 @@ DrivenScheme random_scheme(unsigned seed, const RandomSchemeOptions& options) {
   for (int i = 0; i < options.sites; ++i) {
     const Edge driven = inner_edge(dice, shape, 0, 5);
     scheme.drives.push_back({driven, dice.between(0.5, 1), dice.among(0, 2)});
-    if (i % 5 == 0) scheme.drives.push_back({driven, dice.between(-1, 1), dice.among(0, 2)});
+    if (i % 5 == 0) scheme.drives.push_back({driven, dice.between(-1, 1), dice.among(0, 2), dice.between(0, 9)});
     const int first = i % 2 * 3;
     const Edge probed =
         i % 3 == 0 ? Edge{driven.node, first + driven.component % 3} : inner_edge(dice, shape, first, first + 2);
     scheme.probes[i % 4].terms.push_back({probed, dice.between(-1, 1)});
   }
+  if (options.views) add_views(dice, scheme);
   std::vector<Waveform> waveforms;
   for (const double turn : {0.31, 0.53, 0.77}) {
     waveforms.emplace_back([turn](Index step) { return std::cos(turn * static_cast<double>(step)); });

@@ -43,6 +43,16 @@ struct alignas(pack_bytes) Pack {
   }
 };
 
+/// For a lane that is known only at run time. On a GPU an index would move the vector out of its registers.
+template <class V, class Real>
+FF_HD void add_to_lane(V& vector, int lane, Real value) {
+#ifdef __CUDA_ARCH__
+  FF_UNROLL for (int i = 0; i < V::width; ++i) vector[i] += i == lane ? value : Real{0};
+#else
+  vector[lane] += value;
+#endif
+}
+
 /// The vector of type V that starts at an address aligned for it.
 template <class V, class Real>
 FF_HD V load(const Real* from) {

@@ -47,6 +47,8 @@ void copy_async(T* to, const T* from, bool valid) {
 void await_copies();
 /// A hint, the same from every thread of a warp, that so many bytes will soon be read. Both are multiples of 16.
 inline void prefetch_for_warp(const void* /*from*/, int /*bytes*/) {}
+/// The same for one thread, and the few bytes around an address.
+inline void prefetch(const void* /*from*/) {}
 
 /// The lanes that are running together now. After a loop that polls, they go on apart unless they `rejoin`.
 inline unsigned lanes_together() { return 0; }
@@ -120,6 +122,8 @@ FF_DEVICE void prefetch_for_warp([[maybe_unused]] const void* from, [[maybe_unus
                "r"(bytes));
 #endif
 }
+
+FF_DEVICE void prefetch(const void* from) { asm volatile("prefetch.global.L2 [%0];" ::"l"(from)); }
 
 FF_DEVICE unsigned lanes_together() { return __activemask(); }
 FF_DEVICE void rejoin(unsigned lanes) { __syncwarp(lanes); }

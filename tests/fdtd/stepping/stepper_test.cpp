@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -19,6 +20,49 @@ TEST_CASE("the plain schedule is the textbook's update") {
 
   CAPTURE(seed, precision);
   CHECK(disagreement(run_textbook(driven, 50), run_stepper(*stepper, driven, 50)) < rounding_allowance(precision));
+}
+
+TEST_CASE("periodic axes, views and wide probes give what the textbook does") {
+  const Device device = GENERATE(from_range(available_devices()));
+  const unsigned seed = GENERATE(range(0U, 16U));
+  // Each choice of periodic axes, with periods both shorter and longer than the ghosts are deep.
+  const Int3 shape = seed < 8 ? Int3{19, 11, 12} : Int3{4, 3, 5};
+  const auto driven = random_scheme(seed, {.shape = shape,
+                                           .mur = seed < 8,
+                                           .sites = 40,
+                                           .periodic = {(seed & 1) != 0, (seed & 2) != 0, (seed & 4) != 0},
+                                           .views = true});
+  const Outcome expected = run_textbook(driven, 45);
+  for (const auto other : {device.is_gpu() ? ScheduleKind::fused : ScheduleKind::plain,
+                           device.is_gpu() ? ScheduleKind::resident : ScheduleKind::wavefront}) {
+    const Outcome found = run_stepper(*make_stepper(driven.scheme, {device, Precision::float64, other}), driven, 45);
+    CAPTURE(device.is_gpu(), seed, other);
+    CHECK(disagreement(expected, found) < rounding_allowance(Precision::float64));
+    CHECK(view_disagreement(expected, found) < rounding_allowance(Precision::float32));
+  }
+}
+
+TEST_CASE("an edge and its circuit together keep their energy, unless a resistor takes it") {
+  const Device device = GENERATE(from_range(available_devices()));
+  const int component = GENERATE(electric(2), magnetic(0));
+  const auto [circuit, lossless] = GENERATE(std::pair{Circuit{{0, 30, 0}, {0, 8, 0.5}}, true},
+                                            std::pair{Circuit{{3, 0, 0.2}, {1, 8, 0.5}, {2, 30, 0}}, false});
+  Scheme scheme = random_scheme(1, {.shape = {13, 4, 4}, .mur = false}).scheme;
+  for (Axis& axis : scheme.axes) std::ranges::fill(is_electric(component) ? axis.over_cell : axis.over_dual, 0);
+  Medium medium;
+  medium[component] = {0, 0.4, 1};
+  scheme.media = {{medium}, {{{13, 0}}}, std::vector<std::uint32_t>(16), {{}, circuit}};
+  scheme.drives = {{{{10, 1, 2}, component}, 1}};
+  const auto stepper = make_stepper(scheme, {device, Precision::float64});
+  stepper->start({[](Index step) { return step == 0 ? 1.0 : 0.0; }});
+  stepper->advance(1);
+  double energy = stepper->energy(EnergyMeasure::physical);
+  for (int step = 0; step < 40; ++step) {
+    stepper->advance(1);
+    const double ratio = stepper->energy(EnergyMeasure::physical) / energy;
+    CHECK((lossless ? std::abs(ratio - 1) < 1e-13 : ratio < 1));  // The trapezoidal rule conserves it exactly.
+    energy *= ratio;
+  }
 }
 
 TEST_CASE("samples and spectra survive many batches and a full buffer") {

@@ -23,15 +23,16 @@ void require_processor(ScheduleKind kind, const Device& device) {
 
 template <class Real>
 std::unique_ptr<Stepper> make_with_precision(const Scheme& scheme, const StepperOptions& options) {
-  const Index memory = available_bytes(options);
-  return make_stepper<Real>(scheme, options.device, [&](Stream& stream) {
+  const Index available = available_bytes(options);
+  const Index memory = available - require_room_for_views(scheme, options.device, available);
+  return make_stepper<Real>(scheme, options.device, [&](Stream& stream, const Scheme& stepped) {
     if constexpr (built_with_cuda) {
       if (options.device.is_gpu()) {
         const GpuLauncher launcher{cuda::limits(options.device.ordinal())};
-        return make_gpu_schedule<Real>(stream, scheme, options.schedule, memory, launcher);
+        return make_gpu_schedule<Real>(stream, stepped, options.schedule, memory, launcher);
       }
     }
-    return make_cpu_schedule<Real>(stream, scheme, options.schedule, memory);
+    return make_cpu_schedule<Real>(stream, stepped, options.schedule, memory);
   });
 }
 
@@ -43,6 +44,7 @@ std::string_view name(ScheduleKind kind) {
 }
 
 std::unique_ptr<Stepper> make_stepper(const Scheme& scheme, const StepperOptions& options) {
+  if (options.inspect) options.inspect(scheme);
   if (options.schedule) require_processor(*options.schedule, options.device);
   return options.precision == Precision::float32 ? make_with_precision<float>(scheme, options)
                                                  : make_with_precision<double>(scheme, options);

@@ -5,23 +5,24 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/device/launch.hpp"
+#include "fieldfare/fdtd/stepping/periodic.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
 /// The extent along `axis` of each component's edge or face, as [component][node], in units of `unit`.
 template <class Real>
-std::vector<Real> make_weights(const std::vector<double>& lines, int axis, int stride, double unit,
-                               EnergyMeasure measure) {
+std::vector<Real> make_weights(const Axis& along, int axis, int stride, double unit, EnergyMeasure measure) {
+  const std::vector<double>& lines = along.lines;
   const int last = static_cast<int>(lines.size()) - 1;
   std::vector<Real> weights(Index{component_count} * stride);
-  for (int i = 0; i <= last; ++i) {
+  for (int i = ghost_nodes(along); i <= last - ghost_nodes(along); ++i) {
     const double cell = (lines[std::min(i + 1, last)] - lines[i]) / unit;
     const double dual = (lines[std::min(i + 1, last)] - lines[std::max(i - 1, 0)]) / (2 * unit);
     for (int component = 0; component < component_count; ++component) {
-      const bool along = component % 3 == axis;
-      const double extent = along == is_electric(component) ? cell : dual;
-      const double squared_length = along ? extent * extent : 1;
+      const bool parallel = component % 3 == axis;
+      const double extent = parallel == is_electric(component) ? cell : dual;
+      const double squared_length = parallel ? extent * extent : 1;
       weights[component * stride + i] = measure == EnergyMeasure::physical ? extent : squared_length;
     }
   }
@@ -37,7 +38,7 @@ EnergyMeter<Real>::EnergyMeter(Stream& stream, const Scheme& scheme, const Table
   scale_ = vacuum_permittivity * unit * unit * (measure == EnergyMeasure::physical ? unit / 2 : 1);
   for (int axis = 0; axis < 3; ++axis) {
     const int stride = kernel_.weight_stride[axis] = tables.profile_stride[axis];
-    weights_[axis] = Buffer(stream, make_weights<Real>(scheme.axes[axis].lines, axis, stride, unit, measure));
+    weights_[axis] = Buffer(stream, make_weights<Real>(scheme.axes[axis], axis, stride, unit, measure));
     kernel_.weights[axis] = weights_[axis].data();
   }
   // Neighbouring GPU threads read neighbouring packs, and a CPU thread reads its own in a row.

@@ -31,19 +31,42 @@ struct SumEnergy {
     return result;
   }
 
+  /// One component's energy over its volume. An inductor may hold all of it for a moment, so circuits count.
+  FF_HD V density(Tag tag, int component, const Int3& node, V field) const {
+    const bool electric = is_electric(component);
+    const Recursions recursions = (tag & has_circuit) != 0 ? tables.recursions_of(tag, electric) : Recursions{};
+    if (recursions.rows() == 0)
+      return tag == 0 ? field * field : relative_constant(tag, component, node[0]) * field * field;
+    const Index width = tables.layout.width, lane = node[0] % width;
+    const Index first = tables.first_state(static_cast<int>(node[0] / width), node[1], node[2]) +
+                        (electric ? 0 : tables.recursions_of(tag, true).rows());
+    const auto column = [&](int row, Index which) {
+      const Index place = (Index{recursions.first_row} + row) * 3 + component % 3;
+      return load_constant<V>(tables.circuit_table + (place * circuit_columns + which) * width + lane);
+    };
+    V sum = column(0, bare_constant) * field * field, next{};
+    for (int row = recursions.rows() - 1; row >= 0; --row) {
+      const V own =
+          load_constant<V>(state + tables.layout.circuits_origin + ((first + row) * 3 + component % 3) * width + lane);
+      const V root =
+          column(row, stored_of_own) * own + column(row, stored_of_next) * next + column(row, stored_of_field) * field;
+      sum = sum + root * root;
+      next = own;
+    }
+    return sum;
+  }
+
   FF_HD double of_pack(int x, int y, int z) const {
     const Layout& layout = tables.layout;
     const Real* fields = state + layout.field_at(x, y, z);
     const Tag tag = with_media ? tables.tag(x / layout.width, y, z) : 0;
-    V squares[component_count];
+    V field[component_count], total{};
+    FF_UNROLL for (int c = 0; c < component_count; ++c) field[c] =
+        load_constant<V>(fields + c * layout.fields.component);
     FF_UNROLL for (int c = 0; c < component_count; ++c) {
-      const V field = load_constant<V>(fields + c * layout.fields.component);
       const Real across = weights[1][c * weight_stride[1] + y] * weights[2][c * weight_stride[2] + z];
-      squares[c] = across * (load_constant<V>(weights[0] + c * weight_stride[0] + x) * field * field);
-    }
-    V total{};
-    FF_UNROLL for (int c = 0; c < component_count; ++c) {
-      total = total + (tag == 0 ? squares[c] : relative_constant(tag, c, x) * squares[c]);
+      total = total +
+              across * (load_constant<V>(weights[0] + c * weight_stride[0] + x) * density(tag, c, {x, y, z}, field[c]));
     }
     double sum = 0;
     FF_UNROLL for (int i = 0; i < V::width; ++i) sum += total[i];

@@ -59,10 +59,14 @@ std::vector<Real> make_responses(const Scheme& scheme, const Packing& packing, i
   const Index entries = std::ssize(packing.entry_media) / width;
   std::vector<Real> responses(entries * component_count * 2 * width);
   const Medium vacuum{};
+  std::vector<Medium> media = scheme.media.media;
+  for (Medium& medium : media) {
+    for (Response& response : medium) response = step_edge(response, scheme.media).response;
+  }
 #pragma omp parallel for num_threads(threads) if (entries > 4096)
   for (Index entry = 0; entry < entries; ++entry) {
     for (int lane = 0; lane < width; ++lane) {
-      const Medium& medium = entry == 0 ? vacuum : scheme.media.media[packing.entry_media[entry * width + lane]];
+      const Medium& medium = entry == 0 ? vacuum : media[packing.entry_media[entry * width + lane]];
       for (int component = 0; component < component_count; ++component) {
         const Index at = (entry * component_count + component) * 2 * width + lane;
         responses[at] = medium[component].loss;
@@ -71,6 +75,40 @@ std::vector<Real> make_responses(const Scheme& scheme, const Packing& packing, i
     }
   }
   return responses;
+}
+
+/// Lanes that need fewer rows than their pack have zeros, so their states stay zero.
+template <class Real>
+std::vector<Real> make_circuit_table(const Scheme& scheme, const Packing& packing, int width) {
+  std::vector<Real> table(Index{packing.circuit_rows} * 3 * circuit_columns * width);
+  for (const Index entry : packing.circuit_entries) {
+    for (int i = 0; i < component_count * width; ++i) {
+      const int component = i / width, lane = i % width;
+      const Recursions& recursions = packing.recursions[2 * entry + component / 3];
+      const Medium& medium = scheme.media.media[packing.entry_media[entry * width + lane]];
+      SteppedEdge edge = step_edge(medium[component], scheme.media);
+      std::vector<CircuitRow>& rows = edge.singles;
+      rows.resize(recursions.singles);
+      rows.insert(rows.end(), edge.pairs.begin(), edge.pairs.end());
+      rows.resize(recursions.rows());
+      for (Index row = 0; row < std::ssize(rows); ++row) {
+        rows[row][bare_constant] = edge.bare_constant;
+        const Index first = ((recursions.first_row + row) * 3 + component % 3) * circuit_columns;
+        for (int column = 0; column < circuit_columns; ++column)
+          table[(first + column) * width + lane] = rows[row][column];
+      }
+    }
+  }
+  return table;
+}
+
+template <class Real>
+std::vector<LaneDrive<Real>> make_drives(const Packing& packing) {
+  std::vector<LaneDrive<Real>> drives;
+  drives.reserve(packing.drives.size());
+  for (const auto& [index, lane, now, earlier] : packing.drives)
+    drives.push_back({index, lane, Real(now), Real(earlier)});
+  return drives;
 }
 
 }  // namespace
@@ -82,15 +120,21 @@ Lattice<Real>::Lattice(Stream& stream, const Scheme& scheme, const Layout& layou
       tags_(stream, packing_.tags),
       responses_(stream, make_responses<Real>(scheme, packing_, layout.width, stream.device().threads())),
       sites_(stream, packing_.sites),
-      drive_amplitudes_(stream, std::vector<Real>(packing_.drive_amplitudes.begin(), packing_.drive_amplitudes.end())),
-      drive_waveforms_(stream, packing_.drive_waveforms),
+      drives_(stream, make_drives<Real>(packing_)),
+      recursions_(stream, packing_.recursions),
+      circuit_table_(stream, make_circuit_table<Real>(scheme, packing_, layout.width)),
+      states_before_row_(stream, packing_.states.before_row),
+      states_in_row_(stream, packing_.states.in_row),
       tables_{.layout = layout,
               .first_tag = first_tag_.data(),
               .tags = tags_.data(),
               .responses = responses_.data(),
               .sites = sites_.data(),
-              .drive_amplitudes = drive_amplitudes_.data(),
-              .drive_waveforms = drive_waveforms_.data()} {
+              .drives = drives_.data(),
+              .recursions = recursions_.data(),
+              .circuit_table = circuit_table_.data(),
+              .states_before_row = states_before_row_.data(),
+              .states_in_row = states_in_row_.data()} {
   FF_ASSERT(profile_margin % layout.width == 0);
   for (int axis = 0; axis < 3; ++axis) {
     const Axis& along = scheme.axes[axis];

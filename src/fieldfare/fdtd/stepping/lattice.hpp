@@ -36,8 +36,11 @@ class Lattice {
   Buffer<Tag> tags_;
   Buffer<Real> responses_;
   Buffer<Site> sites_;
-  Buffer<Real> drive_amplitudes_;
-  Buffer<int> drive_waveforms_;
+  Buffer<LaneDrive<Real>> drives_;
+  Buffer<Recursions> recursions_;
+  Buffer<Real> circuit_table_;
+  Buffer<std::uint32_t> states_before_row_;
+  Buffer<std::uint32_t> states_in_row_;
   Tables<Real> tables_;
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "fieldfare/base/error.hpp"
+#include "fieldfare/fdtd/stepping/circuits.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -47,6 +48,10 @@ Layout make_layout(const Scheme& scheme, int width, const FieldStrides& fields) 
     layout.sums_stride[axis] = divide_up(count * width, alignment) * alignment;
     layout.size = layout.sums_origin[axis] + sums_per_axis * layout.sums_stride[axis];
   }
+  layout.circuits_origin = layout.size;
+  const CircuitPlaces circuits = place_circuits(scheme, width);
+  layout.most_circuit_rows = circuits.most;
+  layout.size += circuits.total * 3 * width;
   return layout;
 }
 

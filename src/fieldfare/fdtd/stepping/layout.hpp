@@ -1,4 +1,5 @@
-// Where each number of a stepper's state lies: the six field components, then the absorbers' sums.
+// Where each number of a stepper's state lies: the six field components, the absorbers' sums, and the
+// states of the circuits.
 #pragma once
 
 #include "fieldfare/base/portable.hpp"
@@ -42,6 +43,7 @@ struct FieldStrides {
   int sums_strip_shift = no_strips;  ///< The same for the absorbers' sums along y and z.
   Index origin = 0;                  ///< Of node (0, 0, 0), for schedules that keep zeros around the grid.
   Index size = 0;
+  bool interleaved_sums = false;  ///< See `Layout::interleaved_sums_at`.
 };
 
 inline constexpr int sums_per_axis = 4;
@@ -57,7 +59,11 @@ struct Layout {
   Layers layers[3];
   Index sums_origin[3] = {};  ///< Each axis has four arrays of sums, numbered by `sum_number`.
   Index sums_stride[3] = {};
+  Index circuits_origin = 0;  ///< Each pack that has circuits keeps its states together, as [row][axis][lane].
+  int most_circuit_rows = 0;
   Index size = 0;
+
+  FF_HD bool has_circuits() const { return most_circuit_rows > 0; }
 
   /// Of Ex at a node.
   FF_HD Index field_at(int x, int y, int z) const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "fieldfare/base/error.hpp"
+#include "fieldfare/fdtd/stepping/viewer.hpp"
 
 namespace fieldfare::fdtd {
 
@@ -14,6 +15,16 @@ void require_bytes(const std::array<Index, 3>& shape, double needed, const Devic
       "the domain, or cut it in half with a wall of symmetry{}.",
       shape[0], shape[1], shape[2], needed / 1e9, device.is_gpu() ? "GPU" : "machine",
       static_cast<double>(available) / 1e9, device.is_gpu() ? "; or try --device cpu" : ""));
+}
+
+Index require_room_for_views(const Scheme& scheme, const Device& device, Index available) {
+  double needed = 0;
+  for (const View& view : scheme.views) needed += view_bytes(view);
+  if (needed <= static_cast<double>(available)) return static_cast<Index>(needed);
+  throw MemoryError(
+      fmt::format("The monitors and dumps need {:.3g} GB of memory, but the {} has {:.3g} GB to give.\n"
+                  "Give them fewer frequencies or smaller boxes.",
+                  needed / 1e9, device.is_gpu() ? "GPU" : "machine", static_cast<double>(available) / 1e9));
 }
 
 }  // namespace fieldfare::fdtd

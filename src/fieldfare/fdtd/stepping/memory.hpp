@@ -9,6 +9,9 @@ namespace fieldfare::fdtd {
 /// Throws InputError if a grid of that shape needs more than is available on the device.
 void require_bytes(const std::array<Index, 3>& shape, double needed, const Device& device, Index available);
 
+/// Returns the bytes that the views take. Throws MemoryError if they alone do not fit.
+Index require_room_for_views(const Scheme& scheme, const Device& device, Index available);
+
 /// What a stepper needs with that many copies of its state: the states, a tag offset for each row, and about a
 /// byte for every eight nodes for tables and records.
 template <class Real>

@@ -1,10 +1,12 @@
 #include "fieldfare/fdtd/stepping/packing.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
-#include <map>
+#include <numeric>
 #include <string>
 #include <unordered_map>
+#include <utility>
 
 #include "fieldfare/base/error.hpp"
 
@@ -14,10 +16,10 @@ namespace {
 /// The media of a pack's lanes. A string, because the library hashes those.
 using LaneMedia = std::u32string;
 
-Tag medium_flags(const Medium& medium) {
-  Tag flags = 0;
+Tag medium_flags(const Medium& medium, const RecursionCounts& counts) {
+  Tag flags = counts[0].rows() + counts[1].rows() > 0 ? has_circuit : 0;
   for (int component = 0; component < component_count; ++component) {
-    if (medium[component] != Response{}) flags |= is_electric(component) ? has_electric_medium : has_magnetic_medium;
+    if (medium[component] != Response{}) flags |= medium_flag(is_electric(component));
   }
   return flags;
 }
@@ -33,70 +35,126 @@ LaneMedia lane_media(const std::vector<Run>& row, int pack, int width) {
   return media;
 }
 
+/// Long, so that the work between batches is negligible, but bounded by the memory that records and waveforms take.
+int choose_batch_steps(int numbers_in_step) {
+  constexpr int unit = 12, budget = 1 << 22;
+  return std::clamp(budget / unit / std::max(numbers_in_step, 1) * unit, unit, most_batch_steps);
+}
+
+/// A drive or a probe's term, by the pack that it lies in.
+struct Visit {
+  Index key;  ///< Rises with the row, the pack and the component.
+  int lane;
+  int drive;  ///< Or -1.
+  int term;   ///< Or -1.
+
+  [[nodiscard]] Index pack() const { return key / component_count; }
+  [[nodiscard]] int component() const { return static_cast<int>(key % component_count); }
+};
+
 class Packer {
  public:
   Packer(const Scheme& scheme, int width) : scheme_(scheme), width_(width), packs_(divide_up(scheme.nodes(0), width)) {
-    for (const Medium& medium : scheme.media.media) flags_.push_back(medium_flags(medium));
+    for (const Medium& medium : scheme.media.media) {
+      counts_.push_back(count_recursions(medium, scheme.media));
+      flags_.push_back(medium_flags(medium, counts_.back()));
+    }
+    packing_.states = place_circuits(scheme, width);
     packing_.entry_media.resize(width);
     packing_.sites.resize(1);
+    if (has_circuits()) packing_.recursions.resize(2);
   }
 
   Packing pack() && {
     place_sites();
+    place_waveforms();
     tag_rows();
     tag_sites();
     return std::move(packing_);
   }
 
  private:
-  struct SiteDraft {
-    std::map<std::pair<int, int>, std::vector<double>> amplitudes;  ///< By component and waveform.
-    std::array<int, component_count> slot{-1, -1, -1, -1, -1, -1};
-    Tag tag = 0;
-  };
+  [[nodiscard]] bool has_circuits() const { return packing_.states.total > 0; }
 
-  SiteDraft& site_of(const Edge& edge) {
-    for (int axis = 0; axis < 3; ++axis) FF_ASSERT(edge.node[axis] >= 0 && edge.node[axis] < scheme_.nodes(axis));
-    return drafts_[{Index{edge.node[2]} * scheme_.nodes(1) + edge.node[1], edge.node[0] / width_}];
+  std::vector<Visit> sorted_visits() {
+    std::vector<Visit> visits;
+    const auto add = [&](const Edge& edge, int drive, int term) {
+      for (int axis = 0; axis < 3; ++axis) FF_ASSERT(edge.node[axis] >= 0 && edge.node[axis] < scheme_.nodes(axis));
+      const Index pack = (Index{edge.node[2]} * scheme_.nodes(1) + edge.node[1]) * packs_ + edge.node[0] / width_;
+      visits.push_back({pack * component_count + edge.component, edge.node[0] % width_, drive, term});
+    };
+    for (int drive = 0; drive < std::ssize(scheme_.drives); ++drive) add(scheme_.drives[drive].edge, drive, -1);
+    int terms = 0;
+    for (const Probe& probe : scheme_.probes) {
+      if (probe.wide) continue;
+      for (const Term& term : probe.terms) add(term.edge, -1, terms++);
+    }
+    packing_.term_places.resize(terms);
+    std::ranges::stable_sort(visits, {}, &Visit::key);
+    return visits;
   }
 
   /// Sites take the first entries, so that one number finds both a site and its media.
   void place_sites() {
-    for (const Drive& drive : scheme_.drives) {
-      auto& lanes = site_of(drive.edge).amplitudes[{drive.edge.component, drive.waveform}];
-      lanes.resize(width_);
-      lanes[drive.edge.node[0] % width_] += drive.amplitude;
-      packing_.waveform_count = std::max(packing_.waveform_count, drive.waveform + 1);
+    const std::vector<Visit> visits = sorted_visits();
+    for (auto first = visits.begin(); first != visits.end();) {
+      const auto end =
+          std::find_if(first, visits.end(), [&](const Visit& visit) { return visit.pack() != first->pack(); });
+      add_site({first, end});
+      first = end;
     }
-    int slots = 0;
+    packing_.first_part = packing_.record_size;
     for (const Probe& probe : scheme_.probes) {
-      for (const Term& term : probe.terms) {
-        int& slot = site_of(term.edge).slot[term.edge.component];
-        if (slot < 0) slot = slots++;
-        packing_.term_places.push_back(slot * width_ + term.edge.node[0] % width_);
-      }
+      if (probe.wide) packing_.record_size += divide_up<int>(probe.terms.size(), terms_in_part);
     }
-    packing_.record_size = slots * width_;
-    for (auto& [place, draft] : drafts_) {
-      const auto& row = scheme_.media.rows[scheme_.media.row_of[place.first]];
-      draft.tag = add_entry(lane_media(row, place.second, width_)) | has_site;
-      add_site(draft);
-      const int rows = scheme_.nodes(1);
-      packing_.site_places.push_back(
-          {place.second, static_cast<int>(place.first % rows), static_cast<int>(place.first / rows)});
-    }
+    packing_.record_size = divide_up(packing_.record_size, width_) * width_;
   }
 
-  void add_site(const SiteDraft& draft) {
-    Site& site = packing_.sites.emplace_back();
-    std::ranges::copy(draft.slot, site.slot);
-    auto drive = draft.amplitudes.begin();
-    for (int component = 0; component <= component_count; ++component) {
-      site.first_drive[component] = static_cast<int>(packing_.drive_waveforms.size());
-      for (; drive != draft.amplitudes.end() && drive->first.first == component; ++drive) {
-        packing_.drive_waveforms.push_back(drive->first.second);
-        packing_.drive_amplitudes.insert(packing_.drive_amplitudes.end(), drive->second.begin(), drive->second.end());
+  void add_site(std::span<const Visit> visits) {
+    Site site{.slot = {-1, -1, -1, -1, -1, -1}};
+    site.first_drive[0] = static_cast<int>(drive_order_.size());
+    Tag flags = 0;
+    for (const Visit& visit : visits) {
+      if (visit.drive >= 0) {
+        drive_order_.push_back(visit.drive);
+        ++site.first_drive[visit.component() + 1];
+        flags |= drive_flag(is_electric(visit.component()));
+        continue;
       }
+      int& slot = site.slot[visit.component()];
+      if (slot < 0) slot = std::exchange(packing_.record_size, packing_.record_size + width_) / width_;
+      packing_.term_places[visit.term] = slot * width_ + visit.lane;
+      flags |= has_record;
+    }
+    std::partial_sum(site.first_drive, std::end(site.first_drive), site.first_drive);
+    packing_.sites.push_back(site);
+    const Index row = visits[0].pack() / packs_;
+    const auto pack = static_cast<int>(visits[0].pack() % packs_);
+    const Tag tag = add_entry(lane_media(scheme_.media.rows[scheme_.media.row_of[row]], pack, width_)) | flags;
+    packing_.site_places.push_back(
+        {pack, static_cast<int>(row % scheme_.nodes(1)), static_cast<int>(row / scheme_.nodes(1)), tag});
+  }
+
+  void place_waveforms() {
+    std::vector<WaveformWindow>& windows = packing_.waveforms;
+    for (const Drive& drive : scheme_.drives) {
+      FF_ASSERT(drive.delay >= 0 && drive.delay < 1e8);
+      if (drive.waveform >= std::ssize(windows)) windows.resize(drive.waveform + 1);
+      windows[drive.waveform].history = std::max(windows[drive.waveform].history, static_cast<int>(drive.delay) + 1);
+    }
+    packing_.batch_steps = choose_batch_steps(std::max<int>(packing_.record_size, windows.size()));
+    for (WaveformWindow& window : windows) {
+      window.history = std::max(window.history, 1);
+      window.first = packing_.waveform_values;
+      packing_.waveform_values += window.history + packing_.batch_steps;
+    }
+    packing_.drives.reserve(drive_order_.size());
+    for (const int number : drive_order_) {
+      const Drive& drive = scheme_.drives[number];
+      const auto [first, history] = windows[drive.waveform];
+      const double earlier = drive.amplitude * (drive.delay - std::floor(drive.delay));
+      packing_.drives.push_back({first + history - static_cast<int>(drive.delay), drive.edge.node[0] % width_,
+                                 drive.amplitude - earlier, earlier});
     }
   }
 
@@ -110,7 +168,24 @@ class Packer {
     const std::size_t entry = packing_.entry_media.size() / width_;
     FF_ASSERT(entry <= std::numeric_limits<Tag>::max() >> tag_flag_bits);
     packing_.entry_media.insert(packing_.entry_media.end(), media.begin(), media.end());
-    return static_cast<Tag>(entry << tag_flag_bits) | flags_of(media);
+    const Tag flags = flags_of(media);
+    if (has_circuits()) {
+      const RecursionCounts found = (flags & has_circuit) != 0 ? shared_recursions(media, entry) : RecursionCounts{};
+      packing_.recursions.insert(packing_.recursions.end(), found.begin(), found.end());
+    }
+    return static_cast<Tag>(entry << tag_flag_bits) | flags;
+  }
+
+  RecursionCounts shared_recursions(const LaneMedia& media, std::size_t entry) {
+    auto [found, is_new] = shared_recursions_.try_emplace(media);
+    if (!is_new) return found->second;
+    for (const auto medium : media) cover(found->second, counts_[medium]);
+    for (Recursions& field : found->second) {
+      field.first_row = packing_.circuit_rows;
+      packing_.circuit_rows += field.rows();
+    }
+    packing_.circuit_entries.push_back(entry);
+    return found->second;
   }
 
   Tag shared_tag(const LaneMedia& media) {
@@ -140,14 +215,18 @@ class Packer {
   void tag_sites() {
     auto& tags = packing_.tags;
     const std::size_t shared = tags.size();
-    for (const auto& [place, draft] : drafts_) {
-      std::uint32_t& first = packing_.first_tag[place.first];
+    const auto append_row = [&](std::vector<std::uint32_t>& rows, std::uint32_t first) {
+      rows.resize(rows.size() + packs_);
+      std::copy_n(rows.begin() + first, packs_, rows.end() - packs_);
+    };
+    for (const SitePlace& site : packing_.site_places) {
+      std::uint32_t& first = packing_.first_tag[Index{site.z} * scheme_.nodes(1) + site.y];
       if (first < shared) {
-        tags.resize(tags.size() + packs_);
-        std::copy_n(tags.begin() + first, packs_, tags.end() - packs_);
+        append_row(tags, first);
+        if (has_circuits()) append_row(packing_.states.in_row, first);
         first = static_cast<std::uint32_t>(tags.size() - packs_);
       }
-      tags[first + place.second] = draft.tag;
+      tags[first + site.pack] = site.tag;
     }
     FF_ASSERT(tags.size() <= std::numeric_limits<std::uint32_t>::max());
   }
@@ -155,8 +234,10 @@ class Packer {
   const Scheme& scheme_;
   int width_;
   int packs_;
-  std::vector<Tag> flags_;                             ///< By medium.
-  std::map<std::pair<Index, int>, SiteDraft> drafts_;  ///< By row and pack.
+  std::vector<Tag> flags_;  ///< By medium, like `counts_`.
+  std::vector<RecursionCounts> counts_;
+  std::vector<int> drive_order_;
+  std::unordered_map<LaneMedia, RecursionCounts> shared_recursions_;
   std::unordered_map<LaneMedia, Tag> shared_tags_;
   Packing packing_;
 };

@@ -3,9 +3,24 @@
 
 #include <vector>
 
-#include "fieldfare/fdtd/stepping/tables.hpp"
+#include "fieldfare/fdtd/stepping/circuits.hpp"
 
 namespace fieldfare::fdtd {
+
+/// A batch is at most this long.
+inline constexpr int most_batch_steps = 1200;
+
+/// The part of the table of waveform values that holds one waveform: the steps before a batch that its delays
+/// reach back to, and then the batch.
+struct WaveformWindow {
+  int first = 0;
+  int history = 0;
+};
+
+struct SitePlace {
+  int pack, y, z;
+  Tag tag;
+};
 
 /// The host's copy of what `Tables` points to.
 struct Packing {
@@ -13,13 +28,22 @@ struct Packing {
   std::vector<Tag> tags;
   std::vector<std::uint32_t> entry_media;  ///< [entry][lane], into `MediumMap::media`. Entry 0 is vacuum and is unset.
   std::vector<Site> sites;
-  std::vector<Int3> site_places;  ///< Pack, y and z.
-  std::vector<double> drive_amplitudes;
-  std::vector<int> drive_waveforms;
-  int waveform_count = 0;
-  int record_size = 0;           ///< The numbers that one step records.
-  std::vector<int> term_places;  ///< Where in a record each term of each probe lies, in the scheme's order.
+  std::vector<SitePlace> site_places;  ///< From entry 1 on.
+  std::vector<LaneDrive<double>> drives;
+  std::vector<WaveformWindow> waveforms;
+  int waveform_values = 0;
+  int batch_steps = 0;
+  int record_size = 0;  ///< The numbers that one step records: the edges of sites, then the parts of wide probes.
+  int first_part = 0;
+  std::vector<int> term_places;  ///< Where in a record each term of each probe that is not wide lies, in order.
+  std::vector<Recursions> recursions;
+  std::vector<std::uint32_t> circuit_entries;  ///< The first entry that uses each stretch of the circuit table.
+  int circuit_rows = 0;
+  CircuitPlaces states;  ///< With `in_row` laid out like `tags`.
 };
+
+/// A wide probe is summed from the state between passes, so many terms to a part, and needs no sites.
+inline constexpr int terms_in_part = 32;
 
 Packing pack_scheme(const Scheme& scheme, int width);
 

@@ -28,6 +28,27 @@ struct FourierEntry {
   double lag;  ///< Of the probe's values, in steps.
 };
 
+/// A term of a wide probe.
+struct StateTerm {
+  Index place;  ///< In the state.
+  double weight;
+};
+
+/// Sums the terms of wide probes from the state, one item for each part. Part p has the terms p, p + parts, ...
+template <class Real>
+struct SumProbeParts {
+  Span<const StateTerm> terms;
+  Index parts;
+  const Real* state;
+  Real* sums;
+
+  FF_HD void operator()(Index part) const {
+    double sum = 0;
+    for (Index term = part; term < terms.size(); term += parts) sum += terms[term].weight * state[terms[term].place];
+    sums[part] = static_cast<Real>(sum);
+  }
+};
+
 /// One item for each step of the batch and each probe.
 template <class Real>
 struct SumProbes {

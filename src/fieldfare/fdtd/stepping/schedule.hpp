@@ -30,8 +30,9 @@ class Schedule {
   Buffer<Real> state_;
 };
 
+/// Is given the scheme that is to be stepped, with its periodic axes unrolled.
 template <class Real>
-using ScheduleFactory = std::function<std::unique_ptr<Schedule<Real>>(Stream&)>;
+using ScheduleFactory = std::function<std::unique_ptr<Schedule<Real>>(Stream&, const Scheme&)>;
 
 /// A stepper around a schedule of the caller's making.
 template <class Real>

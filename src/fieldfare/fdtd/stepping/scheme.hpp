@@ -129,11 +129,12 @@ struct Term {
 /// at (n + 1/2) dt if magnetic; after N steps the values 0 to N - 1 exist.
 struct Probe {
   std::vector<Term> terms;
-  /// Values 0, interval, 2 interval, ... are kept. With 0 none is, and the Fourier sums may then take their values
-  /// between passes: that makes a probe of many edges cheap, if `fourier_interval` is a multiple of 4.
-  int interval = 1;
+  int interval = 1;                 ///< Values 0, interval, 2 interval, ... are kept.
   std::vector<double> frequencies;  ///< Of the running Fourier sums, in Hz.
   int fourier_interval = 1;         ///< The sums take every value whose number is a multiple of this.
+  /// It is read between passes, so its magnetic value number n is that at (n - 1/2) dt. That is far cheaper for a
+  /// probe of many edges, if the intervals that it uses are multiples of 4.
+  bool wide = false;
 };
 
 /// weights[0] times the value at a node of an axis, plus weights[1] times that at the next node.

@@ -28,8 +28,9 @@ std::string_view name(ScheduleKind kind);
 struct StepperOptions {
   Device device = Device::cpu();
   Precision precision = Precision::float32;
-  std::optional<ScheduleKind> schedule;  ///< The fastest that fits, if absent.
-  std::optional<Index> memory_limit;     ///< Bytes on the device; what is free, if absent.
+  std::optional<ScheduleKind> schedule;        ///< The fastest that fits, if absent.
+  std::optional<Index> memory_limit;           ///< Bytes on the device; what is free, if absent.
+  std::function<void(const Scheme&)> inspect;  ///< Is shown the scheme before anything is allocated, and may throw.
 };
 
 enum class EnergyMeasure {
@@ -65,6 +66,7 @@ struct Checkpoint {
   Index step = 0;
   std::vector<std::byte> state;
   std::vector<Recording> recordings;
+  std::vector<std::vector<float>> view_sums;
 };
 
 /// Takes the frames of a view that has no frequencies, in order.

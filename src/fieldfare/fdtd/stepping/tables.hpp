@@ -1,6 +1,7 @@
 // A scheme as kernels read it: plain views of device memory, arranged by packs.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "fieldfare/base/pack.hpp"
@@ -12,13 +13,45 @@ namespace fieldfare::fdtd {
 using Tag = std::uint32_t;
 inline constexpr Tag has_electric_medium = 1;
 inline constexpr Tag has_magnetic_medium = 2;
-inline constexpr Tag has_site = 4;  ///< An edge of the pack is driven or recorded. Such a pack has its own entry.
-inline constexpr int tag_flag_bits = 3;
+inline constexpr Tag has_circuit = 4;  ///< On the edges of each field that has a medium, or of just one.
+inline constexpr Tag has_record = 8;
+inline constexpr Tag has_electric_drive = 16;
+inline constexpr Tag has_magnetic_drive = 32;
+inline constexpr int tag_flag_bits = 6;
+inline constexpr Tag has_drive = has_electric_drive | has_magnetic_drive;
+/// An edge of the pack is driven or recorded. Such a pack has its own entry.
+inline constexpr Tag has_site = has_record | has_drive;
+
+FF_HD constexpr Tag medium_flag(bool electric) { return electric ? has_electric_medium : has_magnetic_medium; }
+FF_HD constexpr Tag drive_flag(bool electric) { return electric ? has_electric_drive : has_magnetic_drive; }
 
 struct Site {
   int first_drive[component_count + 1];  ///< The drives of component c end where those of c + 1 start.
   int slot[component_count];             ///< Where in a step's record the component goes, or -1.
 };
+
+/// In step n of a batch, a lane gains `now` times waveform value `index + n`, and `earlier` times the one before.
+template <class Real>
+struct alignas(pack_bytes) LaneDrive {
+  int index;
+  int lane;
+  Real now;
+  Real earlier;
+};
+
+/// The recursions on the three edges of one field of a pack. Each number of state has a row of the circuit table:
+/// first those that stand alone, then those in pairs.
+struct alignas(8) Recursions {
+  std::uint32_t first_row = 0;
+  std::uint16_t singles = 0;
+  std::uint16_t pairs = 0;
+
+  FF_HD int rows() const { return singles + 2 * pairs; }
+};
+
+/// What a row of the circuit table holds for each of the three axes. The update needs only the first two. The energy
+/// that a row stores is the square of a sum of its state, the next row's, and the field.
+enum CircuitColumn { decay, feed, stored_of_own, stored_of_next, stored_of_field, bare_constant, circuit_columns };
 
 /// The arrays along an axis, with one number for each node.
 enum Profile {
@@ -45,14 +78,27 @@ struct Tables {
   const Tag* tags;                 ///< [first_tag + pack]
   const Real* responses;           ///< [entry][component][loss, gain][lane]
   const Site* sites;               ///< [entry]
-  const Real* drive_amplitudes;    ///< [drive][lane]
-  const int* drive_waveforms;      ///< [drive]
+  const LaneDrive<Real>* drives;
+  // These four are null in a scheme without circuits.
+  const Recursions* recursions;            ///< [entry][electric, magnetic]
+  const Real* circuit_table;               ///< [row][axis][column][lane]
+  const std::uint32_t* states_before_row;  ///< [z][y], counted like the rows of the circuit table.
+  const std::uint32_t* states_in_row;      ///< Like `tags`.
 
   FF_HD const Real* profile(int axis, Profile which) const { return profiles[axis] + which * profile_stride[axis]; }
   FF_HD std::uint32_t row_tags(int y, int z) const {
     return load_constant<std::uint32_t>(first_tag + Index{z} * layout.nodes[1] + y);
   }
   FF_HD Tag tag(int pack, int y, int z) const { return load_constant<Tag>(tags + row_tags(y, z) + pack); }
+  /// How many triples of circuit states come before those of a pack.
+  FF_HD std::uint32_t first_state(int pack, int y, int z) const {
+    return load_constant<std::uint32_t>(states_before_row + Index{z} * layout.nodes[1] + y) +
+           load_constant<std::uint32_t>(states_in_row + row_tags(y, z) + pack);
+  }
+  FF_HD Recursions recursions_of(Tag tag, bool electric) const {
+    return std::bit_cast<Recursions>(load_constant<std::uint64_t>(reinterpret_cast<const std::uint64_t*>(recursions) +
+                                                                  2 * (tag >> tag_flag_bits) + (electric ? 0 : 1)));
+  }
   /// The losses of one component of a pack; its gains follow.
   FF_HD const Real* losses(Tag tag, int component, int width) const {
     return responses + std::size_t{tag >> tag_flag_bits} * unsigned(component_count * 2 * width) +
@@ -64,13 +110,12 @@ struct Tables {
 template <class Real>
 struct Batch {
   int steps = 0;
-  int waveform_count = 0;
   int record_size = 0;
-  const Real* waveforms = nullptr;  ///< [step][waveform]
+  const Real* waveforms = nullptr;  ///< See LaneDrive. Null if all are silent.
   Real* records = nullptr;          ///< [step][slot][lane]
 
   FF_HD Batch part(int first, int count) const {
-    return {count, waveform_count, record_size, waveforms + Index{first} * waveform_count,
+    return {count, record_size, waveforms == nullptr ? nullptr : waveforms + first,
             records + Index{first} * record_size};
   }
 };

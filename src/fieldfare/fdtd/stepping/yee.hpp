@@ -10,7 +10,9 @@
 //   absorbs<axis>()           whether to apply the layers' recursion, which changes nothing outside them
 //   has_mur<axis>()           whether it must allow for a Mur wall
 //   sum<axis>(number), set_sum<axis>(number, value)
-// and, if it has a quicker way to them than through the tables, profile<axis>(which) and mur_factor<axis>(which).
+//   states()                  where the states of its circuits come from and go to
+// and, if it has a quicker way to them than through the tables, profile<axis>(which), mur_factor<axis>(which) and
+// drive<component>().
 #pragma once
 
 #include "fieldfare/fdtd/stepping/tables.hpp"
@@ -65,31 +67,97 @@ FF_HD V absorb(const Tables<Real>& tables, const Cell& cell, const V& difference
   return difference - wall + profile_at<kAxis, V>(tables, cell, cpml_share) * sum;
 }
 
-/// Adds a site's drives to the updated field, and records E as it was before the step and H as it is after it.
+/// What all drives add to one component of a site in one step.
+template <class V, class Real>
+FF_HD V sum_drives(const Tables<Real>& tables, const Batch<Real>& batch, const Site& site, int component, int step) {
+  V sum{};
+  const int end = batch.waveforms == nullptr ? 0 : load_constant<int>(&site.first_drive[component + 1]);
+  FF_ROLLED for (int i = load_constant<int>(&site.first_drive[component]); i < end; ++i) {
+    const LaneDrive<Real> drive = tables.drives[i];
+    const Real* values = batch.waveforms + drive.index + step;
+    add_to_lane(sum, drive.lane,
+                drive.now * load_constant<Real>(values) + drive.earlier * load_constant<Real>(values - 1));
+  }
+  return sum;
+}
+
 template <int kComponent, class V, class Real, class Cell>
-FF_HD V visit_site(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, const V& before, V field) {
-  constexpr int width = lanes_of<V, Real>;
-  const Site& site = tables.sites[cell.tag >> tag_flag_bits];
-  const int slot = load_constant<int>(&site.slot[kComponent]);
-  const int end = load_constant<int>(&site.first_drive[kComponent + 1]);
-  FF_ROLLED for (int drive = load_constant<int>(&site.first_drive[kComponent]); drive < end; ++drive) {
-    const int waveform = load_constant<int>(tables.drive_waveforms + drive);
-    const Real value = load_constant<Real>(batch.waveforms + cell.step * batch.waveform_count + waveform);
-    field = field + value * load_constant<V>(tables.drive_amplitudes + Index{drive} * width);
+FF_HD V drive_at(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell) {
+  if constexpr (requires { cell.template drive<kComponent>(); }) {
+    return cell.template drive<kComponent>();
+  } else {
+    return sum_drives<V>(tables, batch, tables.sites[cell.tag >> tag_flag_bits], kComponent, cell.step);
   }
+}
+
+template <int kComponent, class V, class Real, class Cell>
+FF_HD void record(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, const V& value) {
+  const int slot = load_constant<int>(&tables.sites[cell.tag >> tag_flag_bits].slot[kComponent]);
   if (slot >= 0 && cell.records()) {
-    store(batch.records + Index{cell.step} * batch.record_size + slot * width,
-          is_electric(kComponent) ? before : field);
+    store(batch.records + Index{cell.step} * batch.record_size + slot * lanes_of<V, Real>, value);
   }
-  return field;
+}
+
+/// The states of a pack's circuits, as [row][axis], before a step and after it. They may be the same.
+template <class V>
+struct States {
+  const V* from;
+  V* to;
+  unsigned from_stride = 1;
+  unsigned to_stride = 1;
+
+  FF_HD V get(unsigned i) const { return from[i * from_stride]; }
+  FF_HD void set(unsigned i, V value) const { to[i * to_stride] = value; }
+  FF_HD void skip(unsigned count) { from += count * from_stride, to += count * to_stride; }
+};
+
+/// Takes the circuits on kCount components of one field, from kFirst on, a step on, and gives what they draw from
+/// each; circuits.cpp derives the recursions. They depend only on the field before the step. All loads of a row
+/// come first, so that a GPU waits for them once.
+template <int kFirst, int kCount, class V, class Real, class Cell>
+FF_HD void advance_circuits(const Tables<Real>& tables, const Cell& cell, const V (&fields)[kCount],
+                            V (&drawn)[kCount]) {
+  constexpr bool electric = is_electric(kFirst);
+  constexpr int width = lanes_of<V, Real>, row_size = 3 * circuit_columns * width;
+  FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) drawn[i] = V{};
+  if (!cell.has(has_circuit) || !cell.has(medium_flag(electric))) return;
+  const Recursions recursions = tables.recursions_of(cell.tag, electric);
+  States<V> states = cell.states();
+  states.skip(kFirst % 3 + (electric ? 0 : 3 * tables.recursions_of(cell.tag, true).rows()));
+  const Real* table =
+      tables.circuit_table + std::size_t{recursions.first_row} * row_size + kFirst % 3 * circuit_columns * width;
+  const auto change = [&](int row, int i, const V& output) FF_INLINED {
+    const Real* columns = table + row * row_size + i * circuit_columns * width;
+    return load_constant<V>(columns + feed * width) * fields[i] - load_constant<V>(columns + decay * width) * output;
+  };
+  FF_ROLLED for (int single = 0; single < recursions.singles; ++single) {
+    V output[kCount];
+    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) output[i] = states.get(i);
+    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) {
+      drawn[i] = drawn[i] + output[i];
+      states.set(i, output[i] + change(0, i, output[i]));
+    }
+    states.skip(3), table += row_size;
+  }
+  FF_ROLLED for (int pair = 0; pair < recursions.pairs; ++pair) {
+    V output[kCount], rate[kCount];
+    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) output[i] = states.get(i), rate[i] = states.get(3 + i);
+    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) {
+      drawn[i] = drawn[i] + output[i];
+      states.set(i, output[i] + (rate[i] + change(0, i, output[i])));
+      states.set(3 + i, rate[i] + change(1, i, output[i]));
+    }
+    states.skip(6), table += 2 * row_size;
+  }
 }
 
 /// One component, one step on. With p and q the next two axes, `plus` is the difference along p of the other field's
 /// q component, and `minus` that along q of its p component. A difference is the value at this node less that at the
 /// neighbour, which lies below for an update of E and above for one of H; so one formula serves both curl equations.
+/// `drawn` comes from `advance_circuits`. A site records E as it was before the step, and H as it is after it.
 template <int kComponent, class V, class Real, class Cell>
-FF_HD V advance(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, const V& field, V plus,
-                V minus) {
+FF_HD V advance(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, const V& field, V plus, V minus,
+                const V& drawn) {
   constexpr bool electric = is_electric(kComponent);
   constexpr int p = next_axis(kComponent, 1);
   constexpr int q = next_axis(kComponent, 2);
@@ -98,14 +166,17 @@ FF_HD V advance(const Tables<Real>& tables, const Batch<Real>& batch, const Cell
   const auto over_p = cell.template factor<p, electric>();
   const auto over_q = cell.template factor<q, electric>();
   V next;
-  if (cell.has(electric ? has_electric_medium : has_magnetic_medium)) {
+  if (cell.has(medium_flag(electric))) {
     const Real* losses = tables.losses(cell.tag, kComponent, lanes_of<V, Real>);
     const V gain = load_constant<V>(losses + lanes_of<V, Real>);
-    next = field + (gain * (over_p * plus - over_q * minus) - load_constant<V>(losses) * field);
+    const V lost = load_constant<V>(losses) * field;
+    next = field + (gain * (over_p * plus - over_q * minus) - (cell.has(has_circuit) ? lost + drawn : lost));
   } else {
     next = field + over_p * plus - over_q * minus;
   }
-  return cell.has(has_site) ? visit_site<kComponent>(tables, batch, cell, field, next) : next;
+  if (cell.has(drive_flag(electric))) next = next + drive_at<kComponent, V>(tables, batch, cell);
+  if (cell.has(has_record)) record<kComponent>(tables, batch, cell, electric ? field : next);
+  return next;
 }
 
 /// All three components of one field. `differences[axis][which]` is along that axis, of the other field's component
@@ -114,9 +185,18 @@ template <bool kElectric, class V, class Real, class Cell>
 FF_HD void advance_field(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, V (&field)[3],
                          const V (&differences)[3][2]) {
   constexpr int first = kElectric ? 0 : 3;
-  field[0] = advance<first>(tables, batch, cell, field[0], differences[1][0], differences[2][1]);
-  field[1] = advance<first + 1>(tables, batch, cell, field[1], differences[2][0], differences[0][1]);
-  field[2] = advance<first + 2>(tables, batch, cell, field[2], differences[0][0], differences[1][1]);
+  V drawn[3];
+  advance_circuits<first>(tables, cell, field, drawn);
+  field[0] = advance<first>(tables, batch, cell, field[0], differences[1][0], differences[2][1], drawn[0]);
+  field[1] = advance<first + 1>(tables, batch, cell, field[1], differences[2][0], differences[0][1], drawn[1]);
+  field[2] = advance<first + 2>(tables, batch, cell, field[2], differences[0][0], differences[1][1], drawn[2]);
+}
+
+/// The states that lie in a copy of the stepper's state, so many triples on.
+template <class V, class Real>
+FF_HD States<V> states_in_place(const Layout& layout, Real* state, std::uint32_t first) {
+  V* place = reinterpret_cast<V*>(state + layout.circuits_origin) + std::size_t{first} * 3;
+  return {place, place};
 }
 
 /// The Cell of schedules that update the state where it lies, deciding everything at run time.
@@ -130,6 +210,7 @@ struct StoredCell {
 
   FF_HD bool has(Tag flag) const { return (tag & flag) != 0; }
   FF_HD bool records() const { return true; }
+  FF_HD States<V> states() const { return states_in_place<V>(tables.layout, state, tables.first_state(pack, y, z)); }
   template <int kAxis, bool kElectric>
   FF_HD auto factor() const {
     return profile_at<kAxis, V>(tables, *this, kElectric ? over_dual : over_cell);

@@ -18,8 +18,8 @@ constexpr int steps = 45;
 
 template <class Real>
 std::unique_ptr<Stepper> wavefront_stepper(const Scheme& scheme, const WavefrontOptions& options) {
-  return make_stepper<Real>(scheme, Device::cpu(1), [&](Stream& stream) {
-    return make_wavefront_schedule<Real>(stream, scheme, std::numeric_limits<Index>::max(), options);
+  return make_stepper<Real>(scheme, Device::cpu(1), [&](Stream& stream, const Scheme& stepped) {
+    return make_wavefront_schedule<Real>(stream, stepped, std::numeric_limits<Index>::max(), options);
   });
 }
 

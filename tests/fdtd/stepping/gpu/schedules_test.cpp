@@ -20,16 +20,16 @@ template <class Real>
 std::unique_ptr<Stepper> make_in_precision(const Scheme& scheme, const StepperOptions& options,
                                            const GpuLimits& limits) {
   const Index memory = options.memory_limit.value_or(std::numeric_limits<Index>::max());
-  return make_stepper<Real>(scheme, options.device, [&](Stream& stream) {
+  return make_stepper<Real>(scheme, options.device, [&](Stream& stream, const Scheme& stepped) {
     if constexpr (built_with_cuda) {
       if (options.device.is_gpu()) {
         const GpuLimits card = cuda::limits(options.device.ordinal());
         const GpuLauncher launcher{
             {std::min(limits.multiprocessors, card.multiprocessors), std::min(limits.shared_bytes, card.shared_bytes)}};
-        return make_gpu_schedule<Real>(stream, scheme, options.schedule, memory, launcher);
+        return make_gpu_schedule<Real>(stream, stepped, options.schedule, memory, launcher);
       }
     }
-    return make_gpu_schedule<Real>(stream, scheme, options.schedule, memory, FiberLauncher{limits});
+    return make_gpu_schedule<Real>(stream, stepped, options.schedule, memory, FiberLauncher{limits});
   });
 }
 
@@ -74,7 +74,7 @@ void check_against_textbook(ScheduleKind kind, const GpuLimits& limits, const In
 /// A scheme with CPML on all six faces.
 DrivenScheme open_box(const Int3& shape) {
   for (unsigned seed = 0;; ++seed) {
-    DrivenScheme driven = random_scheme(seed, {.shape = shape, .magnetic = false, .mur = false});
+    DrivenScheme driven = random_scheme(seed, {.shape = shape, .magnetic = false, .mur = false, .circuits = false});
     const auto is_open = [](const Axis& axis) {
       return axis.absorbers[0].thickness() > 0 && axis.absorbers[1].thickness() > 0;
     };
@@ -157,7 +157,8 @@ TEST_CASE("the tiles of a fused pass own every pack once") {
   const FusedPlan plan = plan_columns(layout, deep_shape<float>, limits).value();
 
   std::vector<int> owners(Index{layout.packs} * layout.nodes[1] * layout.nodes[2]);
-  for (const auto& [along] : share_out(plan.columns, layout, pack_scheme(scheme, 4), deep_shape<float>, limits)) {
+  for (const auto& [along, scratch] :
+       share_out(plan.columns, layout, pack_scheme(scheme, 4), deep_shape<float>, limits)) {
     for (Index z = along[2].own_first; z < along[2].own_end; ++z) {
       for (int y = along[1].own_first; y < along[1].own_end; ++y) {
         for (int x = along[0].own_first; x < along[0].own_end; ++x)

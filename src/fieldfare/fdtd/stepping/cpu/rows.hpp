@@ -7,7 +7,7 @@
 namespace fieldfare::fdtd::cpu {
 
 /// The flags that are left to the general variant.
-inline constexpr Tag uncommon = has_site | has_magnetic_medium;
+inline constexpr Tag uncommon = has_site | has_magnetic_medium | has_circuit;
 
 /// A stretch of uncommon packs, kept out of line so that it takes no registers from the others.
 template <class S>
@@ -20,8 +20,11 @@ struct AdvanceUncommon {
     at.layers[1] = layers[1].contains(y);
     at.layers[2] = layers[2].contains(patch.z);
     at.step = patch.step;
+    const auto& tables = operands.tables;
+    const Tag* tags = tables.tags + tables.row_tags(y, patch.z);
     for (int pack = packs.begin; pack < packs.end; ++pack) {
-      advance_pack<S, Variant{.general = true}>(operands, at, operands.tables.tag(pack, y, patch.z));
+      if ((tags[pack] & has_circuit) != 0) at.first_state = tables.first_state(pack, y, patch.z);
+      advance_pack<S, Variant{.general = true}>(operands, at, tags[pack]);
       at.x_profiles += profile_count;
       at.template move<Variant{{true, true, true}}>(1);
     }

@@ -54,8 +54,9 @@ struct Cursor {
   const Real* profiles[3]{};  ///< Of y and z.
   V behind[2]{};              ///< Hy and Hz of the pack before.
   Real factors[3][2]{};       ///< [y or z][electric], held so that they need not be read again after each store.
-  bool layers[3]{};           ///< For the general variant alone, as is `step`.
+  bool layers[3]{};           ///< For the general variant alone, as are the next two.
   int step = 0;
+  std::uint32_t first_state = 0;
 
   FF_HD Cursor(const Operands<Real>& operands, int pack, int y, int z) {
     const Layout& layout = operands.tables.layout;
@@ -109,6 +110,7 @@ struct VectorCell {
     return kVariant.general ? (tag & flag) != 0 : kVariant.medium && flag == has_electric_medium;
   }
   FF_HD bool records() const { return true; }
+  FF_HD States<V> states() const { return states_in_place<V>(operands.tables.layout, operands.state, at.first_state); }
   template <int kAxis>
   FF_HD auto profile(Profile which) const {
     if constexpr (kAxis == 0) {

@@ -20,7 +20,8 @@ FieldStrides interleaved_packs(const Int3& nodes, int width) {
           .strip = pack,
           .strip_shift = std::countr_zero(static_cast<unsigned>(width)),
           .origin = plane,
-          .size = plane * (nodes[2] + 1)};
+          .size = plane * (nodes[2] + 1),
+          .interleaved_sums = true};
 }
 
 template <class Real>

@@ -11,11 +11,20 @@ namespace needs {
 
 inline constexpr unsigned x = 1, y = 2, z = 4;  ///< Absorbers.
 inline constexpr unsigned medium = 8;           ///< Electric.
-inline constexpr unsigned anything = 16;        ///< Sites, magnetic media, or the end of a short pass.
+inline constexpr unsigned drive = 16;
+inline constexpr unsigned circuit = 32;  ///< Electric.
+/// Both of those at once, or records, magnetic media, or the end of a short pass.
+inline constexpr unsigned anything = drive | circuit;
 inline constexpr unsigned xy = x | y, xz = x | z, yz = y | z, xyz = xy | z;
 inline constexpr unsigned x_medium = x | medium, y_medium = y | medium, xy_medium = xy | medium;
-inline constexpr int bits = 5;
+inline constexpr int bits = 6;
 inline constexpr unsigned unknown = (1 << bits) - 1;
+
+FF_DEVICE constexpr unsigned of_tags(Tag flags) {
+  return ((flags & has_electric_medium) != 0 ? medium : 0) | ((flags & has_drive) != 0 ? drive : 0) |
+         ((flags & has_circuit) != 0 ? circuit : 0) |
+         ((flags & (has_record | has_magnetic_medium)) != 0 ? anything : 0);
+}
 
 /// Calls run<kNeeds>() with the one of kSets that is wanted, if there is one.
 template <unsigned... kSets, class Run>
@@ -29,7 +38,7 @@ FF_DEVICE bool run_exact(unsigned wanted, Run run) {
 template <class Real, FusedShape kShape, bool kMur, unsigned kNeeds>
 struct FusedCell {
   using V = Pack<Real>;
-  static constexpr bool general = (kNeeds & needs::anything) != 0;
+  static constexpr bool general = (kNeeds & needs::anything) == needs::anything;
 
   const Station<Real, kShape, kMur>& station;
   int z;
@@ -42,9 +51,15 @@ struct FusedCell {
   mutable bool is_new[3][sums_per_axis] = {};
 
   FF_DEVICE bool has(Tag flag) const {
-    if (flag == has_electric_medium) return (kNeeds & (needs::medium | needs::anything)) != 0;
-    return general && (tag & flag) != 0;
+    if (flag == has_electric_medium) return general || (kNeeds & needs::medium) != 0;
+    if (!general && (flag & has_drive) != 0) return (kNeeds & needs::drive) != 0;
+    return (general || (flag == has_circuit && (kNeeds & needs::circuit) != 0)) && (tag & flag) != 0;
   }
+  template <int kComponent>
+  FF_DEVICE V drive() const {
+    return station.drive(tag, kComponent, step);
+  }
+  FF_DEVICE States<V> states() const { return station.states(z, step); }
   FF_DEVICE bool records() const { return station.owns(z); }
   template <int kAxis>
   FF_DEVICE auto profile(Profile which) const {

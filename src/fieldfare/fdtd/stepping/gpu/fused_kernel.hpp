@@ -22,6 +22,8 @@ template <class Real, FusedShape kShape, bool kMur>
 class March {
   using V = Pack<Real>;
   static constexpr int depth = kShape.depth;
+  /// The usual pass has code of its own for more sets of needs. In the others that is not worth the time to compile.
+  static constexpr bool tuned = sizeof(Real) == 4 && depth == 4;
   static_assert(depth >= 2 && (depth + 1) * needs::bits <= 32);
 
  public:
@@ -47,8 +49,12 @@ class March {
       // A turn in which all planes need the same, or a common superset, runs without a branch between its stages.
       using namespace needs;
       const unsigned common = (z_ >= steady) & (z_ < span.end) ? needs_of_all_planes() : unknown;
-      if (!run_exact<0, x, y, xy, medium>(common, [&]<unsigned kNeeds>() { turn<kNeeds>(arrived); }))
-        turn<unknown>(arrived);
+      const auto run = [&]<unsigned kNeeds>() { turn<kNeeds>(arrived); };
+      if (run_exact<0, x, y, xy, medium>(common, run)) continue;
+      if constexpr (tuned) {
+        if (run_exact < drive, x | drive, y | drive, xy | drive > (common, run)) continue;
+      }
+      turn<unknown>(arrived);
     }
   }
 
@@ -97,8 +103,8 @@ class March {
     const bool loaded = z_ < station_.span().end;
     const bool in_z_layer = loaded & pass_.tables.layout.layers[2].contains(z_);
     const Tag flags = warp_or(tags_[0]);
-    needs_ = needs_ << needs::bits | sides_ | (in_z_layer ? needs::z : 0) |
-             (flags & has_electric_medium) * needs::medium | ((flags >> 1 | flags >> 2) & 1) * needs::anything;
+    needs_ = needs_ << needs::bits | sides_ | (in_z_layer ? needs::z : 0) | needs::of_tags(flags);
+    if ((flags & (has_drive | has_circuit)) != 0) station_.announce_extras(tags_[0], z_);
     if (loaded) for_each_layer<needs::unknown>(0, [&](int axis) { station_.request_sums(axis, z_); });
     return arrived;
   }
@@ -141,6 +147,10 @@ class March {
       if constexpr ((kRelevant & z) != 0) {
         if (run_exact<z, xz, yz, xyz>(wanted, run)) return;
       }
+      if constexpr (tuned) {
+        if (run_exact < medium | circuit > (wanted, run) || run_exact < xy_medium | circuit > (wanted | xy, run))
+          return;
+      }
       // Sites mostly lie outside the absorbers. Code that need not jump over theirs is fetched much faster.
       if (!run_exact<anything>(wanted & ~medium, run)) run.template operator()<unknown>();
     }
@@ -172,10 +182,14 @@ class March {
       const Neighbours near = next;  // Loaded a stage ahead, to hide the latency.
       if (s + 1 < depth) next = neighbours(s + 1);
       const auto update = [&](const auto& cell) {
-        hx = advance<magnetic(0)>(tables, batch, cell, hx, ez - near.above, ey - ey_above);
-        hy = advance<magnetic(1)>(tables, batch, cell, hy, ex - ex_above, station_.less_right(ez, near.right));
-        ex = advance<electric(0)>(tables, batch, cell, ex, hz - near.below, hy - hy_below);
-        ey = advance<electric(1)>(tables, batch, cell, ey, hx - hx_below, station_.less_left(hz, near.left));
+        V drawn[2];
+        advance_circuits<magnetic(0)>(tables, cell, {hx, hy}, drawn);
+        hx = advance<magnetic(0)>(tables, batch, cell, hx, ez - near.above, ey - ey_above, drawn[0]);
+        hy =
+            advance<magnetic(1)>(tables, batch, cell, hy, ex - ex_above, station_.less_right(ez, near.right), drawn[1]);
+        advance_circuits<electric(0)>(tables, cell, {ex, ey}, drawn);
+        ex = advance<electric(0)>(tables, batch, cell, ex, hz - near.below, hy - hy_below, drawn[0]);
+        ey = advance<electric(1)>(tables, batch, cell, ey, hx - hx_below, station_.less_left(hz, near.left), drawn[1]);
       };
       dispatch<kKnown, needs::xyz | needs::medium>(s + 1, (stages >> s & 1) != 0, false, update);
       station_.above(ez_channel(s)) = hx;
@@ -218,12 +232,17 @@ class March {
       const bool has_ez = age > 0 && (stages >> before & 1) != 0;
       const bool has_hz = age < depth && (next_stages >> age & 1) != 0;
       const auto update = [&](auto& cell) {
+        V drawn[1];
         if (cell.general ? has_ez : age > 0) {
-          ez = advance<electric(2)>(tables, batch, cell, ez, station_.less_left(hy, near.left), hx - near.below);
+          advance_circuits<electric(2)>(tables, cell, {ez}, drawn);
+          ez = advance<electric(2)>(tables, batch, cell, ez, station_.less_left(hy, near.left), hx - near.below,
+                                    drawn[0]);
         }
         cell.step = age;
         if (cell.general ? has_hz : age < depth) {
-          hz = advance<magnetic(2)>(tables, batch, cell, hz, station_.less_right(ey, near.right), ex - near.above);
+          advance_circuits<magnetic(2)>(tables, cell, {hz}, drawn);
+          hz = advance<magnetic(2)>(tables, batch, cell, hz, station_.less_right(ey, near.right), ex - near.above,
+                                    drawn[0]);
         }
       };
       dispatch<kKnown, needs::xy_medium>(age, has_ez || has_hz, age < depth && age == batch.steps, update);

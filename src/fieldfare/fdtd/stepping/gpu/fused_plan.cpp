@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <queue>
+#include <utility>
 
 namespace fieldfare::fdtd {
 namespace {
@@ -10,7 +12,7 @@ namespace {
 /// What things add to the time of a plain turn, fitted to the clocks of single tiles on an H100. A poor fit costs only
 /// balance: where a column is cut along z changes no result.
 namespace cost {
-constexpr double x_layer = 0.5, y_layer = 0.27, z_layer = 1.1, medium = 0.5, site = 6;
+constexpr double x_layer = 0.5, y_layer = 0.27, z_layer = 1.1, medium = 0.5, circuit = 1, drive = 0.5, anything = 6;
 constexpr double of_rows = 0.4;     ///< The share of a turn that goes with the number of rows.
 constexpr double halo_plane = 0.6;  ///< It goes through fewer stages.
 constexpr double start = 8;         ///< Filling the pipeline and the instruction cache.
@@ -46,26 +48,44 @@ std::vector<Stretch> cut_evenly(int count, int halo, int widest, Fits fits) {
   return stretches;
 }
 
+/// The flags of all packs that a column loads in each plane.
+std::vector<Tag> flags_of_planes(const Tile& column, const Layout& layout, const Packing& packing) {
+  std::vector<Tag> planes(layout.nodes[2]);
+  std::uint32_t last_row = std::numeric_limits<std::uint32_t>::max();
+  Tag of_row = 0;
+  for (int z = 0; z < layout.nodes[2]; ++z) {
+    for (int y = column.along[1].first; y < column.along[1].end; ++y) {
+      const std::uint32_t row = packing.first_tag[Index{z} * layout.nodes[1] + y];
+      if (std::exchange(last_row, row) != row) {
+        const Tag* tags = packing.tags.data() + row;
+        of_row = std::reduce(tags + column.along[0].first, tags + column.along[0].end, Tag{0}, std::bit_or{});
+      }
+      planes[z] |= of_row;
+    }
+  }
+  return planes;
+}
+
 /// The time that a column takes to reach each plane, in turns of a full, plain tile.
-std::vector<double> time_to_planes(const Tile& column, const Layout& layout, const Packing& packing,
+std::vector<double> time_to_planes(const Tile& column, const Layout& layout, const std::vector<Tag>& plane_flags,
                                    const FusedShape& shape) {
   const Stretch &along_x = column.along[0], &along_y = column.along[1];
   const double turn = (1 - cost::of_rows + cost::of_rows * along_y.size() / shape.rows()) *
                       (along_x.in_layers(layout.layers[0]) > 0 ? 1 + cost::x_layer : 1) *
                       (along_y.in_layers(layout.layers[1]) > 0 ? 1 + cost::y_layer : 1);
-  std::vector<bool> has_sites(layout.nodes[2]);
-  for (const auto& [pack, y, z] : packing.site_places) {
-    if (along_x.loads(pack) && along_y.loads(y)) has_sites[z] = true;
-  }
   std::vector<double> times{0};
+  bool was_general = false;
   for (int z = 0; z < layout.nodes[2]; ++z) {
-    Tag flags = 0;  // A few packs stand for the plane.
-    for (const int y : {along_y.first, (along_y.first + along_y.end) / 2, along_y.end - 1}) {
-      const Tag* row = &packing.tags[packing.first_tag[Index{z} * layout.nodes[1] + y]];
-      flags |= row[along_x.first] | row[along_x.end - 1];
-    }
-    const double extra = (layout.layers[2].contains(z) ? cost::z_layer : 0) + (flags != 0 ? cost::medium : 0);
-    times.push_back(times.back() + turn * (1 + extra) + (has_sites[z] ? cost::site : 0));
+    const Tag flags = plane_flags[z];
+    const double extra = (layout.layers[2].contains(z) ? cost::z_layer : 0) +
+                         ((flags & has_electric_medium) != 0 ? cost::medium : 0) +
+                         ((flags & has_circuit) != 0 ? cost::circuit * layout.most_circuit_rows : 0) +
+                         ((flags & has_drive) != 0 ? cost::drive : 0);
+    const bool general = (flags & (has_record | has_magnetic_medium)) != 0 ||
+                         ((flags & has_drive) != 0 && (flags & has_electric_medium) != 0);
+    // A stretch of such planes pays in full only once, since they share their turns.
+    times.push_back(times.back() + turn * (1 + extra) + (general ? cost::anything / (was_general ? 2 : 1) : 0));
+    was_general = general;
   }
   return times;
 }
@@ -77,7 +97,10 @@ class Sharer {
         depth_(shape.depth),
         planes_(layout.nodes[2]),
         storey_(divide_up(planes_, divide_up(planes_, shape.most_planes))) {
-    for (const Tile& column : columns) times_.push_back(time_to_planes(column, layout, packing, shape));
+    for (const Tile& column : columns) {
+      flags_.push_back(flags_of_planes(column, layout, packing));
+      times_.push_back(time_to_planes(column, layout, flags_.back(), shape));
+    }
   }
 
   [[nodiscard]] double total_time() const {
@@ -92,6 +115,7 @@ class Sharer {
   [[nodiscard]] std::vector<Tile> share(int multiprocessors, double deadline) const {
     std::priority_queue<double, std::vector<double>, std::greater<>> free_at({}, std::vector<double>(multiprocessors));
     std::vector<Tile> tiles;
+    int rooms = 0;
     for (int floor = 0; floor < planes_; floor += storey_) {
       const int ceiling = std::min(planes_, floor + storey_);
       for (std::size_t column = 0; column < columns_.size(); ++column) {
@@ -104,6 +128,7 @@ class Sharer {
           free_at.push(start + time(column, first, end));
           tiles.push_back(columns_[column]);
           tiles.back().along[2] = with_halo(first, end, depth_, planes_);
+          if (has_circuits(column, tiles.back().along[2])) tiles.back().scratch = rooms++;
         }
       }
     }
@@ -111,6 +136,11 @@ class Sharer {
   }
 
  private:
+  [[nodiscard]] bool has_circuits(std::size_t column, const Stretch& span) const {
+    const auto planes = flags_[column].begin();
+    return std::any_of(planes + span.first, planes + span.end, [](Tag flags) { return (flags & has_circuit) != 0; });
+  }
+
   [[nodiscard]] double time(std::size_t column, int first, int end) const {
     const std::vector<double>& to = times_[column];
     const Stretch span = with_halo(first, end, depth_, planes_);
@@ -122,6 +152,7 @@ class Sharer {
   int depth_;
   int planes_;
   int storey_;
+  std::vector<std::vector<Tag>> flags_;
   std::vector<std::vector<double>> times_;
 };
 

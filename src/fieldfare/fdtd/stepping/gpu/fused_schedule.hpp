@@ -6,43 +6,53 @@
 #include "fieldfare/fdtd/stepping/gpu/fused_kernel.hpp"
 #include "fieldfare/fdtd/stepping/gpu/fused_plan.hpp"
 #include "fieldfare/fdtd/stepping/gpu/spread_tags.hpp"
-#include "fieldfare/fdtd/stepping/schedule.hpp"
+#include "fieldfare/fdtd/stepping/gpu/summing_schedule.hpp"
 
 namespace fieldfare::fdtd {
 
 /// Passes of a FusedPass kernel, back and forth between two copies of the state.
 template <class Real, class Pass, class Launcher>
-class FusedSchedule : public Schedule<Real> {
+class FusedSchedule : public SummingSchedule<Real> {
  public:
   FusedSchedule(Stream& stream, const Scheme& scheme, const Layout& layout, const FusedPlan& plan, Launcher launch)
-      : Schedule<Real>(stream, scheme, layout),
+      : SummingSchedule<Real>(stream, scheme, layout),
         launch_(launch),
         spare_(stream, layout.size),
         tags_(stream, layout.fields.component / layout.width),
-        tiles_(stream, share_out(plan.columns, layout, this->lattice_.packing(), Pass::shape, launch.limits)),
+        first_states_(stream, layout.has_circuits() ? tags_.size() : 0),
         shared_bytes_(plan.shared_bytes) {
+    const std::vector<Tile> tiles =
+        share_out(plan.columns, layout, this->lattice_.packing(), Pass::shape, launch.limits);
+    tiles_ = Buffer(stream, tiles);
+    const Index rooms = std::ranges::max(tiles, {}, &Tile::scratch).scratch + 1;
+    scratch_ = Buffer<Pack<Real>>(
+        stream, rooms * Pass::shape.depth * Pass::shape.scratch_plane_packs(layout.most_circuit_rows));
     for_each(stream, Index{layout.packs} * layout.nodes[1] * layout.nodes[2],
-             SpreadTags<Real>{this->lattice_.tables(), tags_.view()});
+             SpreadTags<Real>{this->lattice_.tables(), tags_.view(), first_states_.view()});
     launch_(stream, {0, shared_bytes_}, Pass{});
   }
 
   [[nodiscard]] ScheduleKind kind() const override { return ScheduleKind::fused; }
 
-  void advance(const Batch<Real>& batch) override {
+ private:
+  void run(const Batch<Real>& batch, const DriveSums<Real>& drives) override {
     for (int first = 0; first < batch.steps; first += Pass::shape.depth) {
       const Batch<Real> part = batch.part(first, std::min(Pass::shape.depth, batch.steps - first));
-      launch_(this->stream_, {static_cast<int>(tiles_.size()), shared_bytes_}, Pass{arguments(part)});
+      launch_(this->stream_, {static_cast<int>(tiles_.size()), shared_bytes_},
+              Pass{arguments(part, drives.from(first))});
       std::swap(this->state_, spare_);
     }
   }
 
- private:
-  FusedArguments<Real> arguments(const Batch<Real>& batch) {
+  FusedArguments<Real> arguments(const Batch<Real>& batch, const DriveSums<Real>& drives) {
     const Layout& layout = this->lattice_.layout();
     FusedArguments<Real> pass{.tables = this->lattice_.tables(),
                               .batch = batch,
+                              .drives = drives,
                               .tiles = tiles_.data(),
                               .tags = tags_.data(),
+                              .first_states = first_states_.data(),
+                              .scratch = scratch_.data(),
                               .from = StateArrays<const Pack<Real>>::of(this->state_.data(), layout),
                               .to = StateArrays<Pack<Real>>::of(spare_.data(), layout),
                               .field_plane = static_cast<unsigned>(layout.fields.plane / layout.width)};
@@ -60,6 +70,8 @@ class FusedSchedule : public Schedule<Real> {
   Launcher launch_;
   Buffer<Real> spare_;
   Buffer<Tag> tags_;
+  Buffer<std::uint32_t> first_states_;
+  Buffer<Pack<Real>> scratch_;
   Buffer<Tile> tiles_;
   int shared_bytes_;
 };

@@ -56,6 +56,7 @@ class Station {
   /// All threads of the block call this, and a barrier follows.
   FF_DEVICE void furnish(const Tile& tile) const {
     stage_profiles(tile);
+    if (thread_index() == 0) scratch_number() = tile.scratch;
     FF_UNROLL for (int axis = 0; axis < 2; ++axis) own_[kShape.inbox(magnetic(axis))] = {};
     constexpr int channel_packs = kShape.x_profiles() - kShape.channel(0);
     share<channel_packs>([&](int i) { shared()[kShape.channel(0) + i] = {}; });
@@ -128,6 +129,24 @@ class Station {
     return reinterpret_cast<V*>(reinterpret_cast<char*>(sums_[axis]) + records_[age])[number * slot_group];
   }
 
+  FF_DEVICE V drive(Tag tag, int component, int step) const {
+    if ((tag & drive_flag(is_electric(component))) == 0) return {};
+    return load_constant<V>(pass_.drives.at(tag >> tag_flag_bits, component, step)->lanes);
+  }
+
+  /// The first step takes them from one copy of the state, and the last hands them to the other.
+  FF_DEVICE States<V> states(int z, int step) const {
+    const unsigned plane = scratch_number() * kShape.depth + (z & (kShape.depth - 1));
+    V* scratch = pass_.scratch +
+                 std::size_t{plane} * unsigned(kShape.scratch_plane_packs(pass_.tables.layout.most_circuit_rows)) +
+                 thread_index();
+    States<V> states{scratch, scratch, kShape.threads, kShape.threads};
+    if (step == 0) states.from = pass_.from.circuits + std::size_t{first_state(z)} * 3, states.from_stride = 1;
+    if (step == pass_.batch.steps - 1 && owns(z))
+      states.to = pass_.to.circuits + std::size_t{first_state(z)} * 3, states.to_stride = 1;
+    return states;
+  }
+
   /// The next plane takes over the record of the oldest.
   FF_DEVICE void turn_ring() {
     const int oldest = records_[kShape.depth];
@@ -138,7 +157,7 @@ class Station {
   // ---- Device memory. What is requested arrives by the next `await_copies`.
 
   FF_DEVICE V inbox(int component) const { return own_[kShape.inbox(component)]; }
-  FF_DEVICE Tag tag_inbox() const { return *tag_inbox_; }
+  FF_DEVICE Tag tag_inbox() const { return *tag_inbox_ & pass_.drives.mask(); }
 
   FF_DEVICE void request(int component, int z) const {
     copy_async(own_ + kShape.inbox(component), pass_.from.fields[component] + field_place(z), loads(z));
@@ -151,7 +170,23 @@ class Station {
       prefetch_for_warp(pass_.from.fields[c] + (strip_place_ + plane * pass_.field_plane), strip_packs_ * pack_bytes);
     }
   }
-  FF_DEVICE void request_tag(int z) const { copy_async(tag_inbox_, pass_.tags + field_place(z), loads(z)); }
+  /// What a pack of the newest plane will read with ordinary loads.
+  FF_DEVICE void announce_extras(Tag tag, int z) const {
+    constexpr int sector = 32 / pack_bytes, field_packs = DriveSums<Real>::site_packs / 2;
+    FF_UNROLL for (int field = 0; field < 2; ++field) {
+      if ((tag & drive_flag(field == 0)) == 0) continue;
+      const V* sums = pass_.drives.at(tag >> tag_flag_bits, 3 * field, 0);
+      FF_UNROLL for (int i = 0; i < field_packs; i += 2 * sector) prefetch(sums + i);
+    }
+    if ((tag & has_circuit) == 0) return;
+    const V* states = pass_.from.circuits + std::size_t{first_state(z)} * 3;
+    const int packs = 3 * smaller(pass_.tables.layout.most_circuit_rows, 4);
+    FF_ROLLED for (int i = 0; i < packs; i += 2 * sector) prefetch(states + i);
+  }
+  FF_DEVICE void request_tag(int z) const {
+    copy_async(tag_inbox_, pass_.tags + field_place(z), loads(z));
+    if (pass_.first_states != nullptr) copy_async(&first_state(z), pass_.first_states + field_place(z), loads(z));
+  }
   /// Of the newest plane.
   FF_DEVICE void request_sums(int axis, int z) const {
     FF_UNROLL for (int number = 0; number < sums_per_axis; ++number) {
@@ -181,6 +216,11 @@ class Station {
 
   FF_DEVICE static V* shared() { return reinterpret_cast<V*>(shared_memory()); }
   FF_DEVICE static Real* z_profiles() { return reinterpret_cast<Real*>(shared() + kShape.z_profiles()); }
+
+  FF_DEVICE static int& scratch_number() { return *reinterpret_cast<int*>(shared() + kShape.scratch_number()); }
+  FF_DEVICE std::uint32_t& first_state(int z) const {
+    return tag_inbox_[(1 + (z & (kShape.first_state_planes() - 1))) * kShape.threads];
+  }
 
   /// Shares kCount items among the threads of the block.
   template <int kCount, class Action>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fieldfare/device/intrinsics.hpp"
+#include "fieldfare/fdtd/stepping/gpu/drive_sums.hpp"
 #include "fieldfare/fdtd/stepping/gpu/sum_slots.hpp"
 
 namespace fieldfare::fdtd {
@@ -22,6 +23,7 @@ struct Stretch {
 /// The work of one block in one pass. Along x it counts packs.
 struct Tile {
   Stretch along[3];
+  int scratch = 0;  ///< The number of its room for the states of circuits, if it has any.
 };
 
 /// The form of a fused kernel, and where the parts of its shared memory start, in packs.
@@ -59,9 +61,17 @@ struct FusedShape {
   /// [plane][profile], in numbers
   FF_HD constexpr int z_profiles() const { return y_profiles() + profile_count * rows() / width; }
   FF_HD constexpr int tag_inbox() const { return z_profiles() + (most_planes + 2 * depth) * profile_count / width; }
+  /// [plane][thread], in words: where the states of circuits are, for the planes in flight and the next.
+  FF_HD constexpr int first_states() const { return tag_inbox() + threads / 4; }
+  FF_HD constexpr int first_state_planes() const { return 2 * depth; }
+  FF_HD constexpr int scratch_number() const { return first_states() + first_state_planes() * threads / 4; }
   /// A ring of records, with the sums of each plane in flight.
-  FF_HD constexpr int ring() const { return divide_up(tag_inbox() + threads / 4, 8) * 8; }
+  FF_HD constexpr int ring() const { return divide_up(scratch_number() + 1, 8) * 8; }
   FF_HD constexpr int records() const { return depth + 1; }
+
+  /// Between stages the states of circuits wait in device memory, as [plane][row][axis][thread]. Each is read a turn
+  /// after it was written, so they never leave L2.
+  FF_HD constexpr int scratch_plane_packs(int circuit_rows) const { return 3 * circuit_rows * threads; }
 };
 
 /// Four steps of a tile of 32 by 32 nodes fill the registers in single precision; in double, it is 32 by 16.
@@ -93,6 +103,7 @@ template <class V>
 struct StateArrays {
   V* fields[component_count];
   V* sums[3][sums_per_axis];
+  V* circuits;
 
   template <class Real>
   static StateArrays of(Real* state, const Layout& layout) {
@@ -104,6 +115,7 @@ struct StateArrays {
         arrays.sums[axis][number] = at(layout.sums_origin[axis] + number * layout.sums_stride[axis]);
       }
     }
+    arrays.circuits = at(layout.circuits_origin);
     return arrays;
   }
 };
@@ -113,8 +125,11 @@ template <class Real>
 struct FusedArguments {
   Tables<Real> tables;
   Batch<Real> batch;  ///< No longer than the pass is deep.
+  DriveSums<Real> drives;
   const Tile* tiles;
-  const Tag* tags;  ///< Of every pack, laid out like a field.
+  const Tag* tags;                    ///< Of every pack, laid out like a field.
+  const std::uint32_t* first_states;  ///< Likewise, or null.
+  Pack<Real>* scratch;
   StateArrays<const Pack<Real>> from;
   StateArrays<Pack<Real>> to;
   const Pack<Real>* mur_factors[3][2];

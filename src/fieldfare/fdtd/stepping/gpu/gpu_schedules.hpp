@@ -37,8 +37,11 @@ class GpuSchedules {
 
   /// The deep pass needs the shared memory of a data-centre card, and absorbers of the usual thickness.
   Made make_fused() const {
-    const double tag_bytes = 1.0 * sizeof(Tag) * static_cast<double>(strips_.fields.component) / width;
-    if (stepper_bytes<Real>(strips_, 2) + tag_bytes > static_cast<double>(memory_)) return nullptr;
+    // For each pack, a tag. With circuits, also a place, and its share of the tiles' scratch for each row.
+    const double pack_extra =
+        sizeof(Tag) + (strips_.has_circuits() ? sizeof(Tag) + 4.0 * strips_.most_circuit_rows : 0);
+    const double extra_bytes = pack_extra * static_cast<double>(strips_.fields.component) / width;
+    if (stepper_bytes<Real>(strips_, 2) + extra_bytes > static_cast<double>(memory_)) return nullptr;
     const auto deep = plan_columns(strips_, deep_shape<Real>, launch_.limits);
     const auto shallow = plan_columns(strips_, shallow_shape<Real>, launch_.limits);
     const auto worth = [](const auto& plan, const FusedShape& shape) {

@@ -21,6 +21,7 @@ struct Brick {
   int links[3][2];  ///< [axis][lower, upper]: where in the mail the letters across that face start.
   int sums[3];      ///< In shared memory or, if they do not fit there, in the overflow, which stays in L2.
   bool overflows[3];
+  bool circuits;  ///< Then each pack keeps where its states are beside its tag.
 
   FF_HD int plane_packs() const { return size[0] * size[1]; }
   FF_HD int packs() const { return plane_packs() * size[2]; }
@@ -30,7 +31,7 @@ struct Brick {
   /// Along y and z the profiles are single numbers, `width` to a pack.
   FF_HD int profiles_at(int axis, int width) const {
     const int scalar_places = (axis > 1 ? size[1] : 0) + (axis > 2 ? size[2] : 0);
-    return tags_at() + divide_up(packs(), 4) + (axis > 0 ? size[0] * x_profile_stride : 0) +
+    return tags_at() + divide_up(packs() * (circuits ? 2 : 1), 4) + (axis > 0 ? size[0] * x_profile_stride : 0) +
            scalar_places * profile_count / width;
   }
   FF_HD int fixed_packs(int width) const { return profiles_at(3, width); }

@@ -37,6 +37,7 @@ class Resident {
   /// that it has a slot, and for `advance` it has none.
   template <bool kAbsorbing, Tag kFlags>
   struct Cell {
+    const ResidentArguments<Real>& run;
     const Seat<Real>& seat;
     int plane;
     Tag tag = 0;
@@ -48,6 +49,13 @@ class Resident {
       return (flag & kFlags) != 0 && (flag == has_electric_medium || (tag & flag) != 0);
     }
     FF_DEVICE bool records() const { return true; }
+    FF_DEVICE States<V> states() const {
+      return states_in_place<V>(run.tables.layout, run.state, seat.first_state(plane));
+    }
+    template <int kComponent>
+    FF_DEVICE V drive() const {
+      return load_constant<V>(run.drives.from(step).at(tag >> tag_flag_bits, kComponent, 0)->lanes);
+    }
     template <int kAxis>
     FF_DEVICE auto profile(Profile which) const {
       return seat.template profile<kAxis>(which, plane);
@@ -103,7 +111,8 @@ class Resident {
   FF_DEVICE void move_in(int plane) const {
     for_each_home(plane, true, [](V& held, const Real* home) { held = load<V>(home); });
     const auto [pack, y, z] = seat_.place(plane);
-    seat_.tag(plane) = run_.tables.tag(pack, y, z);
+    seat_.tag(plane) = run_.tables.tag(pack, y, z) & run_.drives.mask();
+    if (run_.tables.layout.has_circuits()) seat_.first_state(plane) = run_.tables.first_state(pack, y, z);
     const V* field = seat_.field(true, plane);
     send_faces<true>(plane, run_.first_stamp, {field[0], field[1], field[2]});
   }
@@ -152,7 +161,8 @@ class Resident {
   template <int kAxis, bool kElectric>
   FF_DEVICE void absorb_along(int plane, const V (&sums)[2], V (&differences)[2]) const {
     if (!absorbs<kElectric>(kAxis, plane)) return;
-    const Cell<true, 0> cell{.seat = seat_, .plane = plane, .old_sums = sums, .slot = seat_.slot(kAxis, plane)};
+    const Cell<true, 0> cell{
+        .run = run_, .seat = seat_, .plane = plane, .old_sums = sums, .slot = seat_.slot(kAxis, plane)};
     differences[0] = absorb<kAxis, kElectric, 0>(run_.tables, cell, differences[0]);
     differences[1] = absorb<kAxis, kElectric, 1>(run_.tables, cell, differences[1]);
   }
@@ -173,12 +183,12 @@ class Resident {
     absorb_along<1, kElectric>(plane, sums[1], differences[1]);
     absorb_along<2, kElectric>(plane, sums[2], differences[2]);
 
-    constexpr Tag relevant = has_site | (kElectric ? has_electric_medium : has_magnetic_medium);
+    constexpr Tag relevant = has_record | drive_flag(kElectric) | medium_flag(kElectric);
     if ((tag & relevant) == 0) {
-      advance_field<kElectric>(run_.tables, run_.batch, Cell<false, 0>{seat_, plane}, field, differences);
+      advance_field<kElectric>(run_.tables, run_.batch, Cell<false, 0>{run_, seat_, plane}, field, differences);
     } else {
-      advance_field<kElectric>(run_.tables, run_.batch, Cell<false, relevant>{seat_, plane, tag, step}, field,
-                               differences);
+      advance_field<kElectric>(run_.tables, run_.batch, Cell < false,
+                               relevant | has_circuit > {run_, seat_, plane, tag, step}, field, differences);
     }
     send_faces<kElectric>(plane, run_.first_stamp + step + (kElectric ? 1 : 0), field);
     FF_UNROLL for (int axis = 0; axis < 3; ++axis) own[axis] = field[axis];

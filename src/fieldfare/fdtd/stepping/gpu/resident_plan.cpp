@@ -11,7 +11,7 @@ Int3 places(const Layout& layout) { return {layout.packs, layout.nodes[1], layou
 
 /// The brick at a position among `counts`. Where sizes differ, the smaller go to the walls, which have more to do.
 Brick make_brick(const Layout& layout, const Int3& counts, const Int3& position) {
-  Brick brick{};
+  Brick brick{.circuits = layout.has_circuits()};
   for (int axis = 0; axis < 3; ++axis) {
     const int small = places(layout)[axis] / counts[axis], large_ones = places(layout)[axis] % counts[axis];
     const auto start = [&](int i) {
@@ -40,7 +40,7 @@ int place_sums(Brick& brick, const Layout& layout, int capacity, int& overflow_p
 /// The time of half a step in the slowest brick, taken as one of the largest in a corner. The figures are roughly
 /// the instructions that a warp issues for one pack.
 double estimated_time(const Layout& layout, const Int3& counts, int capacity) {
-  Brick brick{};
+  Brick brick{.circuits = layout.has_circuits()};
   for (int axis = 0; axis < 3; ++axis) brick.size[axis] = divide_up(places(layout)[axis], counts[axis]);
   const Index plane = Index{brick.size[0]} * brick.size[1];
   int overflow_packs = 0;

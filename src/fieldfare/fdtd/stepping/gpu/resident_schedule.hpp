@@ -3,17 +3,17 @@
 #include "fieldfare/device/launch.hpp"
 #include "fieldfare/fdtd/stepping/gpu/resident_kernel.hpp"
 #include "fieldfare/fdtd/stepping/gpu/resident_plan.hpp"
-#include "fieldfare/fdtd/stepping/schedule.hpp"
+#include "fieldfare/fdtd/stepping/gpu/summing_schedule.hpp"
 
 namespace fieldfare::fdtd {
 
 /// One launch of a ResidentRun kernel for each batch.
 template <class Real, class Run, class Launcher>
-class ResidentSchedule : public Schedule<Real> {
+class ResidentSchedule : public SummingSchedule<Real> {
  public:
   ResidentSchedule(Stream& stream, const Scheme& scheme, const Layout& layout, const ResidentPlan& plan,
                    Launcher launch)
-      : Schedule<Real>(stream, scheme, layout),
+      : SummingSchedule<Real>(stream, scheme, layout),
         launch_(launch),
         shape_{static_cast<int>(plan.bricks.size()), plan.shared_bytes, true},
         bricks_(stream, plan.bricks),
@@ -24,14 +24,14 @@ class ResidentSchedule : public Schedule<Real> {
 
   [[nodiscard]] ScheduleKind kind() const override { return ScheduleKind::resident; }
 
-  void advance(const Batch<Real>& batch) override {
+ private:
+  void run(const Batch<Real>& batch, const DriveSums<Real>& drives) override {
     launch_(this->stream_, shape_,
-            Run{{this->lattice_.tables(), batch, bricks_.data(), this->state_.data(), overflow_.data(), mail_.data(),
-                 stamp_}});
+            Run{{this->lattice_.tables(), batch, drives, bricks_.data(), this->state_.data(), overflow_.data(),
+                 mail_.data(), stamp_}});
     stamp_ += batch.steps + 1;
   }
 
- private:
   Launcher launch_;
   LaunchShape shape_;
   Buffer<Brick> bricks_;

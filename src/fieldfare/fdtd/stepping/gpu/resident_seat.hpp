@@ -2,6 +2,7 @@
 // that they issue, so every address is worked out here, once, as a start and a stride for each plane.
 #pragma once
 
+#include "fieldfare/fdtd/stepping/gpu/drive_sums.hpp"
 #include "fieldfare/fdtd/stepping/gpu/resident_brick.hpp"
 
 // Small offsets stay in 32 bits, which saves a GPU registers and instructions.
@@ -13,6 +14,7 @@ template <class Real>
 struct ResidentArguments {
   Tables<Real> tables;
   Batch<Real> batch;
+  DriveSums<Real> drives;
   const Brick* bricks;
   Real* state;
   Pack<Real>* overflow;
@@ -83,6 +85,7 @@ class Seat {
     return fields_[electric] + plane * plane_packs_ * Brick::triple;
   }
   FF_DEVICE Tag& tag(int plane) const { return tags_[plane * plane_packs_]; }
+  FF_DEVICE std::uint32_t& first_state(int plane) const { return tag(last_plane_ + 1 + plane); }
 
   template <int kAxis>
   FF_DEVICE auto profile(Profile which, int plane) const {

@@ -11,13 +11,16 @@ template <class Real>
 struct SpreadTags {
   Tables<Real> tables;
   Span<Tag> tags;
+  Span<std::uint32_t> first_states;  ///< Likewise, if there are circuits.
 
   FF_HD void operator()(Index item) const {
     const Layout& layout = tables.layout;
     const Index row = item / layout.packs;
     const auto pack = static_cast<int>(item % layout.packs);
     const auto y = static_cast<int>(row % layout.nodes[1]), z = static_cast<int>(row / layout.nodes[1]);
-    tags[layout.field_at(pack * layout.width, y, z) / layout.width] = tables.tag(pack, y, z);
+    const Index place = layout.field_at(pack * layout.width, y, z) / layout.width;
+    tags[place] = tables.tag(pack, y, z);
+    if (layout.has_circuits()) first_states[place] = tables.first_state(pack, y, z);
   }
 };
 

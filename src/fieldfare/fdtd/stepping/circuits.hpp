@@ -1,0 +1,39 @@
+// From the branches on an edge to the recursions that step them, on the host.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "fieldfare/fdtd/stepping/tables.hpp"
+
+namespace fieldfare::fdtd {
+
+/// The columns of one lane of the circuit table.
+using CircuitRow = std::array<double, circuit_columns>;
+
+/// An edge with its circuit. What the branches draw at once is part of `response`; the rows remember the rest.
+struct SteppedEdge {
+  Response response;
+  double bare_constant = 0;  ///< eps_r or mu_r without the circuit; 0 for metal.
+  std::vector<CircuitRow> singles;
+  std::vector<CircuitRow> pairs;  ///< Two rows each.
+};
+
+SteppedEdge step_edge(const Response& response, const MediumMap& map);
+
+/// The most recursions of each kind that any edge of these media has, for E and then H. `first_row` is left at 0.
+using RecursionCounts = std::array<Recursions, 2>;
+RecursionCounts count_recursions(const Medium& medium, const MediumMap& map);
+void cover(RecursionCounts& counts, const RecursionCounts& more);
+
+/// Where the states of each pack's circuits start, in triples of packs. All is empty without circuits.
+struct CircuitPlaces {
+  std::vector<std::uint32_t> in_row;      ///< [distinct row][pack]
+  std::vector<std::uint32_t> before_row;  ///< [z][y]
+  Index total = 0;
+  int most = 0;  ///< In one pack.
+};
+
+CircuitPlaces place_circuits(const Scheme& scheme, int width);
+
+}  // namespace fieldfare::fdtd
