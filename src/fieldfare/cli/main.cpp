@@ -1,26 +1,15 @@
 #include <fmt/format.h>
 
-#include <atomic>
-#include <csignal>
 #include <utility>
 
 #include "fieldfare/cli/arguments.hpp"
 #include "fieldfare/cli/console.hpp"
+#include "fieldfare/cli/interrupt.hpp"
 
 namespace fieldfare::cli {
 namespace {
 
 enum ExitStatus { done = 0, failed = 1, wrong_input = 2, untrustworthy = 3 };
-
-std::atomic<bool> interrupted = false;
-
-/// From now on the first Ctrl-C ends the stepping and keeps the results so far, and a second ends the process.
-void catch_interrupt() {
-  struct sigaction action{};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  sigaction(SIGINT, &action, nullptr);
-}
 
 run::Outcome solve(const RunCommand& command) {
   Console console(command.quiet);
@@ -28,7 +17,7 @@ run::Outcome solve(const RunCommand& command) {
   const auto progress = [&](const fdtd::Progress& state) {
     if (!std::exchange(stepping, true)) catch_interrupt();  // Before this there is nothing to keep.
     console.show(state);
-    return !interrupted;
+    return !interrupted();
   };
   return run::run_model(command.request, {progress, [&](const Warning& warning) { console.warn(warning); }});
 }
@@ -45,7 +34,7 @@ ExitStatus execute(const RunCommand& command) {
   std::fflush(stdout);
   return fail(untrustworthy,
               fmt::format("the run {}, so the results in {} cannot be trusted.",
-                          interrupted ? "was interrupted" : "did not converge", outcome.output_folder.string())
+                          interrupted() ? "was interrupted" : "did not converge", outcome.output_folder.string())
                   .c_str());
 }
 

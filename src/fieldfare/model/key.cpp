@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace fieldfare {
@@ -18,6 +19,13 @@ std::string Range::describe() const {
   return fmt::format("from {} to {}", low, high);
 }
 
+std::string Key::describe_range() const {
+  if (!std::holds_alternative<slot::Angle>(slot) || std::isinf(range.low)) return range.describe();
+  return Range{round_decimal(range.low * 180 / pi), round_decimal(range.high * 180 / pi), range.low_excluded}
+             .describe() +
+         " deg";
+}
+
 std::vector<double> Sweep::values() const {
   if (!to) return {from};
   std::vector<double> values(points, *to);
@@ -26,6 +34,21 @@ std::vector<double> Sweep::values() const {
                                         : from + (*to - from) * i / (points - 1);
   }
   return values;
+}
+
+std::string_view Keys::kind() const {
+  const auto key = std::ranges::find(keys, "kind", &Key::name);
+  return key == keys.end() ? std::string_view{} : std::get<slot::Choice>(key->slot).word();
+}
+
+Keys Keys::of_kind(std::string_view word) && {
+  std::erase_if(keys, [&](const Key& key) { return !key.kind.empty() && key.kind != word; });
+  return std::move(*this);
+}
+
+Keys applicable(Keys table) {
+  const std::string_view kind = table.kind();
+  return std::move(table).of_kind(kind);
 }
 
 Origin key_origin(Origin table, std::string_view key) {

@@ -1,4 +1,4 @@
-// The vocabulary in which keys.cpp declares the model. A key is bound to the member that holds its value, so one
+// The vocabulary in which the model's keys are declared. A key is bound to the member that holds its value, so one
 // declaration serves to read a model, check it, write it and document it. Its default is that member's initial value.
 #pragma once
 
@@ -18,6 +18,7 @@
 namespace fieldfare {
 
 using Names = std::vector<std::string_view>;
+using Words = std::span<const std::string_view>;
 
 /// Every number is also finite.
 struct Range {
@@ -45,17 +46,34 @@ struct UnitVector {
   Vec3* value;
 };
 
+struct OptionalUnitVector {
+  std::optional<Vec3>* value;
+};
+
 /// Numbers in rising order without repeats: one, a list, or a `Sweep`.
 struct Series {
   std::vector<double>* values;
 };
 
+/// In radians. It must be written with its unit.
+struct Angle {
+  double* value;
+};
+
+/// The name of a port, or its number.
+struct PortName {
+  std::string* name;
+};
+
 /// One of a few words.
 struct Choice {
-  std::span<const std::string_view> names;
+  Words names;
   std::size_t index = 0;
   std::function<void(std::size_t)> choose;
-  std::span<const std::string_view> unsupported;  ///< Words that are right, but beyond this version.
+  Words unsupported;             ///< Words that are right, but beyond this version.
+  std::string* other = nullptr;  ///< If set, it takes any other word, whose index is the number of names.
+
+  [[nodiscard]] std::string_view word() const { return index < names.size() ? names[index] : *other; }
 };
 
 struct Table {
@@ -63,27 +81,38 @@ struct Table {
   bool present = true;
 };
 
-struct List {
+/// The entries of a list that one vector holds.
+struct Entries {
+  std::string_view kind;  ///< Empty if that vector holds the whole list.
   std::size_t size = 0;
-  std::function<void(std::size_t)> resize;
-  std::function<Keys(std::size_t)> open;
-  std::span<const std::string_view> skipped_kinds;  ///< Unsupported, but they cannot change any other result.
+  std::function<Keys(std::size_t index)> open;
+  std::function<Keys(std::size_t number)> append;  ///< Takes the entry's number in the whole list, from 1.
+};
+
+/// Tables in order. Below the top level, one table may stand for a list of one.
+struct List {
+  std::vector<Entries> kinds;
+  Words unsupported_kinds;
 };
 
 /// Tables under names that the user chooses.
 struct Dictionary {
   Names names;  ///< Without the reserved ones.
   std::function<Keys(const std::string&)> open;
-  std::span<const std::string_view> reserved;
+  Words reserved;
 };
 
 using Parameters = std::map<std::string, double>*;
+using Axes = std::array<bool, 3>*;  ///< Written as a list of their names.
+using Outputs = std::vector<Output>*;
 
 }  // namespace slot
 
-using Slot = std::variant<bool*, int*, std::optional<int>*, std::optional<Index>*, double*, std::optional<double>*,
-                          std::string*, Vec3*, std::vector<Vec2>*, Direction*, slot::PerAxis, slot::UnitVector,
-                          slot::Series, slot::Choice, slot::Table, slot::List, slot::Dictionary, slot::Parameters>;
+using Slot =
+    std::variant<bool*, int*, std::optional<int>*, std::optional<Index>*, double*, std::optional<double>*, std::string*,
+                 std::vector<std::string>*, Vec3*, std::vector<Vec2>*, std::vector<Vec3>*, Direction*, slot::PerAxis,
+                 slot::UnitVector, slot::OptionalUnitVector, slot::Series, slot::Angle, slot::PortName, slot::Choice,
+                 slot::Table, slot::List, slot::Dictionary, slot::Parameters, slot::Axes, slot::Outputs>;
 
 struct Key {
   std::string_view name;
@@ -96,6 +125,10 @@ struct Key {
   std::string_view otherwise;    ///< The default in words, where it is not a value.
   bool written = true;           ///< False where other keys say the same, or the key has no effect.
   std::function<void()> derive;  ///< Sets the members that follow from this key, once it has been read.
+  std::string_view kind;         ///< If not empty, the key applies only where the table's `kind` is this word.
+
+  /// With its unit if it is one of angles.
+  [[nodiscard]] std::string describe_range() const;
 };
 
 /// The keys of one table, in the order in which they are read.
@@ -103,8 +136,14 @@ struct Keys {
   std::string_view title;  ///< Tables of one title share their keys, and a section of the reference.
   std::vector<Key> keys;
   Origin* origin = nullptr;
-  std::span<const std::string_view> unsupported;  ///< Keys that are right, but beyond this version.
-  std::string_view bare_key;                      ///< A value in place of the table belongs to this key.
+  Words unsupported;             ///< Keys that are right, but beyond this version.
+  std::string_view bare_key;     ///< A value in place of the table belongs to this key.
+  std::function<void()> finish;  ///< Sets the members that follow from the whole table, once it has been read.
+
+  /// The word that the key `kind` held when the keys were declared; empty if there is no such key.
+  [[nodiscard]] std::string_view kind() const;
+  /// The same table with only the keys that apply to a kind.
+  [[nodiscard]] Keys of_kind(std::string_view word) &&;
 };
 
 /// Evenly spaced numbers.
@@ -119,6 +158,9 @@ struct Sweep {
   /// Starts and ends on `from` and `to` exactly. Without `to`, it is `from` alone.
   [[nodiscard]] std::vector<double> values() const;
 };
+
+/// Without the keys that belong to other kinds than the table's own.
+Keys applicable(Keys table);
 
 /// These stay bound to their argument.
 Keys keys_of(Model& model);

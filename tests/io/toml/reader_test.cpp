@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "fieldfare/io/files.hpp"
 #include "support/messages.hpp"
+#include "support/scratch.hpp"
 
 using namespace fieldfare;
 using namespace fieldfare::testing;
@@ -98,17 +100,67 @@ walls = { xmax = "open", x = "pmc", all = "pec", zmin = { kind = "mur", phase_ve
   CHECK(read(patch + "[domain]\nwalls = \"mur\"").domain.walls[2][1].kind == WallKind::mur);
 }
 
-TEST_CASE("a far-field monitor is skipped with a warning, and the next is kept") {
+TEST_CASE("each entry goes where its kind says, and is named by its place in the list") {
   const Model model = read(patch + R"([[monitors]]
 kind = "far-field"
-frequencies = ["2.4 GHz"]
+symmetry = ["y"]
+angle_step = "2 deg"
 [[monitors]]
 kind = "point"
-at = [0, 0, 1])");
-  REQUIRE(model.monitors.size() == 1);
-  CHECK(model.monitors[0].origin.key == "monitors[2]");
-  CHECK(model.monitors[0].frequencies.empty());
-  CHECK_THAT(model.warnings.at(0).message, says("a.toml:18: monitors[1]: ") && says("far-field"));
+at = [0, 0, 1]
+[[monitors]]
+kind = "tdr"
+port = 1)");
+  CHECK(model.far_fields.at(0).symmetry == std::array{false, true, false});
+  CHECK(model.far_fields.at(0).angle_step == pi / 90);
+  CHECK(model.monitors.at(0).origin.key == "monitors[2]");
+  CHECK(model.monitors[0].name == "monitor2");
+  CHECK(model.tdr_monitors.at(0).port == "port1");
+}
+
+TEST_CASE("a plane wave's field is made square to its direction") {
+  const std::string text = edited(patch, "s-parameters", "scattering") + "[[sources]]\nkind = \"plane-wave\"\n";
+  CHECK(std::abs(read(text + "direction = [1, 0, 1]").plane_waves.at(0).polarization[2] + std::sqrt(0.5)) < 1e-15);
+  CHECK_THAT(refusal_of(text + "direction = \"-x\""), says("along its direction of travel"));
+}
+
+TEST_CASE("a built-in metal keeps its conductivity unless it is given another law") {
+  const std::string text = edited(patch, "= \"laminate\"", "= \"gold\"");
+  const auto gold = [&](const std::string& keys) { return read(text + keys).materials.at("gold"); };
+  CHECK(gold("").conductivity[0] == 4.1e7);
+  CHECK(gold("[materials.gold]\nconductor_model = \"volume\"").conductivity[1] == 4.1e7);
+  CHECK(gold("[materials.gold]\nconductivity = 2e7").conductivity[2] == 2e7);
+  const Material optical = gold("[materials.gold]\nlorentz = { strength = 4, resonance_frequency = \"1 THz\" }");
+  CHECK(optical.conductivity == Vec3{});
+  CHECK(optical.lorentz.at(0).plasma_frequency[0] == 2e12);
+}
+
+TEST_CASE("included files come first, once each, and keep their own lines") {
+  const Scratch scratch;
+  create_directory(scratch / "parts");
+  io::write_file(scratch / "parts/patch.toml", patch);
+  io::write_file(scratch / "parts/lid.toml", R"(include = "patch.toml"
+[[shapes]]
+material = "pec"
+sphere = { center = [0, 0, 9], radius = "width / 32" })");
+  const std::string study = R"(include = ["parts/lid.toml", "parts/patch.toml"]
+[parameters]
+width = 64
+[study]
+frequencies = { from = 1e9, to = 2e9 })";
+  const auto read_here = [&](const std::string& text) { return parse_model(text, scratch / "study.toml"); };
+  const Model model = read_here(study);
+  REQUIRE(model.shapes.size() == 2);
+  CHECK(std::get<Sphere>(model.shapes[1].geometry).radius == 0.002);
+  CHECK(model.study.frequencies.size() == 201);
+  CHECK_THAT(model.shapes[0].origin.prefix(), says("parts/patch.toml:11: shapes[1]"));
+  CHECK_THAT(model.shapes[1].origin.prefix(), says("parts/lid.toml:2: shapes[1]"));
+  CHECK_THAT(refusal([&] { read_here(edited(study, "64", "-64")); }), says("lid.toml:4: shapes[1].sphere.radius"));
+  CHECK_THAT(refusal([&] { read_here(edited(study, "2e9", "-1")); }), says("study.toml:5: study.frequencies.to"));
+  CHECK_THAT(refusal([&] { read_here("length_unit = \"um\"\n" + study); }), says("share one unit"));
+  CHECK_THAT(refusal([&] { read_here(edited(study, "lid", "lad")); }), says("study.toml:1: include: there is no file"));
+  io::write_file(scratch / "parts/patch.toml", "include = \"../parts/lid.toml\"");
+  CHECK_THAT(refusal([&] { read_here(study); }), says("patch.toml:1: include: a file includes itself"));
 }
 
 TEST_CASE("a fault is named with its line, its key and a remedy") {
@@ -144,23 +196,29 @@ TEST_CASE("a fault is named with its line, its key and a remedy") {
        ":11: shapes[1]: ", "only one of: box, sphere"},
       {"materials.laminate", "materials.pec", ":9: ", "built in"},
       {"length_unit", "format = 2\nlength_unit", ":1: format: ", "must be 1"},
+      {"3.38", "3.38\ndebye = { tau = 1e-9 }", ":11: materials.laminate.debye.tau: ", "strength, relaxation_time"},
+      {"3.38", "3.38\nlorentz = [{ strength = 2 }]", "materials.laminate.lorentz[1]: ", "resonance_frequency"},
+      {"\"lumped\"", "\"lumped\"\nmodes = 2", ":16: ports[1].modes: ", "does not apply to the kind \"lumped\""},
+      {"\"lumped\"", "\"wave\"", "ports[1].box: ", "not a rectangle"},
+      {"[[ports]]", "[[monitors]]\nkind = \"field\"\nat = [0, 0, 0]\n[[ports]]", ":16: monitors[1].at: ", "box"},
+      {"[[ports]]", "[[monitors]]\nkind = \"far-field\"\nangle_step = 1\n[[ports]]", ":16: ", "has no unit"},
+      {"[[ports]]", "[[pairs]]\npositive = 1\nnegative = \"port1\"\n[[ports]]",
+       "pairs[1].negative: ", "in a pair already"},
+      {"[[ports]]", "[domain]\nwalls = { xmin = \"periodic\" }\n[[ports]]", "walls.xmin: ", "another opposite"},
+      {"[[ports]]", "[domain]\nwalls = \"coper\"\n[[ports]]", "walls.xmin: ", "Did you mean \"copper\"?"},
+      {"s-parameters", "scattering", "study.kind: ", "plane-wave"},
   }));
   CHECK_THAT(refusal_of(edited(patch, before, after)), says("a.toml:") && says(place) && says(advice));
 }
 
 TEST_CASE("what this version lacks is refused by name, and not as a misspelling") {
   const auto [before, after, name] = GENERATE(table<std::string, std::string, std::string>({
-      {"= \"laminate\"", "= \"copper\"", "copper"},
-      {"\"lumped\"", "\"wave\"\nmodes = 2", "wave"},
-      {"s-parameters", "scattering", "scattering"},
+      {"s-parameters", "electrostatics", "electrostatics"},
       {"\"-z\"", "\"radial\"", "radial"},
-      {"length_unit", "include = [\"b.toml\"]\nlength_unit", "include"},
-      {"[[ports]]", "repeat = { count = 2 }\n[[ports]]", "repeat"},
+      {"\"-z\"", "\"-z\"\nparts = []", "parts"},
       {"[[ports]]", "[sweep]\nwidth = [1, 2]\n[[ports]]", "sweep"},
-      {"[[ports]]", "[[elements]]\ninductance = \"1 nH\"\n[[ports]]", "inductance"},
-      {"[[ports]]", "[domain]\nwalls = { x = \"periodic\" }\n[[ports]]", "periodic"},
-      {"[[ports]]", "[[monitors]]\nkind = \"flux\"\n[[ports]]", "flux"},
-      {"permittivity", "reference_frequency = 1e9\npermittivity", "reference_frequency"},
+      {"[[ports]]", "[[sources]]\nkind = \"heat\"\n[[ports]]", "heat"},
+      {"permittivity", "density = 1\npermittivity", "density"},
   }));
   CHECK_THAT(refusal_of(edited(patch, before, after)),
              says('"' + name + "\" is not supported yet") && !says("Did you mean"));

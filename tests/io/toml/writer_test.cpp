@@ -15,7 +15,7 @@ TEST_CASE("every key survives being saved") {
   const std::string original = R"(title = "a \"b\" \\ é\n"
 length_unit = "mil"
 [study]
-kind = "transient"
+kind = "resonances"
 method = "fdtd"
 frequencies = { from = 1e6, to = 1e9, points = 7, spacing = "log" }
 count = 2
@@ -77,8 +77,32 @@ frequencies = [5e8]
       "max_cell = 12\nmin_cell = 0.5\ngrowth = 1.5", "y = [1, 2]",
       "cylinder = { from = [1, 2, 3], to = [4, 5, 6], radius = 7 }",
       "{ normal = \"y\", at = 1, height = -2, points = [[0, 0], [3, 0], [0, 4]] }",
-      "direction = \"-y\"\nimpedance = 1000\nexcite = false", "resistance = 13\ncapacitance = 1.4e-11",
+      "excite = false\ndirection = \"-y\"\nimpedance = 1000", "resistance = 13\ncapacitance = 1.4e-11",
       "end_caps = false", "direction = [0.6, 0, 0.8]", "frequencies = [500000000]");
+  CHECK_THAT(saved, says(line));
+}
+
+TEST_CASE("the keys of every kind survive being saved") {
+  const std::string saved = format_model(parse_model(R"x(length_unit = "mm"
+parameters = { s = -2, f0 = "1 GHz" }
+study = { kind = "s-parameters", frequencies = [1e9, 2e9] }
+domain.walls = { x = "periodic", y = "copper" }
+materials.water = { debye = { strength = 75, relaxation_time = "9 ps" }, lorentz = [{ plasma_frequency = 3 }] }
+ports = [{ kind = "wave", box = { from = [0, 0, 0], to = [1, 1, 0] }, modes = 2, deembed = 3 },
+         { box = { from = [0, 0, 0], to = [0, 0, 1] }, direction = "z", impedance = 75 },
+         { kind = "wave", box = { from = [0, 0, 9], to = [1, 1, 9] }, direction = "-z", impedance = 75 }]
+pairs = [{ positive = 3, negative = 2 }]
+monitors = [{ kind = "tdr", port = "pair1", rise_time = "1 ns" }, { kind = "far-field", symmetry = "z", angle_step = "3 deg" }]
+[outputs]
+"my match" = "s * db(s(1, 'port2', f0 + 1 MHz))"
+)x",
+                                                     ""));
+  CHECK(format_model(parse_model(saved, "")).ends_with(saved.substr(saved.find("format"))));
+  const char* line = GENERATE(
+      "ymax = { kind = \"copper\" }", "[materials.copper]", "debye = [{ strength = 75, relaxation_time = 9e-12 }]",
+      "excite = true\nmodes = 2\ndeembed = 3", "direction = \"-z\"\nimpedance = 75", "negative = \"port2\"",
+      "kind = \"tdr\"\nname = \"monitor1\"", "angle_step = \"3 deg\"", "symmetry = [\"z\"]",
+      "\"my match\" = \"(-2) * db(s(1, 'port2', 1000000000 + 1000000))\"");
   CHECK_THAT(saved, says(line));
 }
 

@@ -7,12 +7,15 @@
 #include <charconv>
 #include <cmath>
 
+#include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/text.hpp"
 
 namespace fieldfare::io::toml {
 namespace {
 
 constexpr std::size_t deepest_chain = 1000;
+
+const std::map<std::string_view, double> radians_per_unit{{"deg", pi / 180}, {"\u00b0", pi / 180}, {"rad", 1}};
 
 /// Bytes beyond ASCII count, for the micro and ohm signs.
 bool starts_word(unsigned char letter) { return std::isalpha(letter) || letter == '_' || letter >= 0x80; }
@@ -21,6 +24,14 @@ bool continues_word(unsigned char letter) { return starts_word(letter) || std::i
 std::string_view leading_word(std::string_view text) {
   if (text.empty() || !starts_word(text.front())) return {};
   return {text.begin(), std::ranges::find_if_not(text, continues_word)};
+}
+
+bool starts_number(unsigned char letter) { return std::isdigit(letter) || letter == '.'; }
+
+/// A word, text in quotes, or else one letter.
+std::string_view leading_token(std::string_view text) {
+  const std::size_t closing = text.front() == '\'' || text.front() == '"' ? text.find(text.front(), 1) : text.npos;
+  return text.substr(0, closing != text.npos ? closing + 1 : std::max<std::size_t>(leading_word(text).size(), 1));
 }
 
 /// Numbers copied from a data sheet come with its no-break spaces, thin spaces and minus signs.
@@ -50,32 +61,43 @@ Unit Quantities::take_unit(std::string_view& rest, const Origin& origin) const {
   if (definitions_.contains(symbol) || symbol == "pi") {
     throw InputError(origin, fmt::format("there is no operator before \"{0}\". Write a product as 2*{0}.", symbol));
   }
-  constexpr std::string_view usual[] = {"m",   "cm",  "mm",  "um",  "nm",   "in", "mil", "Hz", "kHz",
-                                        "MHz", "GHz", "THz", "ohm", "kohm", "pF", "nF",  "fF", "S/m"};
+  constexpr std::string_view usual[] = {"m",   "cm",   "mm", "um", "nm", "in",  "mil", "Hz", "kHz", "MHz", "GHz", "THz",
+                                        "ohm", "kohm", "pF", "nF", "fF", "S/m", "nH",  "pH", "ps",  "ns",  "deg"};
   throw InputError(origin, fmt::format("\"{}\" is not a unit. {}", symbol, suggestion(symbol, usual)));
+}
+
+void Quantities::scan_number(std::string_view& text, Scan& found, const Origin& origin) const {
+  double number = NAN;  // Stays if out of range.
+  const char* start = text.data();
+  const std::size_t digits = std::max<std::size_t>(std::from_chars(start, start + text.size(), number).ptr - start, 1);
+  std::string_view rest = trim(text.substr(digits));
+  const std::string_view word = leading_word(rest);
+  if (word.empty()) {
+    found.plain += text.substr(0, digits);
+    rest = text.substr(digits);
+  } else if (const auto angle = radians_per_unit.find(word); angle != radians_per_unit.end()) {
+    found.plain += fmt::format("{}", number * angle->second);
+    found.holds_angle = true;
+    rest.remove_prefix(word.size());
+  } else {
+    const Unit unit = take_unit(rest, origin);
+    found.measures.push_back({number, unit, {text.begin(), rest.begin()}});
+    const double si = unit.to_si(number);
+    found.plain += fmt::format("{}", unit.dimension == Dimension::length ? length_unit_.from_si(si) : si);
+  }
+  text = rest;
 }
 
 Quantities::Scan Quantities::scan(std::string_view text, const Origin& origin) const {
   Scan found;
   while (!text.empty()) {
-    std::string_view token = leading_word(text);
-    if (!token.empty()) {
-      found.names.push_back(token);
-    } else if (std::isdigit(static_cast<unsigned char>(text.front())) || text.front() == '.') {
-      double number = NAN;  // Stays if out of range.
-      const char* start = text.data();
-      token = text.substr(0, std::max<std::size_t>(std::from_chars(start, start + text.size(), number).ptr - start, 1));
-      if (std::string_view rest = trim(text.substr(token.size())); !leading_word(rest).empty()) {
-        const Unit unit = take_unit(rest, origin);
-        found.measures.push_back({number, unit, {text.begin(), rest.begin()}});
-        const double si = unit.to_si(number);
-        found.plain += fmt::format("{}", unit.dimension == Dimension::length ? length_unit_.from_si(si) : si);
-        text = rest;
-        continue;
-      }
-    } else {
-      token = text.substr(0, 1);
+    if (starts_number(text.front())) {
+      scan_number(text, found, origin);
+      continue;
     }
+    const std::string_view token = leading_token(text);
+    if (starts_word(token.front())) found.names.push_back(token);
+    found.holds_angle |= angles_.contains(token);
     found.plain += token;
     text.remove_prefix(token.size());
   }
@@ -102,6 +124,7 @@ void Quantities::evaluate_parameter(const std::string& name, std::vector<std::st
   if (!std::isfinite(value)) throw InputError(origin, fmt::format("\"{}\" is not a finite number.", text));
   calculator_.define(name, value, origin);
   values_[name] = value;
+  if (scan(text, origin).holds_angle) angles_.insert(name);
 }
 
 std::map<std::string, double> Quantities::define(Definitions parameters) {
@@ -126,6 +149,9 @@ double Quantities::to_si(std::string_view typed, Dimension dimension, const Orig
   const Scan found = scan(text, origin);
   const bool negative = text.starts_with('-');
   const bool lone = found.measures.size() == 1 && found.measures.front().text == text.substr(negative ? 1 : 0);
+  if (found.holds_angle && found.names.empty()) {
+    throw InputError(origin, fmt::format("\"{}\" is an angle, but this key takes {}.", text, noun(dimension)));
+  }
   for (const Measure& measure : found.measures) {
     const bool may_cancel = dimension == Dimension::none && found.measures.size() + found.names.size() > 1;
     if (measure.unit.dimension == dimension || may_cancel) continue;
@@ -134,6 +160,36 @@ double Quantities::to_si(std::string_view typed, Dimension dimension, const Orig
   }
   if (lone) return (negative ? -1 : 1) * found.measures.front().unit.to_si(found.measures.front().number);
   return to_si(round_decimal(calculator_.evaluate(found.plain, origin)), dimension);
+}
+
+double Quantities::to_radians(std::string_view typed, const Origin& origin) {
+  const std::string text = untypeset(typed);
+  const Scan found = scan(text, origin);
+  const double value = calculator_.evaluate(found.plain, origin);
+  if (found.holds_angle || value == 0) return value;
+  throw InputError(
+      origin,
+      fmt::format("the angle \"{}\" has no unit.\nWrite it as \"90 deg\", \"1.57 rad\" or \"turn * 1 deg\".", text));
+}
+
+std::string Quantities::substitute(std::string_view typed, const Origin& origin) const {
+  const std::string whole = untypeset(typed);
+  Scan found;
+  for (std::string_view text = whole; !text.empty();) {
+    if (starts_number(text.front())) {
+      scan_number(text, found, origin);
+      continue;
+    }
+    const std::string token(leading_token(text));
+    text.remove_prefix(token.size());
+    const auto value = trim(text).starts_with('(') ? values_.end() : values_.find(token);
+    if (value == values_.end()) {
+      found.plain += token;
+    } else {
+      found.plain += value->second < 0 ? fmt::format("({})", value->second) : fmt::format("{}", value->second);
+    }
+  }
+  return found.plain;
 }
 
 }  // namespace fieldfare::io::toml

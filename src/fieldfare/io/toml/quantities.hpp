@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,10 @@ class Quantities {
 
   [[nodiscard]] double to_si(double bare, Dimension dimension) const;
   double to_si(std::string_view typed, Dimension dimension, const Origin& origin);
+  /// Unless the angle is zero, a unit must be in the text or in a parameter that it uses.
+  double to_radians(std::string_view typed, const Origin& origin);
+  /// An expression with numbers in place of its parameters and units. Text in quotes stays.
+  [[nodiscard]] std::string substitute(std::string_view typed, const Origin& origin) const;
 
  private:
   struct Measure {
@@ -38,15 +43,18 @@ class Quantities {
     std::string plain;
     std::vector<Measure> measures;
     std::vector<std::string_view> names;
+    bool holds_angle = false;
   };
 
   [[nodiscard]] Scan scan(std::string_view text, const Origin& origin) const;
+  void scan_number(std::string_view& text, Scan& found, const Origin& origin) const;
   Unit take_unit(std::string_view& rest, const Origin& origin) const;
   void evaluate_parameter(const std::string& name, std::vector<std::string>& waiting);
 
   Unit length_unit_{Dimension::length};
   Definitions definitions_;
   std::map<std::string, double> values_;
+  std::set<std::string, std::less<>> angles_;  ///< The parameters that are made from an angle.
   Calculator calculator_;
 };
 

@@ -1,84 +1,27 @@
 #include "fieldfare/io/toml/reader.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/files.hpp"
+#include "fieldfare/io/toml/item.hpp"
 #include "fieldfare/io/toml/quantities.hpp"
-#include "fieldfare/io/toml/syntax_error.hpp"
-#include "fieldfare/model/key.hpp"
+#include "fieldfare/model/declare.hpp"
 #include "fieldfare/model/validate.hpp"
 
 namespace fieldfare::io::toml {
 namespace {
 
-using Node = ::toml::node;
-using Array = ::toml::array;
-using Table = ::toml::table;
-
-/// A value in the file, with its place and the key that it is given for.
-struct Item {
-  const Node& node;
-  const Key& key;
-  Origin origin;
-
-  [[noreturn]] void expected(std::string_view wanted) const {
-    std::string found = node.is_table()     ? "a table"
-                        : node.is_boolean() ? "true or false"
-                        : node.is_number()  ? "a number"
-                                            : "a date";
-    if (const auto* list = node.as_array()) found = fmt::format("a list of {}", list->size());
-    if (const auto* text = node.as_string()) found = fmt::format("the text \"{}\"", text->get());
-    throw InputError(origin, fmt::format("expected {}, but found {}.", wanted, found));
-  }
-};
-
-Origin on_line_of(const Node& node, Origin origin) {
-  origin.line = static_cast<int>(node.source().begin.line);
-  return origin;
-}
-
-Item part_of(const Item& item, const Node& part) { return {part, item.key, on_line_of(part, item.origin)}; }
-
-/// A word that is not among the known ones is either beyond this version or misspelt.
-[[noreturn]] void refuse(std::string_view what, std::string_view word, std::span<const std::string_view> known,
-                         std::span<const std::string_view> unsupported, const Origin& origin) {
-  if (std::ranges::count(unsupported, word) > 0) {
-    throw InputError(origin, fmt::format("the {} \"{}\" is not supported yet. This version has: {}.", what, word,
-                                         fmt::join(known, ", ")));
-  }
-  Names all(known.begin(), known.end());
-  all.insert(all.end(), unsupported.begin(), unsupported.end());
-  throw InputError(
-      origin, fmt::format("unknown {} \"{}\". {}", what, word, suggestion(word, nearest(word, all) ? all : known)));
-}
-
-void check_spelling(const Table& table, const Keys& keys, const Origin& origin) {
-  for (const auto& [name, node] : table) {
-    if (std::ranges::count(keys.keys, name.str(), &Key::name) > 0) continue;
-    Names known;
-    for (const Key& key : keys.keys) known.push_back(key.name);
-    refuse("key", name.str(), known, keys.unsupported, on_line_of(node, key_origin(origin, name.str())));
-  }
-}
-
-void check_presence(const Table& table, const Keys& keys, const Origin& origin) {
-  for (const Key& key : keys.keys) {
-    const auto rival = [&](const Key& other) { return !key.group.empty() && other.group == key.group; };
-    const auto given = [&](const Key& other) { return (&other == &key || rival(other)) && table.contains(other.name); };
-    const auto count = std::ranges::count_if(keys.keys, given);
-    if (count == 1 || (count == 0 && !key.required)) continue;
-    if (key.group.empty()) throw InputError(origin, fmt::format("the key \"{}\" is missing. {}", key.name, key.help));
-    Names group;
-    for (const Key& other : keys.keys) {
-      if (count == 0 ? rival(other) : given(other)) group.push_back(other.name);
-    }
-    throw InputError(origin, fmt::format("give {}one of: {}.", count == 0 ? "" : "only ", fmt::join(group, ", ")));
-  }
+/// The members of a list, or the one value that stands for it.
+std::vector<Item> members(const Item& item) {
+  if (!item.node.is_array()) return {item};
+  std::vector<Item> parts;
+  for (const Node& node : *item.node.as_array()) parts.push_back(item.part(node));
+  return parts;
 }
 
 class Reader {
@@ -105,16 +48,20 @@ class Reader {
     }
   }
 
-  void read_table(const Table& table, const Keys& keys, const Origin& origin) {
-    if (keys.origin) *keys.origin = origin;
-    // An unsupported kind brings keys of its own, and is the better thing to complain of.
-    const auto kind = std::ranges::find(keys.keys, "kind", &Key::name);
-    if (kind != keys.keys.end() && table.contains("kind")) read_key(*table.get("kind"), *kind, origin);
-    check_spelling(table, keys, origin);
-    check_presence(table, keys, origin);
+  void read_table(const Table& table, Keys declared, const Origin& origin) {
+    if (declared.origin) *declared.origin = origin;
+    // The kind decides which other keys there are.
+    const auto kind = std::ranges::find(declared.keys, "kind", &Key::name);
+    std::string_view word = declared.kind();
+    if (kind != declared.keys.end() && table.contains("kind")) {
+      read_key(*table.get("kind"), *kind, origin);
+      word = table["kind"].value_or(word);
+    }
+    const Keys keys = check_keys(table, std::move(declared), word, origin);
     for (const Key& key : keys.keys) {
       if (const Node* node = table.get(key.name)) read_key(*node, key, origin);
     }
+    if (keys.finish) keys.finish();
   }
 
   void read_key(const Node& node, const Key& key, const Origin& table) {
@@ -133,9 +80,16 @@ class Reader {
     return node.value_exact<double>();
   }
 
+  /// A number or an expression, not yet evaluated.
+  static std::string text_of(const Item& item, std::string_view wanted) {
+    if (const auto bare = bare_number(item.node)) return fmt::format("{}", *bare);
+    if (!item.node.is_string()) item.expected(wanted);
+    return item.node.as_string()->get();
+  }
+
   double number(const Item& item, const Node& node) {
     if (const auto bare = bare_number(node)) return quantities_.to_si(*bare, item.key.dimension);
-    const Item part = part_of(item, node);
+    const Item part = item.part(node);
     if (!node.is_string()) part.expected(noun(item.key.dimension));
     return quantities_.to_si(node.as_string()->get(), item.key.dimension, part.origin);
   }
@@ -188,11 +142,30 @@ class Reader {
     }
   }
 
-  void read(const Item& item, std::vector<Vec2>* points) {
-    if (!item.node.is_array()) item.expected("a list of points, as [[0, 0], [1, 0], [0, 1]]");
-    for (const Node& point : *item.node.as_array()) {
-      points->push_back(numbers<2>(part_of(item, point), "a point of two numbers, as [1, 0]"));
-    }
+  template <std::size_t count>
+  void read(const Item& item, std::vector<std::array<double, count>>* points) {
+    const std::string_view example = count == 2 ? "[1, 0]" : "[1, 0, 0]";
+    if (!item.node.is_array()) item.expected(fmt::format("a list of points, as [{}, ...]", example));
+    const std::string wanted = fmt::format("a point of {} numbers, as {}", count == 2 ? "two" : "three", example);
+    for (const Item& point : members(item)) points->push_back(numbers<count>(point, wanted));
+  }
+
+  static void read(const Item& item, std::vector<std::string>* names) {
+    for (const Item& name : members(item)) read(name, &names->emplace_back());
+  }
+
+  static void read(const Item& item, const slot::PortName& slot) {
+    if (!item.node.is_integer()) return read(item, slot.name);
+    *slot.name = std::to_string(item.node.as_integer()->get());
+  }
+
+  void read(const Item& item, const slot::Angle& slot) {
+    *slot.value = quantities_.to_radians(text_of(item, R"(an angle, as "90 deg")"), item.origin);
+  }
+
+  void read(const Item& item, const slot::OptionalUnitVector& slot) {
+    *slot.value = Vec3{};
+    read(item, slot::UnitVector{&**slot.value});
   }
 
   void read(const Item& item, const slot::UnitVector& slot) {
@@ -261,36 +234,62 @@ class Reader {
     const auto word = item.node.value_exact<std::string_view>();
     if (!word) item.expected(fmt::format("one of \"{}\"", fmt::join(choice.names, "\", \"")));
     const auto found = std::ranges::find(choice.names, *word);
-    if (found == choice.names.end()) refuse("value", *word, choice.names, choice.unsupported, item.origin);
+    if (found == choice.names.end()) {
+      if (!choice.other) refuse("value", *word, choice.names, choice.unsupported, item.origin);
+      *choice.other = *word;
+    }
     choice.choose(found - choice.names.begin());
   }
 
-  void read(const Item& item, const slot::Table& slot) {
-    const Keys keys = slot.open();
-    if (const Table* table = item.node.as_table()) return read_table(*table, keys, item.origin);
+  static void read(const Item& item, slot::Axes axes) {
+    for (const Item& name : members(item)) {
+      int axis = 0;
+      read(name, choice(axis, axis_words));
+      (*axes)[axis] = true;
+    }
+  }
+
+  void read(const Item& item, const slot::Table& slot) { read_table_or_value(item, slot.open()); }
+
+  void read_table_or_value(const Item& item, Keys keys) {
+    if (const Table* table = item.node.as_table()) return read_table(*table, std::move(keys), item.origin);
     if (keys.bare_key.empty()) item.expected(fmt::format("a table, as {{ {} = ... }}", keys.keys.front().name));
+    if (keys.origin) *keys.origin = item.origin;
     read_item({item.node, *std::ranges::find(keys.keys, keys.bare_key, &Key::name), item.origin});
+    if (keys.finish) keys.finish();
+  }
+
+  /// An entry goes to the vector that its `kind` names.
+  void read_kinded(const Item& entry, const slot::List& list, std::size_t number) {
+    const Table& table = *entry.node.as_table();
+    Names kinds;
+    for (const slot::Entries& entries : list.kinds) kinds.push_back(entries.kind);
+    if (!table.contains("kind")) {
+      throw InputError(entry.origin,
+                       fmt::format("the key \"kind\" is missing. Choose from {}.", fmt::join(kinds, ", ")));
+    }
+    std::size_t chosen = 0;
+    const Key kind{"kind", choice(chosen, kinds, list.unsupported_kinds)};
+    read_key(*table.get("kind"), kind, entry.origin);
+    Keys keys = list.kinds[chosen].append(number);
+    keys.keys.push_back(kind);
+    read_table(table, std::move(keys), entry.origin);
   }
 
   void read(const Item& item, const slot::List& list) {
+    const bool top_level = item.origin.key == item.key.name;
     const auto wanted = fmt::format("entries that each start with [[{}]], in double brackets", item.key.name);
-    if (!item.node.is_array()) item.expected(wanted);
-    std::size_t seen = 0, kept = 0;
-    for (const Node& node : *item.node.as_array()) {
-      const Item entry{node, item.key, on_line_of(node, entry_origin(item.origin, seen++))};
-      if (!node.is_table()) entry.expected(wanted);
-      const Table& table = *node.as_table();
-      const std::string_view kind = table["kind"].value_or(std::string_view{});
-      list.resize(kept + 1);
-      if (std::ranges::count(list.skipped_kinds, kind) == 0) {
-        read_table(table, list.open(kept++), entry.origin);
-        continue;
+    if (top_level && !item.node.is_array()) item.expected(wanted);
+    std::size_t number = 0;
+    std::map<std::string, std::size_t> seen_in_file;
+    for (Item& entry : members(item)) {
+      if (item.node.is_array()) entry.origin = entry_origin(entry.origin, seen_in_file[entry.origin.file]++);
+      if (top_level && !entry.node.is_table()) entry.expected(wanted);
+      if (list.kinds.size() > 1) {
+        read_kinded(entry, list, ++number);
+      } else {
+        read_table_or_value(entry, list.kinds.front().append(++number));
       }
-      check_spelling(table, list.open(kept), entry.origin);
-      list.resize(kept);
-      model_.warnings.push_back(
-          {"entry-skipped", fmt::format("{}the kind \"{}\" is not supported yet, so this entry is skipped.",
-                                        entry.origin.prefix(), kind)});
     }
   }
 
@@ -298,7 +297,7 @@ class Reader {
     const auto wanted = fmt::format("tables that each start with [{}.NAME]", item.key.name);
     if (!item.node.is_table()) item.expected(wanted);
     for (const auto& [name, node] : *item.node.as_table()) {
-      const Item entry{node, item.key, on_line_of(node, key_origin(item.origin, name.str()))};
+      const Item entry = item.part(node, name.str());
       if (!node.is_table()) entry.expected(wanted);
       if (std::ranges::count(dictionary.reserved, name.str()) > 0) {
         throw InputError(entry.origin,
@@ -312,13 +311,22 @@ class Reader {
     if (!item.node.is_table()) item.expected("a table that starts with [parameters]");
     Quantities::Definitions definitions;
     for (const auto& [name, node] : *item.node.as_table()) {
-      const Item entry{node, item.key, on_line_of(node, key_origin(item.origin, name.str()))};
-      const auto bare = bare_number(node);
-      if (!bare && !node.is_string()) entry.expected("a number or an expression");
-      definitions[std::string(name.str())] = {bare ? fmt::format("{}", *bare) : node.as_string()->get(), entry.origin};
+      const Item entry = item.part(node, name.str());
+      definitions[std::string(name.str())] = {text_of(entry, "a number or an expression"), entry.origin};
     }
     for (const auto& [name, text] : overrides_) definitions[name] = {text, {.key = "--set " + name}};
     *values = quantities_.define(std::move(definitions));
+  }
+
+  void read(const Item& item, slot::Outputs outputs) {
+    if (!item.node.is_table()) item.expected("a table that starts with [outputs]");
+    for (const auto& [name, node] : *item.node.as_table()) {
+      const Item entry = item.part(node, name.str());
+      const std::string text = text_of(entry, R"x(an expression in quotes, as "db(s(1, 1, 2.45 GHz))")x");
+      outputs->push_back({std::string(name.str()), quantities_.substitute(text, entry.origin), entry.origin});
+    }
+    std::ranges::stable_sort(*outputs, {},
+                             [](const Output& output) { return std::tie(output.origin.file, output.origin.line); });
   }
 
   const Overrides& overrides_;
@@ -329,13 +337,7 @@ class Reader {
 }  // namespace
 
 Model parse_model(std::string_view text, const std::string& file, const Overrides& overrides) {
-  Table document;
-  try {
-    document = ::toml::parse(text);
-  } catch (const ::toml::parse_error& error) {
-    throw syntax_error(error.description(), text, {file, static_cast<int>(error.source().begin.line)});
-  }
-  Model model = Reader(overrides).read_document(document, file);
+  Model model = Reader(overrides).read_document(parse_document(text, file), file);
   validate(model);
   return model;
 }

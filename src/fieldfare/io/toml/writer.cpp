@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "fieldfare/base/constants.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::io::toml {
@@ -64,9 +65,9 @@ struct ValueWriter {
     return bracket(items);
   }
 
-  [[nodiscard]] Text inline_table(const Keys& table) const {
+  [[nodiscard]] Text inline_table(Keys table) const {
     std::vector<std::string> items;
-    for (const Key& inner : table.keys) {
+    for (const Key& inner : applicable(std::move(table)).keys) {
       const Text value = inner.written ? format_value(inner, length_unit) : std::nullopt;
       if (value) items.push_back(fmt::format("{} = {}", inner.name, *value));
     }
@@ -80,9 +81,11 @@ struct ValueWriter {
   Text operator()(const std::string* value) const { return value->empty() ? Text{} : quote(*value); }
   Text operator()(const Vec3* value) const { return numbers(*value); }
   Text operator()(const slot::UnitVector& slot) const { return numbers(*slot.value); }
-  Text operator()(const slot::Choice& choice) const { return quote(choice.names[choice.index]); }
+  Text operator()(const slot::Choice& choice) const { return quote(choice.word()); }
   Text operator()(const slot::Table& table) const { return table.present ? inline_table(table.open()) : Text{}; }
-  Text operator()(const slot::List&) const { return {}; }
+  Text operator()(const slot::PortName& slot) const { return quote(*slot.name); }
+  Text operator()(const slot::OptionalUnitVector& slot) const { return (*this)(slot.value); }
+  Text operator()(slot::Outputs) const { return {}; }
   Text operator()(const slot::Dictionary&) const { return {}; }
   Text operator()(slot::Parameters) const { return {}; }
 
@@ -100,10 +103,39 @@ struct ValueWriter {
     return std::ranges::count(value, value[0]) == 3 ? number(value[0]) : numbers(value);
   }
 
-  Text operator()(const std::vector<Vec2>* points) const {
+  Text operator()(const slot::Angle& slot) const {
+    const double degrees = round_decimal(*slot.value * 180 / pi);
+    return degrees * (pi / 180) == *slot.value ? fmt::format("\"{} deg\"", degrees)
+                                               : fmt::format("\"{} rad\"", *slot.value);
+  }
+
+  template <std::size_t count>
+  Text operator()(const std::vector<std::array<double, count>>* points) const {
     std::vector<std::string> items;
-    for (const Vec2& point : *points) items.push_back(numbers(point));
+    for (const auto& point : *points) items.push_back(numbers(point));
     return bracket(items);
+  }
+
+  Text operator()(const std::vector<std::string>* names) const {
+    std::vector<std::string> items;
+    for (const std::string& name : *names) items.push_back(quote(name));
+    return items.empty() ? Text{} : bracket(items);
+  }
+
+  Text operator()(slot::Axes axes) const {
+    std::vector<std::string> names;
+    for (int axis = 0; axis < 3; ++axis) {
+      if ((*axes)[axis]) names.emplace_back(axis_names[axis]);
+    }
+    return (*this)(&names);
+  }
+
+  Text operator()(const slot::List& list) const {
+    const slot::Entries& entries = list.kinds.front();
+    std::vector<std::string> items;
+    items.reserve(entries.size);
+    for (std::size_t i = 0; i < entries.size; ++i) items.push_back(inline_table(entries.open(i)).value_or("{}"));
+    return items.empty() ? Text{} : bracket(items);
   }
 
   Text operator()(const slot::Series& slot) const {
@@ -118,31 +150,42 @@ bool holds_tables(const Keys& table) {
   return std::ranges::any_of(table.keys, [](const Key& key) { return std::holds_alternative<slot::Table>(key.slot); });
 }
 
-/// Tables at the top, and tables of tables, get a heading of their own.
-bool is_section(const Key& key, const std::string& path) {
+/// Tables and lists at the top, and tables of tables, get headings of their own.
+bool has_heading(const Key& key, const std::string& path) {
+  if (std::holds_alternative<slot::List>(key.slot)) return path.empty();
   const auto* table = std::get_if<slot::Table>(&key.slot);
   return table && table->present && (path.empty() || holds_tables(table->open()));
 }
 
 /// `path` is empty or ends with a dot.
-void write_table(std::string& out, const Keys& table, const std::string& path, const Unit& length_unit) {
+void write_table(std::string& out, Keys declared, const std::string& path, const Unit& length_unit) {
+  const Keys table = applicable(std::move(declared));
   for (const Key& key : table.keys) {
-    if (!key.written || is_section(key, path)) continue;
+    if (!key.written || has_heading(key, path)) continue;
     if (const Text value = format_value(key, length_unit)) out += fmt::format("{} = {}\n", key.name, *value);
   }
-  const auto write_section = [&](const Keys& inner, const std::string& name, int brackets) {
-    out += fmt::format("\n{}{}{}\n", std::string(brackets, '['), name, std::string(brackets, ']'));
-    write_table(out, inner, name + '.', length_unit);
+  const auto write_section = [&](Keys inner, const std::string& name) {
+    out += fmt::format("\n[{}]\n", name);
+    write_table(out, std::move(inner), name + '.', length_unit);
+  };
+  const auto write_entries = [&](const slot::Entries& entries, const std::string& name) {
+    for (std::size_t i = 0; i < entries.size; ++i) {
+      out += fmt::format("\n[[{}]]\n", name);
+      if (!entries.kind.empty()) out += fmt::format("kind = {}\n", quote(entries.kind));
+      write_table(out, entries.open(i), name + '.', length_unit);
+    }
   };
   for (const Key& key : table.keys) {
     const std::string name = path + std::string(key.name);
-    if (is_section(key, path)) write_section(std::get<slot::Table>(key.slot).open(), name, 1);
-    if (const auto* list = std::get_if<slot::List>(&key.slot)) {
-      for (std::size_t i = 0; i < list->size; ++i) write_section(list->open(i), name, 2);
-    }
     if (const auto* named = std::get_if<slot::Dictionary>(&key.slot)) {
       for (const auto entry : named->names)
-        write_section(named->open(std::string(entry)), name + '.' + quote_key(entry), 1);
+        write_section(named->open(std::string(entry)), name + '.' + quote_key(entry));
+    }
+    if (!key.written || !has_heading(key, path)) continue;
+    if (const auto* list = std::get_if<slot::List>(&key.slot)) {
+      for (const slot::Entries& entries : list->kinds) write_entries(entries, name);
+    } else {
+      write_section(std::get<slot::Table>(key.slot).open(), name);
     }
   }
 }
@@ -175,6 +218,9 @@ std::string format_model(Model model) {
   // As comments, so that --set on this file is refused and does not pass without effect.
   for (const auto& [name, value] : model.parameters) out += fmt::format("# Parameter {} = {}\n", name, value);
   write_table(out, keys_of(model), "", *find_unit(model.length_unit));
+  if (!model.outputs.empty()) out += "\n[outputs]\n";
+  for (const Output& output : model.outputs)
+    out += fmt::format("{} = {}\n", quote_key(output.name), quote(output.expression));
   return out;
 }
 

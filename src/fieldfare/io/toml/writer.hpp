@@ -16,7 +16,7 @@ void round_grid(Model& model);
 /// The model with every default written out. It reads back to the same bits.
 std::string format_model(Model model);
 
-/// A key's value as it would stand after `=`; nothing if it has none, or is a list of tables.
+/// A key's value as it would stand after `=`; nothing if it has none.
 std::optional<std::string> format_value(const Key& key, const Unit& length_unit);
 
 }  // namespace fieldfare::io::toml

@@ -1,0 +1,75 @@
+#include "fieldfare/io/toml/item.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fieldfare/base/text.hpp"
+
+namespace fieldfare::io::toml {
+namespace {
+
+void check_spelling(const Table& table, const Keys& keys, std::string_view kind, const Origin& origin) {
+  const auto applies = [&](const Key& key) { return key.kind.empty() || key.kind == kind; };
+  for (const auto& [name, node] : table) {
+    const std::string_view word = name.str();
+    if (std::ranges::any_of(keys.keys, [&](const Key& key) { return key.name == word && applies(key); })) continue;
+    Names known;
+    for (const Key& key : keys.keys) {
+      if (applies(key)) known.push_back(key.name);
+    }
+    const Origin place = on_line_of(node, key_origin(origin, word));
+    if (std::ranges::count(keys.keys, word, &Key::name) == 0) refuse("key", word, known, keys.unsupported, place);
+    throw InputError(
+        place,
+        fmt::format("\"{}\" does not apply to the kind \"{}\".\nRemove it, or change the kind. This one has: {}.", word,
+                    kind, fmt::join(known, ", ")));
+  }
+}
+
+void check_presence(const Table& table, const Keys& keys, const Origin& origin) {
+  for (const Key& key : keys.keys) {
+    const auto rival = [&](const Key& other) { return !key.group.empty() && other.group == key.group; };
+    const auto given = [&](const Key& other) { return (&other == &key || rival(other)) && table.contains(other.name); };
+    const auto count = std::ranges::count_if(keys.keys, given);
+    if (count == 1 || (count == 0 && !key.required)) continue;
+    if (key.group.empty()) throw InputError(origin, fmt::format("the key \"{}\" is missing. {}", key.name, key.help));
+    Names group;
+    for (const Key& other : keys.keys) {
+      if (count == 0 ? rival(other) : given(other)) group.push_back(other.name);
+    }
+    throw InputError(origin, fmt::format("give {}one of: {}.", count == 0 ? "" : "only ", fmt::join(group, ", ")));
+  }
+}
+
+}  // namespace
+
+void Item::expected(std::string_view wanted) const {
+  std::string found = node.is_table()     ? "a table"
+                      : node.is_boolean() ? "true or false"
+                      : node.is_number()  ? "a number"
+                                          : "a date";
+  if (const auto* list = node.as_array()) found = fmt::format("a list of {}", list->size());
+  if (const auto* text = node.as_string()) found = fmt::format("the text \"{}\"", text->get());
+  throw InputError(origin, fmt::format("expected {}, but found {}.", wanted, found));
+}
+
+void refuse(std::string_view what, std::string_view word, Words known, Words unsupported, const Origin& origin) {
+  if (std::ranges::count(unsupported, word) > 0) {
+    throw InputError(origin, fmt::format("the {} \"{}\" is not supported yet. This version has: {}.", what, word,
+                                         fmt::join(known, ", ")));
+  }
+  Names all(known.begin(), known.end());
+  all.insert(all.end(), unsupported.begin(), unsupported.end());
+  throw InputError(
+      origin, fmt::format("unknown {} \"{}\". {}", what, word, suggestion(word, nearest(word, all) ? all : known)));
+}
+
+Keys check_keys(const Table& table, Keys declared, std::string_view kind, const Origin& origin) {
+  check_spelling(table, declared, kind, origin);
+  Keys keys = std::move(declared).of_kind(kind);
+  check_presence(table, keys, origin);
+  return keys;
+}
+
+}  // namespace fieldfare::io::toml

@@ -1,0 +1,14 @@
+// The keys of the domain, its walls and its grid, and their checks.
+#pragma once
+
+#include "fieldfare/model/key.hpp"
+
+namespace fieldfare {
+
+Keys declare(Domain& domain);
+Keys declare(GridRequest& grid);
+
+void check_domain(const Model& model);
+void check_grid(const Model& model);
+
+}  // namespace fieldfare

@@ -1,0 +1,190 @@
+#include "fieldfare/model/port_keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "fieldfare/base/text.hpp"
+#include "fieldfare/model/checks.hpp"
+#include "fieldfare/model/declare.hpp"
+#include "fieldfare/model/describe.hpp"
+
+namespace fieldfare {
+namespace {
+
+using enum Dimension;
+
+Names port_names(const Model& model) {
+  Names names;
+  for (const Port& port : model.ports) names.push_back(port.name);
+  return names;
+}
+
+const Port& port_named(const Model& model, const std::string& name) {
+  return *std::ranges::find(model.ports, name, &Port::name);
+}
+
+void check_named(const std::string& name, const Names& known, const Origin& origin) {
+  if (std::ranges::count(known, name) > 0) return;
+  throw InputError(origin, fmt::format("there is no port \"{}\". {}", name,
+                                       known.empty() ? "Add a [[ports]] entry." : suggestion(name, known)));
+}
+
+void check_wave_port(const Model& model, const Port& port) {
+  const Origin origin = key_origin(port.origin, "box");
+  if (model.study.kind == StudyKind::scattering) {
+    throw InputError(
+        key_origin(port.origin, "kind"),
+        "a wave port in a scattering study is not supported yet.\nUse a lumped port, which is then a load.");
+  }
+  if (flat_axes(port.box) != 1) {
+    throw InputError(origin,
+                     fmt::format("the box of the wave port \"{}\" is not a rectangle.\nMake it flat on one axis, "
+                                 "across the line or guide.",
+                                 port.name));
+  }
+  const int axis = port.direction.axis;
+  if (port.direction_given && port.box.from[axis] != port.box.to[axis]) {
+    throw InputError(key_origin(port.origin, "direction"),
+                     fmt::format("{} lies in the plane of \"{}\".\nA wave port's direction points through its box, "
+                                 "into the device.",
+                                 axis_names[axis], port.name));
+  }
+  check_inside(model, port.box, port.name, origin);
+}
+
+void check_pairs(const Model& model) {
+  const Names ports = port_names(model);
+  std::set<std::string_view> paired;
+  for (const Pair& pair : model.pairs) {
+    for (const auto& [key, name] : {std::pair{"positive", &pair.positive}, {"negative", &pair.negative}}) {
+      const Origin origin = key_origin(pair.origin, key);
+      check_named(*name, ports, origin);
+      if (paired.insert(*name).second) continue;
+      throw InputError(origin,
+                       fmt::format("\"{}\" is in a pair already.\nGive each pair two ports of its own.", *name));
+    }
+    const double first = port_named(model, pair.positive).impedance,
+                 second = port_named(model, pair.negative).impedance;
+    if (first == second) continue;
+    throw InputError(pair.origin,
+                     fmt::format("the ports of \"{}\" have impedances of {} and {} ohm.\nGive both the same.",
+                                 pair.name, first, second));
+  }
+}
+
+void check_excited(const Model& model, const TdrMonitor& monitor, const std::string& port) {
+  if (port_named(model, port).excite) return;
+  throw InputError(key_origin(monitor.origin, "port"),
+                   fmt::format("\"{}\" is not excited, so no step enters it.\nSet excite = true on it.", port));
+}
+
+void check_tdr_monitors(const Model& model) {
+  Names known = port_names(model);
+  for (const Pair& pair : model.pairs) known.push_back(pair.name);
+  for (const TdrMonitor& monitor : model.tdr_monitors) {
+    check_named(monitor.port, known, key_origin(monitor.origin, "port"));
+    const auto pair = std::ranges::find(model.pairs, monitor.port, &Pair::name);
+    const bool paired = pair != model.pairs.end();
+    check_excited(model, monitor, paired ? pair->positive : monitor.port);
+    if (paired) check_excited(model, monitor, pair->negative);
+    if (model.study.kind == StudyKind::s_parameters) continue;
+    throw InputError(
+        monitor.origin,
+        "TDR is worked out from S-parameters.\nSet study.kind = \"s-parameters\", or remove this monitor.");
+  }
+}
+
+}  // namespace
+
+Keys declare(Port& port) {
+  static constexpr std::string_view kinds[] = {"lumped", "wave"}, later[] = {"on", "parts"};
+  const auto impedance_given = [&port] { port.impedance_given = true; };
+  const auto direction_given = [&port] { port.direction_given = true; };
+  const auto face_flat_axis = [&port] {
+    for (int axis = 0; axis < 3 && !port.direction_given; ++axis) {
+      if (port.box.from[axis] == port.box.to[axis]) port.direction.axis = axis;
+    }
+  };
+  const Key inwards{"direction", &port.direction, "Through the box, into the device."};
+  const Key reference{"impedance", &port.impedance, "What its S-parameters are renormalised to.", resistance, positive};
+  return {
+      .title = "[[ports]]",
+      .keys =
+          {deriving({"kind", choice(port.kind, kinds),
+                     "A source with a resistance between two conductors, or the modes of a cross-section."},
+                    [&port] { port.direction_given = port.kind == PortKind::lumped; }),
+           defaulting_to("`port1`, ...", {"name", &port.name, "Used in results."}),
+           required({"box", table(port.box),
+                     "Lumped: a line, sheet or block whose ends touch the conductors. Wave: the flat cross-section."}),
+           {"excite", &port.excite, "If false, the port only terminates and listens, which saves a run."},
+           only_for("lumped",
+                    required({"direction", &port.direction, "From the reference conductor to the signal conductor."})),
+           only_for("lumped", {"impedance", &port.impedance, "Its resistance, and the reference of its S-parameters.",
+                               resistance, positive}),
+           only_for("wave", defaulting_to("inwards, on a face of the domain",
+                                          written_if(port.direction_given, deriving(inwards, direction_given)))),
+           only_for("wave", defaulting_to("50 for a line; a hollow guide keeps that of its mode",
+                                          written_if(port.impedance_given, deriving(reference, impedance_given)))),
+           only_for(
+               "wave",
+               {"modes", &port.modes, "How many modes it carries. Each is a row and a column of S.", none, {1, 16}}),
+           only_for("wave",
+                    {"deembed", &port.deembed, "Moves the reference plane this far towards the device.", length})},
+      .origin = &port.origin,
+      .unsupported = later,
+      .finish = face_flat_axis};
+}
+
+Keys declare(Pair& pair) {
+  return {
+      "[[pairs]]",
+      {defaulting_to("`pair1`, ...", {"name", &pair.name, "Used in results."}),
+       required({"positive", slot::PortName{&pair.positive}, "The port that is positive in the differential mode."}),
+       required({"negative", slot::PortName{&pair.negative}, "The other port."})},
+      &pair.origin};
+}
+
+Keys declare(TdrMonitor& monitor) {
+  return {
+      "TDR monitor",
+      {defaulting_to("`monitor1`, ...", {"name", &monitor.name, "Used in results."}),
+       required(
+           {"port", slot::PortName{&monitor.port}, "The port, or the pair, whose impedance is wanted against time."}),
+       defaulting_to("the shortest that the band allows",
+                     {"rise_time", &monitor.rise_time, "Of the step, from 10% to 90%.", Dimension::time, positive})},
+      &monitor.origin};
+}
+
+void name_numbered_ports(Model& model) {
+  const auto resolve = [&](std::string& name) {
+    if (std::ranges::count(model.ports, name, &Port::name) > 0 ||
+        std::ranges::count(model.pairs, name, &Pair::name) > 0)
+      return;
+    for (std::size_t i = 0; i < model.ports.size(); ++i) {
+      if (name != std::to_string(i + 1)) continue;
+      name = model.ports[i].name;
+      return;
+    }
+  };
+  for (Pair& pair : model.pairs) {
+    resolve(pair.positive);
+    resolve(pair.negative);
+  }
+  for (TdrMonitor& monitor : model.tdr_monitors) resolve(monitor.port);
+}
+
+void check_ports(const Model& model) {
+  for (const Port& port : model.ports) {
+    if (port.kind == PortKind::wave) {
+      check_wave_port(model, port);
+    } else {
+      check_gap(model, port.box, port.direction, port.name, port.origin);
+    }
+  }
+  check_pairs(model);
+  check_tdr_monitors(model);
+}
+
+}  // namespace fieldfare
