@@ -31,8 +31,8 @@ TEST_CASE("a scan finds the points that a test of each point finds, and the boun
   std::mt19937 random(1);
   const std::vector<double> marks = ruler(-0.2, 0.061, 24);
   Index inside = 0;
-  for (int trial = 0; trial < 200; ++trial) {
-    const Geometry body = testing::random_geometry(random, 1);
+  for (int trial = 0; trial < 300; ++trial) {
+    const Geometry body = trial % 2 == 0 ? testing::random_geometry(random, 1) : testing::random_composite(random, 1);
     const Box box = bounds(body);
     for (const double z : ruler(-0.1, 0.13, 10)) {
       Points expected;
@@ -109,23 +109,20 @@ TEST_CASE("a transformed body holds the images of its points") {
   int kept = 0;
   for (int trial = 0; trial < 200; ++trial) {
     const Geometry body = testing::random_geometry(random, 1);
-    const Affine map = Affine::rotation({0, 0, 1}, trial % 2 == 0 ? 0.4 : pi)
-                           .then(Affine::scaling({2, -2, trial % 3 == 0 ? 3.0 : 2.0}))
-                           .then(Affine::rotation({1, 0, 0}, pi / 2))
-                           .then({.offset = {1, 2, 3}});
-    const auto image = transformed(body, map);
-    if (!image) continue;
-    ++kept;
+    Affine map = rotation({0, 0, 1}, trial % 2 == 0 ? 0.4 : pi);
+    map = compose(compose(map, scaling({2, -2, trial % 3 == 0 ? 3.0 : 2.0})), rotation({1, 0, 0}, pi / 2));
+    map.offset = {1, 2, 3};
+    const Geometry moved = transformed(body, map);
+    kept += !std::holds_alternative<Composite>(moved);
     int wrong = 0;
     for (int sample = 0; sample < 200; ++sample) {
       const Vec3 point{unit(random), unit(random), unit(random)};
-      wrong += contains(body, point) != contains(*image, map(point));
+      wrong += contains(body, point) != contains(moved, image(map, point));
     }
     REQUIRE(wrong == 0);
   }
   CHECK(kept > 100);
-  CHECK(Affine::rotation({0, 0, 1}, 1.570796)({1, 0, 0}) == Vec3{0, 1, 0});
-  CHECK_FALSE(transformed(Box{{0, 0, 0}, {1, 1, 1}}, Affine::rotation({1, 2, 3}, 1)));
+  CHECK(image(rotation({0, 0, 1}, 1.570796), {1, 0, 0}) == Vec3{0, 1, 0});
 }
 
 }  // namespace

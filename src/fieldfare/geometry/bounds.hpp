@@ -4,8 +4,8 @@
 
 namespace fieldfare {
 
-/// The smallest box that holds the body.
-Box bounds(const Geometry& geometry);
+/// The smallest box that holds the body, or its image. Holes do not shrink it.
+Box bounds(const Geometry& geometry, const Affine& map = {});
 
 /// The smallest box that holds both.
 Box hull(const Box& a, const Box& b);

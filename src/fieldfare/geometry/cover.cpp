@@ -2,11 +2,27 @@
 
 #include <algorithm>
 
+#include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/scan.hpp"
 
 namespace fieldfare {
+namespace {
+
+Cover sample(const Region& region, std::span<const double> xs, std::span<const double> ys, double z) {
+  std::vector<Stretch> stretches;
+  for (int line = 0; line < std::ssize(ys); ++line) {
+    for (int i = 0; i < std::ssize(xs); ++i) {
+      const Vec3 point{xs[i], ys[line], z};
+      if (overlap(region.bounds, {point, point}) && region.holds(point)) stretches.push_back({line, i, i + 1});
+    }
+  }
+  return unite(std::move(stretches));
+}
+
+}  // namespace
 
 Cover cover(const Geometry& geometry, std::span<const double> xs, std::span<const double> ys, double z, double slack) {
+  if (const auto* region = std::get_if<Region>(&geometry)) return sample(*region, xs, ys, z);
   const std::vector<Chord> chords = scan(geometry, ys, z, slack);
   std::vector<Stretch> stretches;
   stretches.reserve(chords.size());
@@ -22,6 +38,10 @@ Cover cover(const Geometry& geometry, std::span<const double> xs, std::span<cons
     if (begin < end) stretches.push_back({chord.line, begin, end});
   }
   return unite(std::move(stretches));
+}
+
+bool holds(const Geometry& geometry, const Vec3& point, double slack) {
+  return !cover(geometry, {&point[0], 1}, {&point[1], 1}, point[2], slack).empty();
 }
 
 Cover unite(std::vector<Stretch> stretches) {

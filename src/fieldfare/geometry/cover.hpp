@@ -23,6 +23,9 @@ using Cover = std::vector<Stretch>;
 /// The points (xs[i], ys[line], z) that lie in the body or within `slack` of it. Neither list may fall.
 Cover cover(const Geometry& geometry, std::span<const double> xs, std::span<const double> ys, double z, double slack);
 
+/// The same for one point.
+bool holds(const Geometry& geometry, const Vec3& point, double slack);
+
 /// Takes stretches in any order.
 Cover unite(std::vector<Stretch> stretches);
 Cover subtract(const Cover& kept, const Cover& removed);

@@ -1,111 +1,49 @@
 #include "fieldfare/geometry/scan.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
 #include <tuple>
 
+#include "fieldfare/geometry/affine.hpp"
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/path.hpp"
+#include "fieldfare/geometry/pierce.hpp"
+#include "fieldfare/geometry/surface.hpp"
+#include "fieldfare/geometry/vectors.hpp"
 
 namespace fieldfare {
 namespace {
 
-using Lines = std::span<const double>;
-constexpr double infinity = std::numeric_limits<double>::infinity();
+using namespace vectors;
 
-/// Calls `visit(number, position)` for each line from `low` to `high`.
-template <class Visit>
-void for_lines(Lines lines, double low, double high, Visit visit) {
-  for (auto line = std::ranges::lower_bound(lines, low); line != lines.end() && *line <= high; ++line) {
-    visit(static_cast<int>(line - lines.begin()), *line);
-  }
-}
+/// A side of a plane figure, as (along the lines, across them).
+struct Side {
+  Vec2 from;
+  Vec2 to;
+  bool kept = true;  ///< Points on it are inside. If not, they count as lying to its left.
+};
 
-std::vector<Chord> scan_body(const Box& box, Lines ys, double z, double slack) {
-  std::vector<Chord> chords;
-  if (z < box.from[2] - slack || z > box.to[2] + slack) return chords;
-  for_lines(ys, box.from[1] - slack, box.to[1] + slack,
-            [&](int line, double) { chords.push_back({line, box.from[0] - slack, box.to[0] + slack}); });
-  return chords;
-}
-
-std::vector<Chord> scan_body(const Sphere& sphere, Lines ys, double z, double slack) {
-  std::vector<Chord> chords;
-  const double radius = sphere.radius + slack;
-  const double up = z - sphere.center[2];
-  for_lines(ys, sphere.center[1] - radius, sphere.center[1] + radius, [&](int line, double y) {
-    const double across = y - sphere.center[1];
-    const double half_squared = radius * radius - across * across - up * up;
-    if (half_squared < 0) return;
-    const double half = std::sqrt(half_squared);
-    chords.push_back({line, sphere.center[0] - half, sphere.center[0] + half});
-  });
-  return chords;
-}
-
-/// Of the line x -> (x, y, z), the part within `radius` of the axis through the origin along the unit vector u.
-Vec2 within_tube(const Vec3& u, double radius, double y, double z) {
-  const double lean = std::sqrt(u[1] * u[1] + u[2] * u[2]);
-  if (lean == 0) return y * y + z * z <= radius * radius ? Vec2{-infinity, infinity} : Vec2{infinity, -infinity};
-  const double miss = (y * u[2] - z * u[1]) / lean;
-  if (std::abs(miss) > radius) return {infinity, -infinity};
-  const double nearest = u[0] * (y * u[1] + z * u[2]) / (lean * lean);
-  const double half = std::sqrt(radius * radius - miss * miss) / lean;
-  return {nearest - half, nearest + half};
-}
-
-/// The x for which slope * x lies from `low` to `high`.
-Vec2 within_slab(double slope, double low, double high) {
-  if (slope == 0) return low <= 0 && high >= 0 ? Vec2{-infinity, infinity} : Vec2{infinity, -infinity};
-  return slope > 0 ? Vec2{low / slope, high / slope} : Vec2{high / slope, low / slope};
-}
-
-std::vector<Chord> scan_body(const Cylinder& cylinder, Lines ys, double z, double slack) {
-  std::vector<Chord> chords;
-  const Vec3& base = cylinder.from;
-  Vec3 u{cylinder.to[0] - base[0], cylinder.to[1] - base[1], cylinder.to[2] - base[2]};
-  const double length = std::hypot(u[0], u[1], u[2]);
-  if (length == 0) return chords;
-  for (double& part : u) part /= length;
-  const Box box = bounds(cylinder);
-  for_lines(ys, box.from[1] - slack, box.to[1] + slack, [&](int line, double y) {
-    const double along = (y - base[1]) * u[1] + (z - base[2]) * u[2];
-    const Vec2 slab = within_slab(u[0], -slack - along, length + slack - along);
-    const Vec2 tube = within_tube(u, cylinder.radius + slack, y - base[1], z - base[2]);
-    const double from = std::max(slab[0], tube[0]);
-    const double to = std::min(slab[1], tube[1]);
-    if (from <= to) chords.push_back({line, base[0] + from, base[0] + to});
-  });
-  return chords;
-}
-
-/// Chords of a plane figure along its coordinate number `along`, on lines at the given values of the other.
-/// Each side visits only the lines that it meets.
-std::vector<Chord> scan_outline(const std::vector<Vec2>& points, int along, Lines lines, double slack) {
+/// Chords of a plane figure on lines at the given levels. Each side visits only the lines that it meets.
+Chords scan_figure(const std::vector<Side>& sides, std::span<const double> levels, int handedness, double slack) {
   struct Crossing {
     int line;
     double at;
     int turn;
   };
-  const int across = 1 - along;
   std::vector<Crossing> crossings;
-  std::vector<Chord> chords;
-  for (std::size_t side = 0; side < points.size(); ++side) {
-    Vec2 low = points[side];
-    Vec2 high = points[(side + 1) % points.size()];
-    const int turn = low[across] < high[across] ? 1 : -1;
-    if (turn < 0) std::swap(low, high);
-    const double rise = high[across] - low[across];
-    for_lines(lines, low[across] - slack, high[across] + slack, [&](int line, double level) {
-      // Winding counts a side without its upper end, so flat sides and corners need chords of their own.
-      if (rise <= slack) {
-        chords.push_back({line, std::min(low[along], high[along]) - slack, std::max(low[along], high[along]) + slack});
-      }
-      const double share = rise > 0 ? std::clamp((level - low[across]) / rise, 0.0, 1.0) : 0;
-      const double at = std::lerp(low[along], high[along], share);
-      if (level >= low[across] && level < high[across]) {
-        crossings.push_back({line, at, turn});
-      } else {
+  Chords chords;
+  for (const Side& side : sides) {
+    const int turn = side.from[1] < side.to[1] ? 1 : -1;
+    const Vec2& low = turn > 0 ? side.from : side.to;
+    const Vec2& high = turn > 0 ? side.to : side.from;
+    const double rise = high[1] - low[1];
+    for_lines(levels, low[1] - slack, high[1] + slack, [&](int line, double level) {
+      const double at = std::lerp(low[0], high[0], rise > 0 ? std::clamp((level - low[1]) / rise, 0.0, 1.0) : 0);
+      const bool flat = rise <= slack;
+      if (flat) chords.push_back({line, std::min(low[0], high[0]) - slack, std::max(low[0], high[0]) + slack});
+      // Winding counts a side without its lower end, so corners need chords of their own.
+      if (level > low[1] + slack) {
+        const double shift = side.kept || flat ? 0 : slack * (2 + std::abs(high[0] - low[0]) / rise);
+        crossings.push_back({line, at + handedness * turn * shift, turn});
+      } else if (side.kept) {
         chords.push_back({line, at - slack, at + slack});
       }
     });
@@ -121,30 +59,139 @@ std::vector<Chord> scan_outline(const std::vector<Vec2>& points, int along, Line
   return chords;
 }
 
-std::vector<Chord> scan_body(const Polygon& polygon, Lines ys, double z, double slack) {
-  const double low = std::min(polygon.at, polygon.at + polygon.height) - slack;
-  const double high = std::max(polygon.at, polygon.at + polygon.height) + slack;
-  std::vector<Chord> chords;
-  if (polygon.normal == 2) return z >= low && z <= high ? scan_outline(polygon.points, 0, ys, slack) : chords;
+/// Gathers the chords of bodies that all lie under one map.
+class Scanner {
+ public:
+  Scanner(std::span<const double> ys, double z, double slack, const Affine& map, Chords& chords)
+      : ys_(ys), z_(z), slack_(slack), map_(map), plain_(is_identity(map)), chords_(chords) {
+    if (plain_) return;
+    const Affine back = inverse(map);
+    const auto column = [&](int axis) {
+      return Vec3{back.matrix[0][axis], back.matrix[1][axis], back.matrix[2][axis]};
+    };
+    along_ = column(0);
+    across_ = column(1);
+    origin_ = image(back, {0, 0, z});
+    own_slack_ = slack * std::max({length(along_), length(across_), length(column(2))});
+  }
 
-  // The plane cuts the prism in rectangles. The points are (y, z) for the normal x, and (z, x) for the normal y.
-  const std::vector<Chord> cuts = scan_outline(polygon.points, polygon.normal, Lines(&z, 1), slack);
-  if (polygon.normal == 0) {
-    for (const Chord& cut : cuts) {
-      for_lines(ys, cut.from, cut.to, [&](int line, double) { chords.push_back({line, low, high}); });
+  void add(const Geometry& geometry) { std::visit(*this, geometry); }
+
+  void operator()(const Box& box) {
+    if (!plain_) return add_convex(box);
+    for_lines_in(box, [&](int line, double) { chords_.push_back({line, box.from[0] - slack_, box.to[0] + slack_}); });
+  }
+
+  void operator()(const Sphere& sphere) { add_convex(sphere); }
+  void operator()(const Cylinder& cylinder) { add_convex(cylinder); }
+  void operator()(const Path& path) { (*this)(outline(path)); }
+  void operator()(const Polyhedron& polyhedron) { polyhedron.surface->scan(map_, ys_, z_, slack_, chords_); }
+  void operator()(const Region&) {}
+
+  void operator()(const Wire& wire) {
+    const Vec3& up = map_.matrix[2];
+    const double reach = wire.radius * length(up) + slack_;
+    const auto height = [&](std::size_t i) { return dot(up, wire.points[i]) + map_.offset[2] - z_; };
+    for (std::size_t i = 0; i < wire.points.size(); ++i) {
+      const std::size_t next = std::min(i + 1, wire.points.size() - 1);
+      if (std::min(height(i), height(next)) > reach || std::max(height(i), height(next)) < -reach) continue;
+      add_convex(Sphere{wire.points[i], wire.radius});
+      add_convex(Cylinder{wire.points[i], wire.points[next], wire.radius});
     }
-  } else {
-    for_lines(ys, low, high, [&](int line, double) {
-      for (const Chord& cut : cuts) chords.push_back({line, cut.from, cut.to});
+  }
+
+  void operator()(const Revolution& body) {
+    for_lines_in(bounds(body, map_), [&](int line, double y) {
+      for (const Interval& piece : pierce(body, ray(y), own_slack_)) add(line, piece);
     });
   }
-  return chords;
-}
+
+  /// Seen along the polygon's normal the lines are still parallel, so one pass over its sides serves them all.
+  void operator()(const Polygon& polygon) {
+    const int normal = polygon.normal;
+    const Vec2 way = in_plane(along_, normal);
+    const Vec2 u = way == Vec2{} ? Vec2{1, 0} : normalised(way);
+    const int handedness = cross(u, in_plane(across_, normal)) < 0 ? -1 : 1;
+    const auto seen = [&](const Vec2& point) { return Vec2{dot(u, point), handedness * cross(u, point)}; };
+
+    std::vector<Side> sides;
+    sides.reserve(polygon.points.size());
+    Vec2 from = polygon.points.back();
+    Box box{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+    for (const Vec2& to : polygon.points) {
+      sides.push_back({seen(from), seen(to), polygon.keeps_slanted_sides || from[0] == to[0] || from[1] == to[1]});
+      box = hull(box, {in_space(to, normal, polygon.at), in_space(to, normal, polygon.at)});
+      from = to;
+    }
+    (polygon.height < 0 ? box.from : box.to)[normal] += polygon.height;
+
+    const double first_level = seen(in_plane(origin_, normal))[1];
+    const double spacing = seen(in_plane(across_, normal))[1];
+    std::vector<double> levels;
+    int first = 0;
+    for_lines_in(bounds(box, map_), [&](int line, double y) {
+      if (levels.empty()) first = line;
+      levels.push_back(first_level + y * spacing);
+    });
+    for (const Chord& chord : scan_figure(sides, levels, handedness, own_slack_)) {
+      const Vec3 start = ray(ys_[first + chord.line]).origin;
+      add(first + chord.line,
+          common(within(dot(u, in_plane(start, normal)), length(way), chord.from, chord.to),
+                 within(start[normal], along_[normal], box.from[normal] - own_slack_, box.to[normal] + own_slack_)));
+    }
+  }
+
+  void operator()(const Composite& composite) {
+    const Affine map = plain_ ? composite.map : compose(composite.map, map_);
+    const auto scan_all = [&](const std::vector<Geometry>& bodies) {
+      Chords found;
+      Scanner scanner(ys_, z_, slack_, map, found);
+      for (const Geometry& body : bodies) scanner.add(body);
+      merge(found);
+      return found;
+    };
+    Chords rest = scan_all(composite.parts);
+    if (!rest.empty() && !composite.holes.empty()) rest = subtract(rest, scan_all(composite.holes));
+    chords_.insert(chords_.end(), rest.begin(), rest.end());
+  }
+
+ private:
+  /// One of the lines, in the frame of the bodies. Its parameter is x.
+  [[nodiscard]] Ray ray(double y) const { return {origin_ + y * across_, along_}; }
+
+  void add(int line, const Interval& piece) {
+    if (piece.from <= piece.to) chords_.push_back({line, piece.from, piece.to});
+  }
+
+  template <class Visit>
+  void for_lines_in(const Box& box, Visit visit) const {
+    if (z_ < box.from[2] - slack_ || z_ > box.to[2] + slack_) return;
+    for_lines(ys_, box.from[1] - slack_, box.to[1] + slack_, visit);
+  }
+
+  template <class Body>
+  void add_convex(const Body& body) {
+    for_lines_in(bounds(body, map_), [&](int line, double y) { add(line, pierce(body, ray(y), own_slack_)); });
+  }
+
+  std::span<const double> ys_;
+  double z_;
+  double slack_;
+  const Affine& map_;
+  bool plain_;
+  Chords& chords_;
+  Vec3 origin_{0, 0, z_};
+  Vec3 along_{1, 0, 0};
+  Vec3 across_{0, 1, 0};
+  double own_slack_ = slack_;
+};
 
 }  // namespace
 
-std::vector<Chord> scan(const Geometry& geometry, std::span<const double> ys, double z, double slack) {
-  return std::visit([&](const auto& body) { return scan_body(body, ys, z, slack); }, geometry);
+Chords scan(const Geometry& geometry, std::span<const double> ys, double z, double slack) {
+  Chords chords;
+  Scanner(ys, z, slack, Affine{}, chords).add(geometry);
+  return chords;
 }
 
 }  // namespace fieldfare

@@ -1,14 +1,16 @@
 #include "fieldfare/geometry/transform.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <optional>
 
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/path.hpp"
+#include "fieldfare/geometry/vectors.hpp"
 
 namespace fieldfare {
 namespace {
 
-double dot(const Vec3& a, const Vec3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+using namespace vectors;
 
 /// The factor by which the map stretches all lengths, if there is one.
 std::optional<double> uniform_scale(const Affine& map) {
@@ -23,97 +25,91 @@ std::optional<double> uniform_scale(const Affine& map) {
 
 /// The axis that `axis` becomes, if the planes across the one become planes across the other.
 std::optional<int> image_of_axis(const Affine& map, int axis) {
-  for (int image = 0; image < 3; ++image) {
+  for (int target = 0; target < 3; ++target) {
     const auto apart = [&](int turns) {
-      return map.matrix[image][next_axis(axis, turns)] == 0 && map.matrix[next_axis(image, turns)][axis] == 0;
+      return map.matrix[target][next_axis(axis, turns)] == 0 && map.matrix[next_axis(target, turns)][axis] == 0;
     };
-    if (apart(1) && apart(2)) return image;
+    if (apart(1) && apart(2)) return target;
   }
   return std::nullopt;
 }
 
-std::optional<Geometry> image(const Sphere& sphere, const Affine& map) {
-  if (const auto scale = uniform_scale(map)) return Sphere{map(sphere.center), *scale * sphere.radius};
-  return std::nullopt;
+template <class Body>
+Geometry mapped(const Body& body, const Affine& map) {
+  return Composite{{body}, {}, map};
 }
 
-std::optional<Geometry> image(const Cylinder& cylinder, const Affine& map) {
-  if (const auto scale = uniform_scale(map))
-    return Cylinder{map(cylinder.from), map(cylinder.to), *scale * cylinder.radius};
-  return std::nullopt;
+Geometry image_of(const Sphere& sphere, const Affine& map) {
+  if (const auto scale = uniform_scale(map)) return Sphere{image(map, sphere.center), *scale * sphere.radius};
+  return mapped(sphere, map);
 }
 
-std::optional<Geometry> image(const Polygon& polygon, const Affine& map) {
+Geometry image_of(const Cylinder& cylinder, const Affine& map) {
+  const auto scale = uniform_scale(map);
+  if (!scale) return mapped(cylinder, map);
+  return Cylinder{image(map, cylinder.from), image(map, cylinder.to), *scale * cylinder.radius};
+}
+
+Geometry image_of(Wire wire, const Affine& map) {
+  const auto scale = uniform_scale(map);
+  if (!scale && wire.radius > 0) return mapped(wire, map);
+  for (Vec3& point : wire.points) point = image(map, point);
+  wire.radius *= scale.value_or(0);
+  return wire;
+}
+
+Geometry image_of(const Polygon& polygon, const Affine& map) {
   const auto normal = image_of_axis(map, polygon.normal);
-  if (!normal) return std::nullopt;
+  if (!normal) return mapped(polygon, map);
   const double stretch = map.matrix[*normal][polygon.normal];
   Polygon result{*normal, stretch * polygon.at + map.offset[*normal], stretch * polygon.height};
+  result.keeps_slanted_sides = polygon.keeps_slanted_sides;
   for (const Vec2& corner : polygon.points) {
-    Vec3 point{};
-    point[next_axis(polygon.normal)] = corner[0];
-    point[next_axis(polygon.normal, 2)] = corner[1];
-    point = map(point);
-    result.points.push_back({point[next_axis(*normal)], point[next_axis(*normal, 2)]});
+    result.points.push_back(in_plane(image(map, in_space(corner, polygon.normal, 0)), *normal));
   }
+  if (determinant(map) * stretch < 0) std::ranges::reverse(result.points);  // Left stays left.
   return result;
 }
 
-std::optional<Geometry> image(const Box& box, const Affine& map) {
+Geometry image_of(const Path& path, const Affine& map) { return image_of(outline(path), map); }
+
+Geometry image_of(const Box& box, const Affine& map) {
+  if (image_of_axis(map, 0) && image_of_axis(map, 1)) return bounds(box, map);
+  const Vec3 size = box.to - box.from;
+  if (std::ranges::count(size, 0.0) >= 2) return image_of(Wire{{box.from, box.to}}, map);
   for (int normal = 0; normal < 3; ++normal) {
-    const int p = next_axis(normal);
-    const int q = next_axis(normal, 2);
-    const Polygon prism{
-        normal,
-        box.from[normal],
-        box.to[normal] - box.from[normal],
-        {{box.from[p], box.from[q]}, {box.to[p], box.from[q]}, {box.to[p], box.to[q]}, {box.from[p], box.to[q]}}};
-    if (auto result = image(prism, map)) return image_of_axis(map, p) ? bounds(*result) : result;
+    if (!image_of_axis(map, normal)) continue;
+    const Vec2 low = in_plane(box.from, normal);
+    const Vec2 high = in_plane(box.to, normal);
+    return image_of(Polygon{normal, box.from[normal], size[normal], {low, {high[0], low[1]}, high, {low[0], high[1]}}},
+                    map);
   }
-  return std::nullopt;
+  return mapped(box, map);
+}
+
+Geometry image_of(const Revolution& revolution, const Affine& map) { return mapped(revolution, map); }
+
+Geometry image_of(const Polyhedron& polyhedron, const Affine& map) { return mapped(polyhedron, map); }
+
+Geometry image_of(const Region& region, const Affine& map) {
+  return Region{bounds(region.bounds, map),
+                [holds = region.holds, back = inverse(map)](const Vec3& point) { return holds(image(back, point)); }};
+}
+
+Geometry image_of(const Composite& composite, const Affine& map) {
+  const Affine whole = compose(composite.map, map);
+  Composite result;
+  for (const Geometry& part : composite.parts) result.parts.push_back(transformed(part, whole));
+  for (const Geometry& hole : composite.holes) result.holes.push_back(transformed(hole, whole));
+  if (result.parts.size() == 1 && result.holes.empty()) return std::move(result.parts[0]);
+  return result;
 }
 
 }  // namespace
 
-Affine Affine::scaling(const Vec3& factors) { return {{{{factors[0], 0, 0}, {0, factors[1], 0}, {0, 0, factors[2]}}}}; }
-
-Affine Affine::rotation(const Vec3& axis, double angle) {
-  // Files hold angles to about seven digits, and a right angle must stay one.
-  constexpr double rounding = 1e-6;
-  double cosine = std::cos(angle);
-  double sine = std::sin(angle);
-  if (std::min(std::abs(cosine), std::abs(sine)) < rounding) {
-    cosine = std::round(cosine);
-    sine = std::round(sine);
-  }
-  const double length = std::sqrt(dot(axis, axis));
-  const Vec3 unit{axis[0] / length, axis[1] / length, axis[2] / length};
-  Affine map;
-  for (int row = 0; row < 3; ++row) {
-    const int p = next_axis(row);
-    const int q = next_axis(row, 2);
-    map.matrix[row][row] = unit[row] * unit[row] + cosine * (1 - unit[row] * unit[row]);
-    map.matrix[row][p] = unit[row] * unit[p] * (1 - cosine) - unit[q] * sine;
-    map.matrix[row][q] = unit[row] * unit[q] * (1 - cosine) + unit[p] * sine;
-  }
-  return map;
-}
-
-Vec3 Affine::operator()(const Vec3& point) const {
-  return {dot(matrix[0], point) + offset[0], dot(matrix[1], point) + offset[1], dot(matrix[2], point) + offset[2]};
-}
-
-Affine Affine::then(const Affine& next) const {
-  Affine both{.offset = next(offset)};
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) {
-      both.matrix[row][column] = dot(next.matrix[row], {matrix[0][column], matrix[1][column], matrix[2][column]});
-    }
-  }
-  return both;
-}
-
-std::optional<Geometry> transformed(const Geometry& geometry, const Affine& map) {
-  return std::visit([&](const auto& body) { return image(body, map); }, geometry);
+Geometry transformed(const Geometry& geometry, const Affine& map) {
+  if (is_identity(map) && !std::holds_alternative<Path>(geometry)) return geometry;
+  return std::visit([&](const auto& body) { return image_of(body, map); }, geometry);
 }
 
 }  // namespace fieldfare

@@ -1,6 +1,9 @@
-// The bodies that a model is drawn with. Lengths are in metres.
+// The bodies that a model is drawn with. Lengths are in metres, and angles in radians.
 #pragma once
 
+#include <functional>
+#include <memory>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -12,6 +15,12 @@ namespace fieldfare {
 struct Direction {
   int axis = 2;
   int sign = 1;
+};
+
+/// point -> matrix * point + offset
+struct Affine {
+  std::array<Vec3, 3> matrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  Vec3 offset{};
 };
 
 /// Faces included. May be flat, a line or a point. `from` is at most `to` on every axis.
@@ -36,9 +45,53 @@ struct Polygon {
   int normal = 2;
   double at = 0;
   double height = 0;
-  std::vector<Vec2> points;  ///< Along the next two axes in the cycle x, y, z. Filled by non-zero winding.
+  std::vector<Vec2> points;         ///< Along the next two axes in the cycle x, y, z. Filled by non-zero winding.
+  bool keeps_slanted_sides = true;  ///< If not, a point on one counts as lying to the left of it, as in openEMS.
 };
 
-using Geometry = std::variant<Box, Sphere, Cylinder, Polygon>;
+/// A strip with square ends and mitred corners. It is a ring if its last point is its first.
+struct Path {
+  Polygon centre_line;
+  double width = 0;
+};
+
+/// What lies within `radius` of the lines from point to point.
+struct Wire {
+  std::vector<Vec3> points;
+  double radius = 0;
+};
+
+/// An outline turned about the z axis, right-handed, between two angles from the x axis.
+struct Revolution {
+  std::vector<Vec2> points;  ///< As (distance from the axis, z). A negative distance lies half a turn on.
+  double from_angle = 0;
+  double to_angle = 0;  ///< At least `from_angle`.
+};
+
+/// Closed shells of triangles: see geometry/surface.hpp.
+class Surface;
+
+struct Polyhedron {
+  std::string file;
+  std::string unit;                        ///< Of the numbers in the file. Empty for the model's own.
+  std::shared_ptr<const Surface> surface;  ///< In metres. Null until a reader has loaded the file.
+};
+
+/// The points of a box that pass a test.
+struct Region {
+  Box bounds;
+  std::function<bool(const Vec3& point)> holds;
+};
+
+struct Composite;
+
+using Geometry = std::variant<Box, Sphere, Cylinder, Polygon, Path, Wire, Revolution, Polyhedron, Region, Composite>;
+
+/// The image under `map` of what lies in any of the parts and in none of the holes.
+struct Composite {
+  std::vector<Geometry> parts;
+  std::vector<Geometry> holes;
+  Affine map;
+};
 
 }  // namespace fieldfare

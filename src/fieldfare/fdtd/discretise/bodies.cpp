@@ -7,7 +7,9 @@
 #include <set>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/geometry/affine.hpp"
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/solids.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
@@ -27,7 +29,14 @@ struct Snapper {
     for (int axis = 0; axis < 3; ++axis) snap_faces(axis, box.from[axis], box.to[axis]);
   }
 
-  void operator()(Sphere&) const {}
+  void operator()(Composite& composite) const {
+    if (!is_identity(composite.map)) return;
+    for (Geometry& part : composite.parts) std::visit(*this, part);
+    for (Geometry& hole : composite.holes) std::visit(*this, hole);
+  }
+
+  template <class Curved>
+  void operator()(Curved&) const {}
 
   void operator()(Cylinder& cylinder) const {
     for (int axis = 0; axis < 3; ++axis) {
@@ -161,6 +170,7 @@ Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& 
   const auto make_body = [&](const Shape* shape, const std::string& material_name, const Geometry& geometry) {
     const Material& material = model.materials.at(material_name);
     Body body{shape, geometry, flattened(bounds(geometry), grid.slack()), material.perfect_conductor};
+    body.material = &material;
     if (!body.metal && is_unresolved_metal(model, grid, body, material)) {
       body.metal = true;
       made_perfect.insert(material_name);
@@ -169,9 +179,10 @@ Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& 
     return body;
   };
   scene.bodies.push_back(make_body(nullptr, model.domain.background, grid.domain()));
-  for (const Shape& shape : model.shapes) {
-    Body body = make_body(&shape, shape.material, snap(shape.geometry, grid, model.time_domain.conventions));
-    const Box drawn = flattened(bounds(shape.geometry), grid.slack());
+  for (const Solid& solid : place_shapes(model.shapes)) {
+    const Shape& shape = *solid.shape;
+    Body body = make_body(&shape, shape.material, snap(solid.carved(), grid, model.time_domain.conventions));
+    const Box drawn = body.drawn = flattened(solid.bounds, grid.slack());
     if (body.metal) {
       report_move(model, grid, body, drawn, warnings);
       report_thin_wire(model, grid, body, warnings);

@@ -24,6 +24,9 @@ struct Body {
   Box bounds;
   bool metal = false;
   std::uint32_t substance = 0;
+  const Material* material = nullptr;
+  Box drawn;               ///< The bounds before snapping.
+  bool thin_wire = false;  ///< Only its centre line is metal.
 
   [[nodiscard]] bool is_flat(int axis) const { return bounds.from[axis] == bounds.to[axis]; }
   [[nodiscard]] bool is_volume() const { return !is_flat(0) && !is_flat(1) && !is_flat(2); }

@@ -82,14 +82,14 @@ struct Reader {
     };
     const auto triple = [&](int first) { return Vec3{values[first], values[first + 1], values[first + 2]}; };
     if (is("Translate", 3)) return {.offset = {values[0] * unit, values[1] * unit, values[2] * unit}};
-    if (is("Scale", 1)) return Affine::scaling({values[0], values[0], values[0]});
-    if (is("Scale3", 3)) return Affine::scaling(triple(0));
-    if (is("Rotate_X", 1)) return Affine::rotation({1, 0, 0}, values[0]);
-    if (is("Rotate_Y", 1)) return Affine::rotation({0, 1, 0}, values[0]);
-    if (is("Rotate_Z", 1)) return Affine::rotation({0, 0, 1}, values[0]);
+    if (is("Scale", 1)) return scaling({values[0], values[0], values[0]});
+    if (is("Scale3", 3)) return scaling(triple(0));
+    if (is("Rotate_X", 1)) return rotation({1, 0, 0}, values[0]);
+    if (is("Rotate_Y", 1)) return rotation({0, 1, 0}, values[0]);
+    if (is("Rotate_Z", 1)) return rotation({0, 0, 1}, values[0]);
     if (is("Rotate_Origin", 4)) {
       if (triple(0) == Vec3{}) node.fail("Argument", "the axis has no length.\nGive a direction, then the angle.");
-      return Affine::rotation(triple(0), values[3]);
+      return rotation(triple(0), values[3]);
     }
     if (is("Matrix", 16))
       return {{triple(0), triple(4), triple(8)}, {values[3] * unit, values[7] * unit, values[11] * unit}};
@@ -102,10 +102,8 @@ struct Reader {
     const auto transformation = node.find("Transformation");
     if (!transformation || transformation->children().empty()) return geometry;
     Affine map;
-    for (const Node& part : transformation->children()) map = map.then(step(part));
-    if (auto image = transformed(geometry, map)) return std::move(*image);
-    transformation->refuse({}, fmt::format("a transformation that tilts or distorts a <{}>", node.tag()),
-                           "Spheres and cylinders must stay round, and boxes and polygons upright on one axis.");
+    for (const Node& part : transformation->children()) map = compose(map, step(part));
+    return transformed(geometry, map);
   }
 };
 
