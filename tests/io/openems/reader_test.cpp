@@ -106,7 +106,9 @@ TEST_CASE("waveforms have the samples that the format gives them") {
 
 TEST_CASE("what is left out or ambiguous is told of") {
   const auto [text, code] = GENERATE(table<std::string, std::string>({
-      {with_property("DumpBox", ""), "dump-skipped"},
+      {with_property("DumpBox", R"(DumpType="10")"), "dump-skipped"},
+      {with_property("ProbeBox", R"(Type="1")"), "probe-skipped"},
+      {with_property("ConductingSheet", R"(Conductivity="5e7" Thickness="2e-5")"), "sheet-perfect"},
       {with_property("LumpedElement", R"(Direction="2")"), "element-lost"},
       {edited(plain, R"(Priority="0")", ""), "primitive-dropped"},
       {edited(plain, R"(<P1 X="1" Y="2" Z="0"/>)", R"(<P1 X="1" Y="2" Z="2"/>)"), "probe-sign"},
@@ -118,8 +120,7 @@ TEST_CASE("what is left out or ambiguous is told of") {
 TEST_CASE("what is wrong or not supported is refused with its line") {
   const auto [text, message] = GENERATE(table<std::string, std::string>({
       {with_property("DiscMaterial", ""), ":15: DiscMaterial: the voxel body \"extra\" is not supported"},
-      {with_property("ProbeBox", R"(Type="10")"), "the mode probe \"extra\""},
-      {with_property("ProbeBox", R"(Type="1")"), "not a loop in one plane"},
+      {with_property("DumpBox", R"(DumpType="21")"), ":15: DumpBox.DumpType: the SAR dump \"extra\" is not supported"},
       {edited(plain, "<FDTD ", R"(<FDTD CylinderCoords="1" )"), ":2: FDTD.CylinderCoords"},
       {edited(plain, "3,1,1", "-3"), ":8: Property.Epsilon: the value is -3"},
       {edited(plain, "PML_4", "PML"), ":4: BoundaryCond.zmin: \"PML\" is no kind of wall"},

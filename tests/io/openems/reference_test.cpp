@@ -42,19 +42,15 @@ TEST_CASE("models give the probe files that openEMS gives") {
   const Device device = GENERATE(from_range(testing::available_devices()));
   const Model model = read_model(cases / name / "model.xml");
   const testing::Scratch folder;
-  write_outputs(model, fdtd::solve(model, {device}), folder.path());
+  Outputs outputs(model, folder.path());
+  outputs.finish(fdtd::solve(model, {device}, {}, outputs.frames()));
 
   for (const auto& entry : fs::directory_iterator(cases / name / "expected")) {
     const fs::path& file = entry.path();
     CAPTURE(file);
-    Table expected(file);
+    const Table expected(file);
     const Table found(folder / file.filename());
     CHECK(found.heading == expected.heading);
-    // openEMS also writes the row after the last step.
-    if (expected.axis.size() == found.axis.size() + 1) {
-      expected.values.resize(expected.values.size() / expected.axis.size() * found.axis.size());
-      expected.axis.pop_back();
-    }
     REQUIRE(found.values.size() == expected.values.size());
     CHECK(fdtd::rig::mismatch(found.axis, expected.axis) <
           (expected.heading.empty() ? 1e-5 : 1e-7));  // et has 6 digits.
@@ -66,8 +62,7 @@ TEST_CASE("no output replaces the model") {
   const testing::Scratch folder;
   fs::copy_file(cases / "sinusoid/model.xml", folder / "et");
   const Model model = read_model(folder / "et");
-  const Results results = fdtd::solve(model, {Device::cpu(1)});
-  CHECK_THAT(testing::refusal([&] { write_outputs(model, results, folder.path()); }),
+  CHECK_THAT(testing::refusal([&] { const Outputs outputs(model, folder.path()); }),
              testing::says("overwrite the model"));
   CHECK(io::read_file(folder / "et") == io::read_file(cases / "sinusoid/model.xml"));
 }

@@ -97,6 +97,11 @@ Site node_fields(const YeeGrid& grid, const FieldProbe& probe) {
   return site;
 }
 
+/// The stepper's Fourier sums take a sum of edges over the whole run. Others are left to the reader of the samples.
+bool spectrum_needs_samples(const FieldProbe& probe) {
+  return !probe.timing.frequencies.empty() && (probe.timing.windowed() || probe.matches_mode());
+}
+
 /// Adds a copy of `settings` to the scheme for each reading.
 PlacedProbe record(const YeeGrid& grid, const std::string& name, const std::string& item, const Origin& origin,
                    const Site& site, const Probe& settings, double weight, Scheme& scheme) {
@@ -122,18 +127,17 @@ PlacedProbe record(const YeeGrid& grid, const std::string& name, const std::stri
   return placed;
 }
 
-/// The stepper's Fourier sums take the whole run. Those over a part of it are left to the reader of the samples.
-Probe sampling(const TimeDomain& settings, const Timing& timing, double timestep) {
-  const int interval = settings.sample_interval(timing, timestep);
-  const int fourier_interval = settings.fourier_interval(timing, timestep);
-  const bool needs_samples = timing.windowed() && !timing.frequencies.empty();
-  return {{}, needs_samples ? std::gcd(interval, fourier_interval) : interval, timing.frequencies, fourier_interval};
-}
-
 }  // namespace
+
+int recording_interval(const TimeDomain& settings, const FieldProbe& probe, double timestep) {
+  const int interval = settings.sample_interval(probe.timing, timestep);
+  if (!spectrum_needs_samples(probe)) return interval;
+  return std::gcd(interval, settings.fourier_interval(probe.timing, timestep));
+}
 
 void place_probes(const Model& model, const YeeGrid& grid, Discretisation& result) {
   for (const FieldProbe& probe : model.time_domain.probes) {
+    if (probe.matches_mode()) continue;
     const std::string item = describe_item(model, "probe", probe.name, probe.box);
     const Site site = probe.kind == ProbeKind::voltage   ? voltage_line(grid, probe, item)
                       : probe.kind == ProbeKind::current ? current_loop(grid, probe)
@@ -148,7 +152,9 @@ void place_probes(const Model& model, const YeeGrid& grid, Discretisation& resul
                                         "It reads only edges inside.",
                                         probe.origin.prefix(), item, describe_box(model, grid.domain()))});
     }
-    const Probe settings = sampling(model.time_domain, probe.timing, result.scheme.timestep);
+    Probe settings{.interval = recording_interval(model.time_domain, probe, result.scheme.timestep),
+                   .fourier_interval = model.time_domain.fourier_interval(probe.timing, result.scheme.timestep)};
+    if (!spectrum_needs_samples(probe)) settings.frequencies = probe.timing.frequencies;
     result.probes.push_back(record(grid, probe.name, item, probe.origin, site, settings, probe.weight, result.scheme));
   }
 }

@@ -28,7 +28,8 @@ class SourcePlacer {
     }
   }
 
-  void place(std::size_t number) {
+  /// Returns whether the source meets an edge in its direction.
+  bool place(std::size_t number) {
     const FieldSource& source = sources_[number];
     delay_ = static_cast<Index>(std::min(source.delay / result_.scheme.timestep, 1e18));
     const int waveform = waveform_of(source.field);
@@ -51,12 +52,7 @@ class SourcePlacer {
         }
       }
     }
-    if (met || source.amplitude == Vec3{}) return;
-    throw InputError(source.origin,
-                     fmt::format("{} meets no edge of the grid in its direction, so it would excite nothing.\n"
-                                 "Let it hold the middle of an edge: put grid lines on its faces, within {}.",
-                                 describe_item(model_, "source", source.name, boxes_[number]),
-                                 describe_box(model_, grid_.domain())));
+    return met;
   }
 
  private:
@@ -163,7 +159,23 @@ void place_field_sources(const Model& model, const YeeGrid& grid, Filling& filli
   if (model.time_domain.sources.empty()) return;
   FF_ASSERT(model.time_domain.signal.has_value());
   SourcePlacer placer(model, grid, filling, result);
-  for (std::size_t number = 0; number < model.time_domain.sources.size(); ++number) placer.place(number);
+  const std::vector<FieldSource>& sources = model.time_domain.sources;
+  std::vector<const FieldSource*> idle;
+  bool driven = !model.plane_waves.empty();
+  for (std::size_t number = 0; number < sources.size(); ++number) {
+    const bool met = placer.place(number);
+    driven = driven || met;
+    if (!met && sources[number].amplitude != Vec3{}) idle.push_back(&sources[number]);
+  }
+  for (const FieldSource* source : idle) {
+    const std::string message = fmt::format(
+        "{} meets no edge of the grid in its direction, so it would excite nothing.{}"
+        "Let it hold the middle of an edge: put grid lines on its faces, within {}.",
+        describe_item(model, "source", source->name, bounds(source->region)), driven ? ' ' : '\n',
+        describe_box(model, grid.domain()));
+    if (!driven) throw InputError(source->origin, message);
+    result.warnings.push_back({"source-lost", source->origin.prefix() + message});
+  }
 }
 
 /// A dipole is spread with the weights of a point monitor, so that the two are reciprocal.

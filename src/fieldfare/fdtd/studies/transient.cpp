@@ -4,6 +4,9 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/fdtd/studies/dumps.hpp"
+#include "fieldfare/fdtd/studies/mode_probe.hpp"
+#include "fieldfare/fdtd/studies/monitors.hpp"
 #include "fieldfare/fdtd/studies/stopping.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
 #include "fieldfare/fdtd/studies/traces.hpp"
@@ -11,15 +14,49 @@
 namespace fieldfare::fdtd {
 namespace {
 
-void solve_own_signal(Problem& problem, Results& results) {
+/// One trace for each of the model's probes, in their order.
+void collect_probes(const Problem& problem, const std::vector<ModeProbe>& mode_probes, Stepper& stepper,
+                    Results& results) {
   const Discretisation& discretisation = problem.discretisation;
-  Simulation simulation(problem.model, discretisation.scheme, problem.options, problem.progress);
-  record(run_to_limits(simulation, {"transient", discretisation.waveforms, discretisation.signal_steps}, problem.model),
-         results);
-  const std::vector<Recording>& recordings = simulation.stepper().recordings();
-  for (const PlacedProbe& probe : discretisation.probes) {
-    results.traces.push_back(read_trace(probe, discretisation.scheme, recordings));
+  const std::vector<Recording>& recordings = stepper.recordings();
+  auto mode_probe = mode_probes.begin();
+  auto edge_probe = discretisation.probes.begin();
+  for (const FieldProbe& probe : problem.model.time_domain.probes) {
+    results.traces.push_back(probe.matches_mode() ? (mode_probe++)->trace()
+                                                  : read_trace(*edge_probe++, discretisation.scheme, recordings));
   }
+}
+
+void solve_own_signal(Problem& problem, Results& results) {
+  const Model& model = problem.model;
+  Discretisation& discretisation = problem.discretisation;
+  const YeeGrid grid(model);
+  const Dumps dumps(model, grid, discretisation, problem.frames);
+  std::vector<ModeProbe> mode_probes;
+  for (const FieldProbe& probe : model.time_domain.probes) {
+    if (probe.matches_mode()) mode_probes.emplace_back(model, probe, grid, discretisation.scheme, results.warnings);
+  }
+
+  ProgressSink progress;
+  Simulation simulation(model, discretisation.scheme, problem.options, progress);
+  Stepper& stepper = simulation.stepper();
+  if (problem.progress) {
+    progress = [&](Progress state) {
+      state.timestep = simulation.timestep();
+      state.energy = [&] { return stepper.energy(EnergyMeasure::edge_integrals); };
+      return problem.progress(state);
+    };
+  }
+  stepper.send_frames_to([&](int view, Index step, std::span<const float> values) {
+    dumps.take(view, step, values);
+    for (ModeProbe& probe : mode_probes) probe.take(view, values);
+  });
+  record(run_to_limits(simulation, {"transient", discretisation.waveforms, discretisation.signal_steps}, model),
+         results);
+  stepper.advance(1);  // The values at the end of the last step are recorded in the next.
+  stepper.wait();
+  collect_probes(problem, mode_probes, stepper, results);
+  dumps.collect(stepper, results);
   simulation.summarise(results);
 }
 

@@ -8,7 +8,8 @@
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/io/openems/materials.hpp"
 #include "fieldfare/io/openems/primitives.hpp"
-#include "fieldfare/io/openems/probes.hpp"
+#include "fieldfare/io/openems/recorders.hpp"
+#include "fieldfare/io/openems/sheet_normal.hpp"
 #include "fieldfare/io/openems/sources.hpp"
 
 namespace fieldfare::openems {
@@ -19,20 +20,10 @@ struct RankedShape {
   Shape shape;
 };
 
-/// The one axis along which a box has no extent.
-std::optional<int> sheet_normal(const Box& box) {
-  std::optional<int> normal;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (box.from[axis] != box.to[axis]) continue;
-    if (normal) return std::nullopt;
-    normal = axis;
-  }
-  return normal;
-}
-
 class PropertyReader {
  public:
-  PropertyReader(double unit, Model& model) : unit_(unit), model_(model) {}
+  PropertyReader(const Node& properties, double unit, const ReadOptions& options, Model& model)
+      : unit_(unit), model_(model), recorders_(properties, unit, options, model) {}
 
   void set_background(const Node& node) {
     model_.domain.background = add_material("background", read_background(node));
@@ -49,8 +40,8 @@ class PropertyReader {
     if (tag == "AbsorbingBC") return read_absorbing_sheet(property);
     if (tag == "LumpedElement") return read_element(property);
     if (tag == "Excitation") return read_source(property, unit_, model_);
-    if (tag == "ProbeBox") return probes_.read(property, primitives(property), model_);
-    if (tag == "DumpBox") return dumps_.push_back(property);
+    if (tag == "ProbeBox") return recorders_.read_probes(property);
+    if (tag == "DumpBox") return recorders_.read_dumps(property);
     if (tag == "DiscMaterial") {
       property.refuse({}, fmt::format("the voxel body \"{}\"", property.text("Name")),
                       "Draw it with primitives, or import its surfaces as STL.");
@@ -70,13 +61,6 @@ class PropertyReader {
           {},
           "nothing drives this model.\nAdd an <Excitation> property with a primitive and an Excite that is not zero.");
     }
-    if (dumps_.empty()) return;
-    std::vector<std::string_view> names;
-    names.reserve(dumps_.size());
-    for (const Node& dump : dumps_) names.push_back(dump.text("Name"));
-    model_.warnings.push_back(
-        {"dump-skipped", fmt::format("{}field dumps are not supported yet, so no file is written for {}.",
-                                     dumps_[0].origin().prefix(), fmt::join(names, ", "))});
   }
 
  private:
@@ -181,16 +165,16 @@ class PropertyReader {
   double unit_;
   Model& model_;
   std::vector<RankedShape> shapes_;
-  ProbeReader probes_;
-  std::vector<Node> dumps_;
+  RecorderReader recorders_;
 };
 
 }  // namespace
 
-void read_properties(const Node& structure, double metres_per_unit, Model& model) {
-  PropertyReader reader(metres_per_unit, model);
+void read_properties(const Node& structure, double metres_per_unit, const ReadOptions& options, Model& model) {
+  const Node properties = structure.child("Properties");
+  PropertyReader reader(properties, metres_per_unit, options, model);
   if (const auto background = structure.find("BackgroundMaterial")) reader.set_background(*background);
-  for (const Node& property : structure.child("Properties").children()) reader.read(property);
+  for (const Node& property : properties.children()) reader.read(property);
   std::move(reader).finish(structure);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/io/openems/properties.hpp"
@@ -54,19 +55,50 @@ double read_grid(const Node& grid, Model& model) {
   return unit;
 }
 
-void read_parameters(const Node& set) {
-  for (const Node& parameter : set.children()) {
-    set.calculator().define(std::string(parameter.text("name")), parameter.number("value"), parameter.origin("name"));
+void read_parameters(const Node& structure, std::map<std::string, std::string> replacements, Model& model) {
+  io::Calculator& calculator = structure.calculator();
+  const auto set = structure.find("ParameterSet");
+  for (const Node& parameter : set ? set->children() : std::vector<Node>{}) {
+    const std::string name(parameter.text("name"));
+    const auto replacement = replacements.extract(name);
+    const double value =
+        replacement ? calculator.evaluate(replacement.mapped(), {.key = "--set " + name}) : parameter.number("value");
+    calculator.define(name, value, parameter.origin("name"));
+    model.parameters[name] = value;
+  }
+  if (replacements.empty()) return;
+  throw InputError({.key = "--set"},
+                   fmt::format("the file's <ParameterSet> has no \"{}\".\nChange the value in the file.",
+                               replacements.begin()->first));
+}
+
+/// FIELDFARE_OPENEMS_VERSION reaches the runs of a script that cannot be given options.
+std::optional<Release> release_in_environment() {
+  constexpr const char* variable = "FIELDFARE_OPENEMS_VERSION";
+  const char* text = std::getenv(variable);
+  if (text == nullptr || *text == '\0') return std::nullopt;
+  const std::map<std::string, Release> releases{
+      {"0.0.35", Release::v0_0_35}, {"0.0.36", Release::v0_0_36}, {"0.37", Release::v0_37}};
+  if (releases.contains(text)) return releases.at(text);
+  throw InputError({.key = variable}, fmt::format("\"{}\" is not known.\nUse 0.0.35, 0.0.36 or 0.37.", text));
+}
+
+Document open(const std::filesystem::path& file) {
+  try {
+    return Document(file);
+  } catch (const InputError& error) {
+    throw UnreadableFile(error.what());
   }
 }
 
 }  // namespace
 
-Model read_model(const std::filesystem::path& file) {
-  Document document(file);
+Model read_model(const std::filesystem::path& file, ReadOptions options) {
+  if (const auto release = release_in_environment()) options.release = release;
+  Document document = open(file);
   const auto root = document.top().find("openEMS");
   if (!root) {
-    throw InputError(
+    throw UnreadableFile(
         Origin{file.string()},
         document.top().find("ContinuousStructure")
             ? "this file holds geometry only, with no <FDTD> settings.\nRun the file whose root is <openEMS>."
@@ -75,14 +107,14 @@ Model read_model(const std::filesystem::path& file) {
   // Some writers leave the structure beside the root, as a second one.
   const auto beside = document.top().find("ContinuousStructure");
   const Node structure = beside && !root->find("ContinuousStructure") ? *beside : root->child("ContinuousStructure");
-  if (const auto parameters = structure.find("ParameterSet")) read_parameters(*parameters);
 
   Model model;
   model.title = file.stem().string();
+  read_parameters(structure, options.parameters, model);
   read_settings(root->child("FDTD"), model);
   require_cartesian(structure);
   const double unit = read_grid(structure.child("RectilinearGrid"), model);
-  read_properties(structure, unit, model);
+  read_properties(structure, unit, options, model);
   return model;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/io/openems/primitives.hpp"
 #include "fieldfare/io/openems/weights.hpp"
 
@@ -14,22 +15,6 @@ double read_delay(const Node& property) {
   const double delay = property.number("Delay", 0);
   if (delay < 0) property.fail("Delay", "a source cannot start before the run.\nDelay the other sources instead.");
   return delay;
-}
-
-VectorFunction read_weights(const Node& property, double unit) {
-  if (!property.text("WeightFile").empty())
-    property.refuse("WeightFile", "a weight file", "Give the weights as functions of x, y and z in <Weight>.");
-  const auto origin = property.find("WeightOrigin");
-  const Vec3 zero = origin ? origin->point() : Vec3{};
-  const auto weights = property.find("Weight");
-  constexpr std::array attributes{"X", "Y", "Z"};
-  VectorFunction functions;
-  for (int axis = 0; axis < 3 && weights; ++axis) {
-    const std::string_view text = weights->text(attributes[axis]);
-    if (!text.empty() && io::parse_number(text) != 1.0)
-      functions[axis] = compile_weight(*weights, attributes[axis], text, unit, zero);
-  }
-  return functions;
 }
 
 PlaneWave read_plane_wave(const Node& property, const std::vector<Primitive>& primitives) {
@@ -67,9 +52,9 @@ void read_source(const Node& property, double metres_per_unit, Model& model) {
                      .hard = type == 1 || type == 3,
                      .amplitude = property.triple("Excite"),
                      .delay = read_delay(property),
-                     .weights = read_weights(property, metres_per_unit),
                      .group = static_cast<int>(model.time_domain.sources.size())};
   for (Primitive& primitive : primitives) {
+    source.weights = read_source_weights(property, bounds(primitive.geometry), metres_per_unit);
     source.region = std::move(primitive.geometry);
     source.origin = primitive.node.origin();
     model.time_domain.sources.push_back(source);

@@ -13,4 +13,10 @@ bool depends_on_position(std::string_view text);
 std::function<double(const Vec3&)> compile_weight(const Node& node, const char* attribute, std::string_view text,
                                                   double metres_per_unit, const Vec3& zero = {});
 
+/// Those of an <Excitation> within a box, from its <Weight> or its WeightFile. An empty one is 1.
+VectorFunction read_source_weights(const Node& property, const Box& box, double metres_per_unit);
+
+/// That of a <ProbeBox> on a plane, from its <ModeFunction>, its <Attributes> or its ModeFile. An empty one is 0.
+VectorFunction read_mode(const Node& property, const Box& box, double metres_per_unit);
+
 }  // namespace fieldfare::openems

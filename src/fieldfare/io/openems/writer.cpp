@@ -2,151 +2,56 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-
-#include "fieldfare/base/constants.hpp"
 #include "fieldfare/io/files.hpp"
+#include "fieldfare/io/openems/probe_files.hpp"
 
 namespace fieldfare::openems {
-namespace {
 
-std::string_view title(ProbeKind kind) {
-  constexpr std::array titles{"voltage integration", "current integration", "electric field probe",
-                              "magnetic field probe"};
-  return titles[static_cast<int>(kind)];
-}
-
-/// The two files of one probe.
-class ProbeText {
- public:
-  ProbeText(const TimeDomain& settings, const FieldProbe& probe, const Trace& trace, const GridSummary& grid)
-      : settings_(settings), probe_(probe), trace_(trace), grid_(grid) {}
-
-  [[nodiscard]] std::string in_time() const {
-    std::string text = heading("time") + "% t/s";
-    for (const Channel& channel : trace_.channels) text += '\t' + column(channel);
-    text += '\n';
-    for (const std::size_t sample : reported(settings_.sample_interval(probe_.timing, grid_.timestep))) {
-      fmt::format_to(std::back_inserter(text), "{:.12g}", time(sample));
-      for (const Channel& channel : trace_.channels)
-        fmt::format_to(std::back_inserter(text), "\t{:.12g}", channel.samples[sample]);
-      text += '\n';
-    }
-    return text;
-  }
-
-  [[nodiscard]] std::string in_frequency() const {
-    std::string text = heading("frequency") + "% f/Hz";
-    std::string parts = "%";
-    for (const Channel& channel : trace_.channels) {
-      text += '\t' + column(channel) + '\t';
-      parts += "\treal\timag";
-    }
-    text += '\n' + parts + '\n';
-    for (std::size_t number = 0; number < probe_.timing.frequencies.size(); ++number) {
-      text += fmt::format("{:g}", probe_.timing.frequencies[number]);
-      for (const Channel& channel : trace_.channels) {
-        // openEMS's spectra are one-sided.
-        const Complex value =
-            2.0 * (probe_.timing.windowed() ? windowed_spectrum(channel, probe_.timing.frequencies[number])
-                                            : channel.spectrum[number]);
-        text += fmt::format("\t{:g}\t{:g}", value.real(), value.imag());
-      }
-      text += '\n';
-    }
-    return text;
-  }
-
- private:
-  [[nodiscard]] std::string heading(std::string_view domain) const {
-    const auto place = [&](std::string_view end, const Int3& node) {
-      return fmt::format("% {}-coordinates: ({:g},{:g},{:g}) m -> [{}]\n", end, grid_.lines[0][node[0]],
-                         grid_.lines[1][node[1]], grid_.lines[2][node[2]], fmt::join(node, ","));
-    };
-    return fmt::format("% {}-domain {} by fieldfare {}\n", domain, title(probe_.kind), FF_VERSION) +
-           place("start", trace_.first_node) + place("stop", trace_.last_node);
-  }
-
-  [[nodiscard]] std::string column(const Channel& channel) const {
-    return channel.name + (probe_.kind == ProbeKind::electric_field   ? "/(V/m)"
-                           : probe_.kind == ProbeKind::magnetic_field ? "/(A/m)"
-                                                                      : "");
-  }
-
-  [[nodiscard]] double time(std::size_t sample) const {
-    return trace_.channels[0].first_time + static_cast<double>(sample) * trace_.channels[0].interval;
-  }
-
-  /// The samples in the probe's window whose steps are multiples of `interval`.
-  [[nodiscard]] std::vector<std::size_t> reported(int interval) const {
-    const Channel& channel = trace_.channels[0];
-    const Index stride = std::llround(channel.interval / grid_.timestep);
-    const Index first = probe_.timing.first_step(grid_.timestep);
-    const Index last = probe_.timing.last_step(grid_.timestep);
-    std::vector<std::size_t> samples;
-    for (std::size_t sample = 0; sample < channel.samples.size(); ++sample) {
-      const Index step = static_cast<Index>(sample) * stride;
-      if (step % interval == 0 && step >= first && step <= last) samples.push_back(sample);
-    }
-    return samples;
-  }
-
-  [[nodiscard]] Complex windowed_spectrum(const Channel& channel, double frequency) const {
-    const int interval = settings_.fourier_interval(probe_.timing, grid_.timestep);
-    Complex sum;
-    for (const std::size_t sample : reported(interval))
-      sum += channel.samples[sample] * std::polar(1.0, -2 * pi * frequency * time(sample));
-    return sum * (interval * grid_.timestep);
-  }
-
-  const TimeDomain& settings_;
-  const FieldProbe& probe_;
-  const Trace& trace_;
-  const GridSummary& grid_;
-};
-
-/// A pulse is listed whole, a sinusoid for two periods, and a step for two samples.
-std::string waveform_text(const Signal& signal, Field field, const GridSummary& grid) {
-  Index rows = std::min(grid.steps, signal.steps(grid.timestep).value_or(grid.steps));
-  if (signal.period) rows = std::llround(2 * *signal.period / grid.timestep);
-  if (signal.top_frequency == 0) rows = 2;
-  std::string text;
-  for (Index step = 0; step < std::min(rows, std::max<Index>(grid.steps, 2)); ++step) {
-    const double time = (static_cast<double>(step) + (field == Field::magnetic ? 0.5 : 0)) * grid.timestep;
-    fmt::format_to(std::back_inserter(text), "{:g}\t{:g}\n", time, signal.sample(step, grid.timestep, field));
-  }
-  return text;
-}
-
-}  // namespace
-
-void write_outputs(const Model& model, const Results& results, const std::filesystem::path& folder) {
-  const TimeDomain& settings = model.time_domain;
-  FF_ASSERT(settings.signal && results.grid && results.traces.size() >= settings.probes.size());
-  const auto write = [&](const std::string& name, const std::string& text) {
+Outputs::Outputs(const Model& model, const std::filesystem::path& folder)
+    : settings_(model.time_domain), folder_(folder), dumps_(model, folder) {
+  for (const std::string& name : output_names(model)) {
     FF_ASSERT(std::filesystem::path(name).filename() == name);
     std::error_code absent;
-    if (std::filesystem::equivalent(folder / name, model.study.origin.file, absent)) {
-      throw InputError(
-          fmt::format("the output \"{}\" would overwrite the model.\nChoose another output folder.", name));
-    }
-    io::write_file(folder / name, text);
-  };
-  for (std::size_t number = 0; number < settings.probes.size(); ++number) {
-    const FieldProbe& probe = settings.probes[number];
-    const ProbeText text(settings, probe, results.traces[number], *results.grid);
-    write(probe.name, text.in_time());
-    if (!probe.timing.frequencies.empty()) write(probe.name + "_FD", text.in_frequency());
+    if (!equivalent(folder / name, model.study.origin.file, absent)) continue;
+    throw InputError(fmt::format("the output \"{}\" would overwrite the model.\nRename the model's file.", name));
   }
-  write("et", waveform_text(*settings.signal, Field::electric, *results.grid));
-  write("ht", waveform_text(*settings.signal, Field::magnetic, *results.grid));
+}
+
+FrameSink Outputs::frames() {
+  return [this](const Frame& frame) { dumps_.add(frame); };
+}
+
+void Outputs::finish(const Results& results) {
+  FF_ASSERT(results.grid && results.traces.size() >= settings_.probes.size());
+  dumps_.finish(results.field_maps);
+  write_waveforms(*results.grid);
+  for (std::size_t number = 0; number < settings_.probes.size(); ++number) {
+    const FieldProbe& probe = settings_.probes[number];
+    const Trace& trace = results.traces[number];
+    if (trace.channels.empty()) continue;
+    io::write_file(folder_ / probe.name, format_probe(settings_, probe, trace, *results.grid));
+    if (probe.timing.frequencies.empty()) continue;
+    io::write_file(folder_ / (probe.name + "_FD"), format_probe_spectrum(settings_, probe, trace, *results.grid));
+  }
+}
+
+void Outputs::write_waveforms(const GridSummary& grid) const {
+  create_directories(folder_);
+  io::write_file(folder_ / "et", format_waveform(*settings_.signal, Field::electric, grid));
+  io::write_file(folder_ / "ht", format_waveform(*settings_.signal, Field::magnetic, grid));
 }
 
 std::vector<std::string> output_names(const Model& model) {
   std::vector<std::string> names{"et", "ht"};
   for (const FieldProbe& probe : model.time_domain.probes) names.insert(names.end(), {probe.name, probe.name + "_FD"});
+  for (const FieldDump& dump : model.time_domain.dumps) {
+    if (dump.format != DumpFormat::vtk) names.push_back(hdf5_name(dump));
+  }
   return names;
+}
+
+void write_outputs(const Model& model, const Results& results, const std::filesystem::path& folder) {
+  Outputs(model, folder).finish(results);
 }
 
 }  // namespace fieldfare::openems

@@ -2,16 +2,34 @@
 
 #include <filesystem>
 
+#include "fieldfare/io/openems/dump_writer.hpp"
 #include "fieldfare/model/model.hpp"
 #include "fieldfare/post/results.hpp"
 
 namespace fieldfare::openems {
 
-/// Writes what openEMS would for a model from `read_model`: a file for each probe, its spectrum, `et` and `ht`.
-/// The folder must exist.
-void write_outputs(const Model& model, const Results& results, const std::filesystem::path& folder);
+/// Writes what openEMS would for a model from `read_model`: probes, their spectra, dumps, `et` and `ht`.
+class Outputs {
+ public:
+  /// The model must outlive it. Throws InputError if an output would overwrite the model's file.
+  Outputs(const Model& model, const std::filesystem::path& folder);
 
-/// The files that `write_outputs` may write.
+  /// For the engine. It must not outlive this.
+  [[nodiscard]] FrameSink frames();
+  void finish(const Results& results);
+  /// All that a run without steps leaves.
+  void write_waveforms(const GridSummary& grid) const;
+
+ private:
+  const TimeDomain& settings_;
+  std::filesystem::path folder_;
+  DumpWriter dumps_;
+};
+
+/// The files that `Outputs` may write, but for the series of VTK dumps.
 std::vector<std::string> output_names(const Model& model);
+
+/// For a model without dumps in time.
+void write_outputs(const Model& model, const Results& results, const std::filesystem::path& folder);
 
 }  // namespace fieldfare::openems

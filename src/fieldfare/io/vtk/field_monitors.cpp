@@ -1,0 +1,81 @@
+#include "fieldfare/io/vtk/field_monitors.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <cmath>
+#include <fstream>
+#include <set>
+
+#include "fieldfare/base/text.hpp"
+#include "fieldfare/io/vtk/formats.hpp"
+
+namespace fieldfare::io::vtk {
+namespace {
+
+constexpr std::string_view prefix = "field-";
+
+std::string safe_in_path(std::string_view name) {
+  constexpr std::size_t longest = 80;
+  std::string text(name.substr(0, longest));
+  for (char& letter : text) {
+    if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '-' && letter != '.') letter = '_';
+  }
+  return text;
+}
+
+std::string file_stem(const FieldMap& map, double frequency) {
+  const auto [size, unit] = frequency >= 1e12  ? std::pair(1e12, "THz")
+                            : frequency >= 1e9 ? std::pair(1e9, "GHz")
+                                               : std::pair(1e6, "MHz");
+  return fmt::format("{}{}{}{}-{:.9g}{}", prefix, safe_in_path(map.name), map.excitation.empty() ? "" : "-",
+                     safe_in_path(map.excitation), frequency / size, unit);
+}
+
+void add_arrays(const FieldMap& map, std::size_t frequency, std::vector<PointArray>& arrays) {
+  const std::size_t size = map.values.size() / map.frequencies.size();
+  const auto values = std::span(map.values).subspan(frequency * size, size);
+  const std::size_t points = size / 3;
+  PointArray real{map.quantity + "_real"};
+  PointArray imaginary{map.quantity + "_imag"};
+  PointArray magnitude{map.quantity + "_abs"};
+  for (const std::complex<float> value : values) {
+    real.values.push_back(value.real());
+    imaginary.values.push_back(value.imag());
+  }
+  for (std::size_t point = 0; point < points; ++point) {
+    double square = 0;
+    for (std::size_t i = point; i < size; i += points) square += std::norm(Complex(values[i]));
+    magnitude.values.push_back(static_cast<float>(std::sqrt(square)));
+  }
+  for (PointArray* array : {&magnitude, &real, &imaginary}) arrays.push_back(std::move(*array));
+}
+
+}  // namespace
+
+void format_field_monitors(const Model& model, const Results& results,
+                           const std::function<void(std::string_view, const std::string&)>& put) {
+  if (model.field_monitors.empty()) return;
+  std::set<std::string> taken;  // Different names may be the same once they are safe, or but for their case.
+  for (std::size_t first = 0; first + 1 < results.field_maps.size(); first += 2) {
+    const FieldMap& electric = results.field_maps[first];
+    for (std::size_t f = 0; f < electric.frequencies.size(); ++f) {
+      std::vector<PointArray> arrays;
+      add_arrays(electric, f, arrays);
+      add_arrays(results.field_maps[first + 1], f, arrays);
+      std::string stem = file_stem(electric, electric.frequencies[f]);
+      while (!taken.insert(lower_case(stem)).second) stem += fmt::format("_{}", taken.size());
+      put(stem + ".vtr", format_rectilinear(electric.coordinates, arrays));
+    }
+  }
+}
+
+bool is_field_monitor_file(const std::filesystem::path& file) {
+  if (!file.filename().string().starts_with(prefix) || file.extension() != ".vtr" || !is_regular_file(file))
+    return false;
+  std::string start(512, '\0');
+  std::ifstream(file).read(start.data(), std::ssize(start));
+  return start.find(R"(Name="E_abs" NumberOfComponents="1" format="appended" offset="0")") != std::string::npos;
+}
+
+}  // namespace fieldfare::io::vtk
