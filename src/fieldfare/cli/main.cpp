@@ -5,6 +5,7 @@
 #include "fieldfare/cli/arguments.hpp"
 #include "fieldfare/cli/console.hpp"
 #include "fieldfare/cli/interrupt.hpp"
+#include "fieldfare/cli/openems.hpp"
 
 namespace fieldfare::cli {
 namespace {
@@ -55,6 +56,7 @@ int main(int count, char** arguments) {
   using namespace fieldfare;
   using namespace fieldfare::cli;
   try {
+    if (is_openems_call(count, arguments)) return openems_main(count, arguments);
     return std::visit([](const auto& command) { return execute(command); }, parse_arguments(count, arguments));
   } catch (const InputError& error) {
     return fail(wrong_input, error.what());

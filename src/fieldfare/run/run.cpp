@@ -33,10 +33,7 @@ Format format_of(const std::filesystem::path& file) {
 
 Model read_model(const Request& request, Format format) {
   if (format == Format::toml) return io::toml::read_model(request.model_file, request.parameters);
-  if (!request.parameters.empty()) {
-    throw InputError({.key = "--set"}, "this is not supported yet for openEMS files.\nChange the value in the file.");
-  }
-  Model model = openems::read_model(request.model_file);
+  Model model = openems::read_model(request.model_file, {.parameters = request.parameters});
   validate(model);
   return model;
 }
@@ -51,7 +48,11 @@ Outcome run_model(const Request& request, const Listener& listener) {
   Solver solver(request);
   Model model = read_model(request, format);
   model.study.method = request.method.value_or(model.study.method);
-  if (format == Format::openems) folder.claim(openems::output_names(model));
+  std::optional<openems::Outputs> openems_outputs;
+  if (format == Format::openems) {
+    folder.claim(openems::output_names(model));
+    openems_outputs.emplace(model, folder.path());
+  }
 
   bool interrupted = false;
   const auto progress = [&](const fdtd::Progress& state) {
@@ -59,11 +60,12 @@ Outcome run_model(const Request& request, const Listener& listener) {
     interrupted = interrupted || (listener.progress && !listener.progress(state));
     return !interrupted;
   };
-  auto [resolved, results] = solver.solve(model, {progress, listener.warn});
+  auto [resolved, results] =
+      solver.solve(model, {progress, listener.warn}, openems_outputs ? openems_outputs->frames() : FrameSink{});
 
   folder.remove_old_results();
   folder.create();
-  if (format == Format::openems) openems::write_outputs(resolved, results, folder.path());
+  if (openems_outputs) openems_outputs->finish(results);
   folder.write(resolved, results, solver.clock());
   const bool own_limits = format == Format::openems || model.study.steps.has_value();
   const bool finished = results.run.converged || (own_limits && !interrupted);

@@ -7,12 +7,18 @@
 #include <utility>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/fdtd/discretise/curves.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/cover.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
+
+const Wire* curve_of(const FieldSource& source) {
+  const Wire* wire = std::get_if<Wire>(&source.region);
+  return wire != nullptr && wire->radius == 0 ? wire : nullptr;
+}
 
 class SourcePlacer {
  public:
@@ -33,10 +39,11 @@ class SourcePlacer {
     const FieldSource& source = sources_[number];
     delay_ = static_cast<Index>(std::min(source.delay / result_.scheme.timestep, 1e18));
     const int waveform = waveform_of(source.field);
+    if (const Wire* curve = curve_of(source)) return drive_curve(source, *curve, waveform);
     std::vector<std::size_t> masks;
     for (std::size_t later = number + 1; later < sources_.size(); ++later) {
       if (!source.group || sources_[later].group != source.group) break;
-      if (overlap(boxes_[number], boxes_[later])) masks.push_back(later);
+      if (curve_of(sources_[later]) == nullptr && overlap(boxes_[number], boxes_[later])) masks.push_back(later);
     }
     bool met = false;
     for (int axis = 0; axis < 3; ++axis) {
@@ -89,6 +96,17 @@ class SourcePlacer {
       }
     }
     return std::nullopt;
+  }
+
+  /// A curve holds no midpoint, so it takes the electric edges that follow it, whichever way it runs along them.
+  bool drive_curve(const FieldSource& source, const Wire& curve, int waveform) {
+    if (source.field == Field::magnetic) return false;
+    bool met = false;
+    for (const Edge& edge : edges_along(grid_, curve.points)) {
+      met = met || source.amplitude[edge.component] != 0;
+      drive(source, {edge.node, edge.node}, edge.component, waveform);
+    }
+    return met;
   }
 
   void drive(const FieldSource& source, const NodeBox& nodes, int component, int waveform) {

@@ -28,6 +28,7 @@ class Node {
   [[nodiscard]] std::optional<Node> find(const char* tag) const;
   [[nodiscard]] Node child(const char* tag) const;
 
+  [[nodiscard]] std::string_view own_text() const { return node_.text().get(); }
   /// Empty if absent.
   [[nodiscard]] std::string_view text(const char* attribute) const;
   /// Absent if the attribute is missing, empty or `nan`.

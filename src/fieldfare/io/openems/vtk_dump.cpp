@@ -37,7 +37,8 @@ class VtkDump : public DumpFile {
     constexpr int phases = 21;
     for (int phase = 0; phase < phases; ++phase) {
       const std::complex<float> turn(std::polar(1.0, 2 * pi * phase / phases));
-      write_part(fmt::format("p={:03}", 360 * phase / phases),
+      // openEMS rounds 120 and 240 degrees down.
+      write_part(fmt::format("p={:03}", std::max(0, 360 * phase - 1) / phases),
                  [&](std::complex<float> value) { return (value * turn).real(); });
     }
   }

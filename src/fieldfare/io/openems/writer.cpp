@@ -50,8 +50,4 @@ std::vector<std::string> output_names(const Model& model) {
   return names;
 }
 
-void write_outputs(const Model& model, const Results& results, const std::filesystem::path& folder) {
-  Outputs(model, folder).finish(results);
-}
-
 }  // namespace fieldfare::openems

@@ -29,7 +29,4 @@ class Outputs {
 /// The files that `Outputs` may write, but for the series of VTK dumps.
 std::vector<std::string> output_names(const Model& model);
 
-/// For a model without dumps in time.
-void write_outputs(const Model& model, const Results& results, const std::filesystem::path& folder);
-
 }  // namespace fieldfare::openems
