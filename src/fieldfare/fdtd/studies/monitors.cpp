@@ -1,85 +1,263 @@
 #include "fieldfare/fdtd/studies/monitors.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/base/units.hpp"
+#include "fieldfare/fdtd/radiation/plane_wave.hpp"
 #include "fieldfare/fdtd/studies/traces.hpp"
+#include "fieldfare/post/far_field.hpp"
 
 namespace fieldfare::fdtd {
+namespace {
+
+using Values = std::span<const std::complex<float>>;
+
+/// As seldom as aliasing allows, on steps at which passes end anyway.
+int view_interval(const Pulse& pulse) {
+  const int interval = pulse.fourier_interval();
+  return interval < 4 ? interval : interval / 4 * 4;
+}
+
+/// A pulse has nothing at 0 Hz, and views are too coarse to take the limit.
+std::vector<double> above_zero(std::vector<double> frequencies) {
+  std::erase(frequencies, 0.0);
+  return frequencies;
+}
+
+std::vector<double> frequencies_of(const Model& model, const FluxMonitor& monitor, const Band& band) {
+  std::vector<double> frequencies =
+      above_zero(monitor.frequencies.empty() ? model.study.frequencies : monitor.frequencies);
+  return frequencies.empty() ? std::vector{band.centre()} : frequencies;
+}
+
+std::vector<double> frequencies_of(const Model& model, const FarFieldMonitor& monitor, const Band& band) {
+  const std::vector<double>& study = model.study.frequencies;
+  if (!monitor.frequencies.empty()) return above_zero(monitor.frequencies);
+  if (model.study.kind == StudyKind::scattering) return above_zero(study);
+  return {study.empty() ? band.centre() : Band{study.front(), study.back()}.centre()};
+}
+
+/// The scheme's power is H times the mean of E before and after it, and so is that of a port.
+double step_factor(double frequency, double timestep) { return std::cos(pi * frequency * timestep); }
+
+Values at_frequency(Values spectra, std::size_t frequency, std::size_t count) {
+  const std::size_t size = spectra.size() / count;
+  return spectra.subspan(frequency * size, size);
+}
+
+/// Phasors in V/m, in groups that are each judged against the strength of their own field.
+class Readings {
+ public:
+  void add(Complex value) { values_.push_back(value); }
+  void end_group(double strength) { strengths_.resize(values_.size(), strength); }
+  /// A field in a null or a shadow is judged against a share of the strongest, or it would never converge.
+  void end_family(double least) {
+    constexpr double weakest = 1e-2;
+    const std::span family = std::span(strengths_).subspan(weights_.size());
+    if (family.empty()) return;
+    const double floor = std::max(weakest * std::ranges::max(family), least);
+    for (const double strength : family) weights_.push_back(floor > 0 ? 1 / std::max(strength, floor) : 0);
+  }
+
+  [[nodiscard]] const std::vector<Complex>& values() const { return values_; }
+  [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
+
+ private:
+  std::vector<Complex> values_;
+  std::vector<double> strengths_;
+  std::vector<double> weights_;
+};
+
+void read_point(const PlacedProbe& monitor, const Scheme& scheme, const std::vector<Recording>& recordings,
+                const Pulse& pulse, Readings& readings) {
+  const std::vector<double>& frequencies = scheme.probes[monitor.channels.front().probe].frequencies;
+  for (std::size_t f = 0; f < frequencies.size(); ++f) {
+    const Complex per_source = 1.0 / pulse.spectrum(frequencies[f]);
+    double square = 0;
+    for (const PlacedProbe::Channel& channel : monitor.channels) {
+      const double to_volts = channel.field == Field::magnetic ? vacuum_impedance : 1;
+      readings.add(to_volts * per_source * recordings[channel.probe].spectrum[f]);
+      square += std::norm(readings.values().back());
+    }
+    readings.end_group(std::sqrt(square));
+  }
+}
+
+/// A few values from all over the view stand for it.
+void read_view(int number, const View& view, Stepper& stepper, const Pulse& pulse, Readings& readings) {
+  constexpr Index values_read = 100;
+  Index size = 0;
+  for (const Sampling& part : view.parts) size += part.size();
+  const std::vector<std::complex<float>> spectra = stepper.spectra(number, size / values_read | 1);
+  for (std::size_t f = 0; f < view.frequencies.size(); ++f) {
+    const Complex per_source = 1.0 / pulse.spectrum(view.frequencies[f]);
+    double square = 0;
+    for (const Complex value : at_frequency(spectra, f, view.frequencies.size())) {
+      readings.add(per_source * value);
+      square = std::max(square, std::norm(readings.values().back()));
+    }
+    readings.end_group(std::sqrt(square));
+  }
+}
+
+std::optional<Warning> check_power(const FarField& far_field) {
+  constexpr double most = 1.03;
+  for (std::size_t f = 0; f < far_field.frequencies.size(); ++f) {
+    const Pattern& pattern = far_field.patterns[f];
+    if (!pattern.total_efficiency || pattern.radiation_efficiency.value_or(2 * most) <= most) continue;
+    return Warning{
+        "far-field-power",
+        fmt::format("At {} the far field \"{}\" carries more power than the port \"{}\" accepts, so its gain "
+                    "and radiation efficiency cannot be trusted. If the port reflects nearly everything, lower "
+                    "study.tolerance; otherwise refine the grid or add padding.",
+                    with_prefix(far_field.frequencies[f], Dimension::frequency), far_field.name, far_field.excitation)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 bool has_monitors(const Model& model) {
   return !model.monitors.empty() || !model.field_monitors.empty() || !model.flux_monitors.empty() ||
          !model.far_fields.empty();
 }
 
-std::vector<double> Monitors::frequencies() const {
-  std::vector<double> all;
-  for (const PlacedProbe& monitor : discretisation_.monitors) {
-    const std::vector<double>& own = discretisation_.scheme.probes[monitor.channels.front().probe].frequencies;
-    all.insert(all.end(), own.begin(), own.end());
-  }
-  std::ranges::sort(all);
-  all.erase(std::ranges::unique(all).begin(), all.end());
-  return all;
-}
-
 Monitors::Monitors(const Model& model, Discretisation& discretisation, const Pulse& pulse, const Band& band)
-    : model_(model), discretisation_(discretisation), pulse_(pulse) {
+    : model_(model),
+      scheme_(discretisation.scheme),
+      points_(discretisation.monitors),
+      pulse_(pulse),
+      fields_(model, discretisation.scheme, band, view_interval(pulse)),
+      views_(fields_.views()) {
+  Scheme& scheme = discretisation.scheme;
   for (std::size_t i = 0; i < model.monitors.size(); ++i) {
-    for (const PlacedProbe::Channel& channel : discretisation.monitors[i].channels) {
-      Probe& probe = discretisation.scheme.probes[channel.probe];
+    for (const PlacedProbe::Channel& channel : points_[i].channels) {
+      Probe& probe = scheme.probes[channel.probe];
       probe.interval = pulse.trace_interval();
       probe.frequencies = lift_from_zero(model.monitors[i].frequencies, band);
       probe.fourier_interval = pulse.fourier_interval();
     }
   }
-}
 
-std::vector<Trace> Monitors::traces(const std::vector<Recording>& recordings, const std::string& excitation) const {
-  std::vector<Trace> traces;
-  for (std::size_t i = 0; i < model_.monitors.size(); ++i) {
-    Trace trace = read_trace(discretisation_.monitors[i], discretisation_.scheme, recordings);
-    for (Channel& channel : trace.channels) {
-      for (std::size_t f = 0; f < channel.spectrum.size(); ++f)
-        channel.spectrum[f] /= pulse_.spectrum(trace.frequencies[f]);
-    }
-    trace.excitation = excitation;
-    trace.frequencies = model_.monitors[i].frequencies;
-    traces.push_back(std::move(trace));
+  const YeeGrid grid(model);
+  const auto add_view = [&](const std::vector<Sampling>& parts, std::vector<double> frequencies) {
+    scheme.views.push_back({parts, view_interval(pulse), std::move(frequencies)});
+    return views_.emplace_back(static_cast<int>(scheme.views.size()) - 1);
+  };
+  for (const FluxMonitor& monitor : model.flux_monitors) {
+    Viewed<FluxSurface>& flux = fluxes_.emplace_back(Viewed<FluxSurface>{{model, grid, monitor}});
+    flux.view = add_view(flux.surface.parts(), frequencies_of(model, monitor, band));
   }
-  return traces;
+  for (const FarFieldMonitor& monitor : model.far_fields) {
+    const std::vector<double> frequencies = frequencies_of(model, monitor, band);
+    if (frequencies.empty()) throw InputError(monitor.origin, "a far field needs a frequency above 0 Hz.");
+    FarFieldSurface surface(model, grid, scheme.media, monitor, std::ranges::max(frequencies), warnings_);
+    const int view = add_view(surface.parts(), frequencies);
+    far_fields_.push_back({std::move(surface), view});
+  }
+  for (const PlaneWave& wave : model.plane_waves) check_monitors_against(model, grid, wave, warnings_);
 }
 
-void Monitors::collect(Stepper& stepper, Results& results, const std::string& excitation,
-                       const Acceptance& /*accepted*/, const Strength& /*strength*/) const {
-  for (Trace& trace : traces(stepper.recordings(), excitation)) results.traces.push_back(std::move(trace));
+std::vector<double> Monitors::frequencies() const {
+  std::vector<double> all;
+  const auto take = [&](const std::vector<double>& own) { all.insert(all.end(), own.begin(), own.end()); };
+  for (const PlacedProbe& monitor : points_) take(scheme_.probes[monitor.channels.front().probe].frequencies);
+  for (const int view : views_) take(scheme_.views[view].frequencies);
+  std::ranges::sort(all);
+  all.erase(std::ranges::unique(all).begin(), all.end());
+  return all;
+}
+
+Trace Monitors::trace(std::size_t monitor, Stepper& stepper, const Scale& scale) const {
+  Trace trace = read_trace(points_[monitor], scheme_, stepper.recordings());
+  for (std::size_t f = 0; f < trace.frequencies.size(); ++f) {
+    const Complex factor = scale(trace.frequencies[f]);
+    for (Channel& channel : trace.channels) channel.spectrum[f] *= factor;
+  }
+  trace.frequencies = model_.monitors[monitor].frequencies;
+  return trace;
+}
+
+Flux Monitors::flux(std::size_t monitor, Stepper& stepper, const Scale& scale) const {
+  const auto& [surface, view] = fluxes_[monitor];
+  Flux flux{.name = model_.flux_monitors[monitor].name, .frequencies = scheme_.views[view].frequencies};
+  const std::vector<std::complex<float>> spectra = stepper.spectra(view);
+  for (std::size_t f = 0; f < flux.frequencies.size(); ++f) {
+    const double factor = std::norm(scale(flux.frequencies[f])) * step_factor(flux.frequencies[f], scheme_.timestep);
+    flux.power.push_back(factor * surface.power(at_frequency(spectra, f, flux.frequencies.size())));
+  }
+  return flux;
+}
+
+FarField Monitors::pattern(std::size_t monitor, Stepper& stepper, const Scale& scale, const Acceptance& accepted,
+                           int threads) const {
+  const FarFieldSurface& surface = far_fields_[monitor].surface;
+  const int view = far_fields_[monitor].view;
+  const double step = model_.far_fields[monitor].angle_step;
+  FarField result{.name = model_.far_fields[monitor].name,
+                  .frequencies = scheme_.views[view].frequencies,
+                  .theta = pattern_angles(step, pi),
+                  .phi = pattern_angles(step, 2 * pi)};
+  surface.name_mirrors(result);
+  std::vector<Complex> scales;
+  std::vector<Feed> feeds;
+  for (const double frequency : result.frequencies) {
+    scales.push_back(scale(frequency) * std::sqrt(step_factor(frequency, scheme_.timestep)));
+    Feed& feed = feeds.emplace_back();
+    if (accepted) feed.accepted = accepted(frequency);
+    if (model_.study.kind == StudyKind::scattering) feed.incidence = travel_direction(model_.plane_waves.front());
+  }
+
+  const std::vector<std::complex<float>> spectra = stepper.spectra(view);
+  const auto count = static_cast<int>(result.frequencies.size());
+  const bool side_by_side = 2 * count > threads;
+  result.patterns.resize(count);
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (side_by_side)
+  for (int f = count - 1; f >= 0; --f) {  // The highest take longest.
+    const Radiator radiator = surface.radiator(at_frequency(spectra, f, count), result.frequencies[f], scales[f]);
+    result.patterns[f] = far_field(radiator, feeds[f], result.theta, result.phi, side_by_side ? 1 : threads);
+  }
+  return result;
+}
+
+void Monitors::collect(Stepper& stepper, Results& results, const std::string& excitation, const Acceptance& accepted,
+                       const Strength& strength) const {
+  const Scale scale = [&](double frequency) {
+    return 1.0 / (pulse_.spectrum(frequency) * (strength ? strength(frequency) : 1.0));
+  };
+  for (const Warning& warning : warnings_) {
+    if (std::ranges::count(results.warnings, warning.message, &Warning::message) == 0)
+      results.warnings.push_back(warning);
+  }
+  for (std::size_t i = 0; i < points_.size(); ++i)
+    results.traces.emplace_back(trace(i, stepper, scale)).excitation = excitation;
+  for (std::size_t i = 0; i < fluxes_.size(); ++i)
+    results.fluxes.emplace_back(flux(i, stepper, scale)).excitation = excitation;
+  fields_.collect(stepper, results, excitation, scale);
+  const int threads = Device::cpu(results.run.threads).threads();
+  for (std::size_t i = 0; i < far_fields_.size(); ++i) {
+    results.far_fields.emplace_back(pattern(i, stepper, scale, accepted, threads)).excitation = excitation;
+    if (const auto warning = check_power(results.far_fields.back())) results.warnings.push_back(*warning);
+  }
 }
 
 double Monitors::remaining_error(double time, Stepper& stepper) {
-  const std::vector<Recording>& recordings = stepper.recordings();
-  // A field in a null or a shadow is judged against this share of the strongest, or it would never converge.
-  constexpr double weakest = 1e-2;
-  std::vector<Complex> values;
-  std::vector<double> strengths;
-  for (const PlacedProbe& monitor : discretisation_.monitors) {
-    const std::vector<double>& frequencies = discretisation_.scheme.probes[monitor.channels.front().probe].frequencies;
-    for (std::size_t f = 0; f < frequencies.size(); ++f) {
-      const Complex per_source = 1.0 / pulse_.spectrum(frequencies[f]);
-      double square = 0;
-      for (const PlacedProbe::Channel& channel : monitor.channels) {
-        const double to_volts = channel.field == Field::magnetic ? vacuum_impedance : 1;
-        values.push_back(to_volts * per_source * recordings[channel.probe].spectrum[f]);
-        square += std::norm(values.back());
-      }
-      strengths.resize(values.size(), std::sqrt(square));
-    }
+  // Where nothing scatters a plane wave of 1 V/m, there is only rounding to judge by.
+  const double least = model_.plane_waves.empty() ? 0 : 1e-3;
+  Readings readings;
+  for (const PlacedProbe& monitor : points_) read_point(monitor, scheme_, stepper.recordings(), pulse_, readings);
+  readings.end_family(least);
+  for (const int view : views_) {
+    read_view(view, scheme_.views[view], stepper, pulse_, readings);
+    readings.end_family(least);
   }
-  if (values.empty()) return 0;
-  const double floor = weakest * std::ranges::max(strengths);
-  for (double& strength : strengths) strength = floor > 0 ? 1 / std::max(strength, floor) : 0;
-  history_.add(time, std::move(values));
-  return history_.remaining_error(strengths);
+  if (readings.values().empty()) return 0;
+  history_.add(time, readings.values());
+  return history_.remaining_error(readings.weights());
 }
 
 }  // namespace fieldfare::fdtd

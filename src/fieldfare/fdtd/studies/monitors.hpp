@@ -6,7 +6,10 @@
 #include <vector>
 
 #include "fieldfare/fdtd/discretise/discretise.hpp"
+#include "fieldfare/fdtd/radiation/far_field_surface.hpp"
+#include "fieldfare/fdtd/radiation/flux.hpp"
 #include "fieldfare/fdtd/stepping/stepper.hpp"
+#include "fieldfare/fdtd/studies/field_monitors.hpp"
 #include "fieldfare/fdtd/studies/pulse.hpp"
 #include "fieldfare/post/results.hpp"
 
@@ -17,7 +20,8 @@ bool has_monitors(const Model& model);
 
 class Monitors {
  public:
-  /// Adds their views to the scheme, and sets the intervals and frequencies of their probes.
+  /// Adds their views to the scheme, and sets the intervals and frequencies of their probes. Throws InputError for one
+  /// that cannot be placed.
   Monitors(const Model& model, Discretisation& discretisation, const Pulse& pulse, const Band& band);
 
   /// The share of the incident power that the model accepts.
@@ -39,12 +43,28 @@ class Monitors {
   double remaining_error(double time, Stepper& stepper);
 
  private:
-  [[nodiscard]] std::vector<Trace> traces(const std::vector<Recording>& recordings,
-                                          const std::string& excitation) const;
+  /// A view, and how to read it.
+  template <class Surface>
+  struct Viewed {
+    Surface surface;
+    int view = 0;
+  };
+  using Scale = std::function<Complex(double frequency)>;
+
+  [[nodiscard]] Trace trace(std::size_t monitor, Stepper& stepper, const Scale& scale) const;
+  [[nodiscard]] Flux flux(std::size_t monitor, Stepper& stepper, const Scale& scale) const;
+  [[nodiscard]] FarField pattern(std::size_t monitor, Stepper& stepper, const Scale& scale, const Acceptance& accepted,
+                                 int threads) const;
 
   const Model& model_;
-  const Discretisation& discretisation_;
+  const Scheme& scheme_;
+  const std::vector<PlacedProbe>& points_;
   Pulse pulse_;
+  FieldMonitors fields_;
+  std::vector<Viewed<FluxSurface>> fluxes_;
+  std::vector<Viewed<FarFieldSurface>> far_fields_;
+  std::vector<int> views_;  ///< Of all kinds.
+  std::vector<Warning> warnings_;
   SpectrumHistory history_;
 };
 

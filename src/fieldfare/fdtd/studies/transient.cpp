@@ -4,6 +4,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/fdtd/radiation/plane_wave.hpp"
 #include "fieldfare/fdtd/studies/dumps.hpp"
 #include "fieldfare/fdtd/studies/mode_probe.hpp"
 #include "fieldfare/fdtd/studies/monitors.hpp"
@@ -30,6 +31,7 @@ void collect_probes(const Problem& problem, const std::vector<ModeProbe>& mode_p
 void solve_own_signal(Problem& problem, Results& results) {
   const Model& model = problem.model;
   Discretisation& discretisation = problem.discretisation;
+  place_plane_waves(model, discretisation, results.warnings);
   const YeeGrid grid(model);
   const Dumps dumps(model, grid, discretisation, problem.frames);
   std::vector<ModeProbe> mode_probes;
@@ -128,8 +130,11 @@ void solve_pulse(Problem& problem, Results& results) {
   const double timestep = discretisation.scheme.timestep;
   const Band band = study_band(model);
   const Pulse pulse(band, timestep);
+  Index source_steps = pulse.steps();
+  for (const PlaneWave& wave : model.plane_waves)
+    source_steps = std::max(source_steps, place_plane_wave(model, wave, pulse, discretisation).steps);
   Monitors monitors(model, discretisation, pulse, band);
-  Excitation excitation{"transient", discretisation.waveforms, pulse.steps()};
+  Excitation excitation{"transient", discretisation.waveforms, source_steps};
   for (const int dipole : discretisation.dipoles) excitation.waveforms[dipole] = pulse.waveform(1);
   for (std::size_t i = 0; i < model.ports.size(); ++i) {
     const PlacedPort& port = discretisation.ports[i];
