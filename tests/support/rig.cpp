@@ -96,6 +96,32 @@ Complex transform(const std::vector<double>& samples, double timestep, double fr
   return sum;
 }
 
+std::vector<Complex> scattered(const Model& model, int from, double frequency, Index steps) {
+  const Discretisation result = discretise(model, 1);
+  const double timestep = result.scheme.timestep;
+  const Signal pulse = monocycle(3 * frequency);
+  const std::vector<Recording> recordings = run(result, steps, result.ports[from].waveform, pulse);
+  std::vector<double> drive(steps);
+  for (Index n = 0; n < steps; ++n) drive[n] = pulse.value((static_cast<double>(n) + 0.5) * timestep);
+  const Complex source = transform(drive, timestep, frequency, 0.5);
+  std::vector<Complex> column;
+  for (int to = 0; to < std::ssize(model.ports); ++to) {
+    const Complex voltage = transform(recordings[result.ports[to].voltage].samples, timestep, frequency) *
+                            std::cos(pi * frequency * timestep);
+    column.push_back((2.0 * voltage / source - (to == from ? 1.0 : 0.0)) *
+                     std::sqrt(model.ports[from].impedance / model.ports[to].impedance));
+  }
+  return column;
+}
+
+Model two_port_line(int cells) {
+  Model model = plate_line(cells);
+  model.grid.lines[1] = model.grid.lines[2] = {0, 0.5 * mm, 1.2 * mm, 2 * mm};
+  model.ports = {{"in", box({0, 0, 0}, {0, 2, 2}), {2, 1}, vacuum_impedance},
+                 {"out", Box{point(cells, 0, 0), point(cells, 2, 2)}, {2, 1}, vacuum_impedance}};
+  return model;
+}
+
 double mismatch(const std::vector<double>& found, const std::vector<double>& expected) {
   FF_ASSERT(found.size() == expected.size());
   double error = 0;

@@ -21,6 +21,8 @@ Material isotropic(double permittivity, double permeability = 1, double conducti
 Model empty_box(const Int3& cells, WallKind walls);
 /// Metal below and above, magnetic walls at the sides: a line along x whose impedance is that of vacuum.
 Model plate_line(int cells);
+/// The same, on uneven cells, with a matched port across each end.
+Model two_port_line(int cells);
 void set_walls(Model& model, int axis, WallKind lower, WallKind upper);
 void use_openems_conventions(Model& model);
 /// The slope of a Gaussian, whose spectrum is 20 dB down at the given frequency.
@@ -34,6 +36,8 @@ bool has_warning(const Discretisation& result, std::string_view code);
 std::vector<Recording> run(Discretisation result, Index steps, int driven = -1, const Signal& signal = {});
 /// The Fourier integral of samples that start at the given share of a step.
 Complex transform(const std::vector<double>& samples, double timestep, double frequency, double first = 0);
+/// One column of the scattering matrix, by the power waves that `PlacedPort` describes.
+std::vector<Complex> scattered(const Model& model, int from, double frequency, Index steps = 3000);
 /// The largest difference, over the peak of `expected`.
 double mismatch(const std::vector<double>& found, const std::vector<double>& expected);
 

@@ -9,33 +9,6 @@ using namespace rig;
 using testing::refusal;
 using testing::says;
 
-/// One column of the scattering matrix, by the power waves that `PlacedPort` describes.
-std::vector<Complex> scattered(const Model& model, int from, double frequency, Index steps = 3000) {
-  const Discretisation result = discretise(model, 1);
-  const double timestep = result.scheme.timestep;
-  const Signal pulse = monocycle(3 * frequency);
-  const std::vector<Recording> recordings = run(result, steps, result.ports[from].waveform, pulse);
-  std::vector<double> drive(steps);
-  for (Index n = 0; n < steps; ++n) drive[n] = pulse.value((static_cast<double>(n) + 0.5) * timestep);
-  const Complex source = transform(drive, timestep, frequency, 0.5);
-  std::vector<Complex> column;
-  for (int to = 0; to < std::ssize(model.ports); ++to) {
-    const Complex voltage = transform(recordings[result.ports[to].voltage].samples, timestep, frequency) *
-                            std::cos(pi * frequency * timestep);
-    column.push_back((2.0 * voltage / source - (to == from ? 1.0 : 0.0)) *
-                     std::sqrt(model.ports[from].impedance / model.ports[to].impedance));
-  }
-  return column;
-}
-
-Model two_port_line(int cells) {
-  Model model = plate_line(cells);
-  model.grid.lines[1] = model.grid.lines[2] = {0, 0.5 * mm, 1.2 * mm, 2 * mm};
-  model.ports = {{"in", box({0, 0, 0}, {0, 2, 2}), {2, 1}, vacuum_impedance},
-                 {"out", Box{point(cells, 0, 0), point(cells, 2, 2)}, {2, 1}, vacuum_impedance}};
-  return model;
-}
-
 TEST_CASE("a matched line is matched, and delays the wave by its length") {
   Model model = two_port_line(30);
   const double frequency = 3e9;
@@ -77,17 +50,53 @@ TEST_CASE("ports on lines, sheets and volumes are reciprocal and passive") {
   }
 }
 
-TEST_CASE("a resistor and a capacitor across a line have their values") {
-  const auto [resistance, capacitance] = GENERATE(table<std::optional<double>, std::optional<double>>(
-      {{150, std::nullopt}, {std::nullopt, 0.4e-12}, {500, 0.1e-12}}));
+Complex admittance_of(const Element& element, double frequency) {
+  const Complex s(0, 2 * pi * frequency);
+  std::vector<Complex> parts;
+  if (element.resistance) parts.emplace_back(1 / *element.resistance);
+  if (element.inductance) parts.push_back(1.0 / (s * *element.inductance));
+  if (element.capacitance) parts.push_back(s * *element.capacitance);
+  const bool series = element.topology == Topology::series;
+  Complex sum;
+  for (const Complex part : parts) sum += series ? 1.0 / part : part;
+  return series ? 1.0 / sum : sum;
+}
+
+TEST_CASE("any resistor, inductor and capacitor across a line have their values, in parallel or in series") {
+  const int present = GENERATE(range(1, 8));
+  Element element{"", box({10, 0, 0}, {10, 2, 2}), {2}};
+  element.topology = GENERATE(Topology::parallel, Topology::series);
+  if ((present & 1) != 0) element.resistance = 150;
+  if ((present & 2) != 0) element.inductance = 30e-9;
+  if ((present & 4) != 0) element.capacitance = 0.4e-12;
   Model model = two_port_line(20);
-  model.elements = {{"", box({10, 0, 0}, {10, 2, 2}), {2}, resistance, capacitance}};
+  model.elements = {element};
   const double frequency = 1e9;
   const Complex through =
-      scattered(model, 0, frequency)[1] * std::polar(1.0, 2 * pi * frequency * 20 * mm / speed_of_light);
+      scattered(model, 0, frequency, 6000)[1] * std::polar(1.0, 2 * pi * frequency * 20 * mm / speed_of_light);
   const Complex admittance = 2 / vacuum_impedance * (1.0 / through - 1.0);
-  const Complex expected(resistance ? 1 / *resistance : 0, 2 * pi * frequency * capacitance.value_or(0));
-  CHECK(std::abs(admittance / expected - 1.0) < 1e-3);  // Dispersion accounts for 1e-4.
+  CAPTURE(present, element.topology);
+  CHECK(std::abs(admittance / admittance_of(element, frequency) - 1.0) < 1e-3);  // Dispersion accounts for 1e-4.
+}
+
+TEST_CASE("a port drives an inductor on its own edges") {
+  Model model = two_port_line(20);
+  model.elements = {
+      {.box = model.ports[0].box, .capacitance = 5e-12, .inductance = 1e-10, .topology = Topology::series}};
+  const Complex load = vacuum_impedance * admittance_of(model.elements[0], 1e9);
+  CHECK(std::abs(scattered(model, 0, 1e9, 20000)[0] + load / (2.0 + load)) < 1e-3);
+}
+
+TEST_CASE("a port or an element on a periodic wall acts as it does inside the cell") {
+  const auto reflection = [](double at) {
+    Model model = empty_box({8, 4, 3}, WallKind::pec);
+    set_walls(model, 0, WallKind::periodic, WallKind::periodic);
+    set_walls(model, 1, WallKind::periodic, WallKind::periodic);
+    model.ports = {{"", box({at, 0, 0}, {at, 0, 3})}};
+    model.elements = {{.box = box({at, 2, 0}, {at, 4, 3}), .resistance = 20, .inductance = 2e-9}};
+    return scattered(model, 0, 5e9)[0];
+  };
+  CHECK(std::abs(reflection(GENERATE(0, 8)) - reflection(3)) < 1e-5);  // Single-precision rounding.
 }
 
 TEST_CASE("an element that cannot have its value is told of") {

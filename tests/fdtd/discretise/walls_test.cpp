@@ -1,3 +1,4 @@
+#include <numeric>
 #include <span>
 
 #include "fieldfare/base/constants.hpp"
@@ -41,13 +42,36 @@ TEST_CASE("a plane wave meets under -70 dB of echo from 8 cells of CPML, in any 
   CHECK(echo(model, {0}, 700, 2000) < -70);
 }
 
-TEST_CASE("a dipole's field near a face and a corner of the CPML is true to -70 dB") {
+TEST_CASE("a guide's wave meets under -70 dB of echo from the CPML, down to a tenth above its cut-off") {
+  Model model = empty_box({30, 8, 1}, WallKind::pec);  // Half of a guide that is 16 mm wide.
+  model.domain.walls[0][1].kind = WallKind::open;
+  model.domain.walls[1][1].kind = WallKind::pmc;
+  const double cut_off = speed_of_light / (32 * mm);
+  const double frequency = cut_off * GENERATE(1.1, 1.4, 2.0);
+  const double width = 3.3 / (pi * (frequency - cut_off));  // The burst is 95 dB down at the cut-off.
+  model.study.frequencies = {frequency};
+  model.time_domain.signal = Signal{
+      [=](double time) { return std::exp(-std::pow(time / width - 4, 2)) * std::sin(2 * pi * frequency * time); },
+      2 * frequency, 8 * width};
+  model.time_domain.sources = {{"", box({3, 0, 0}, {3, 8, 1}), Field::electric, false, {0, 0, 1}}};
+  model.time_domain.sources[0].weights[2] = [](const Vec3& at) { return std::sin(pi * at[1] / (16 * mm)); };
+  model.monitors = {{"", point(25, 8, 0.5)}};
+  const Discretisation near = discretise(model, 1);
+  const auto steps = static_cast<Index>(9 * width / near.scheme.timestep);
+  model.grid.lines[0] = even_lines(static_cast<int>(steps / 5));
+  model.time_domain.timestep = near.scheme.timestep;
+  CHECK(20 * std::log10(mismatch(run(near, steps)[2].samples, run(discretise(model, 1), steps)[2].samples)) < -70);
+}
+
+TEST_CASE("a dipole's field near a face and a corner of the CPML is true to -70 dB, also in a slab") {
   Model model = empty_box({12, 12, 12}, WallKind::open);  // One octant.
   model.domain.walls[0][0].kind = model.domain.walls[1][0].kind = WallKind::pmc;
   model.domain.walls[2][0].kind = WallKind::pec;
   model.study.frequencies = {4e9, 20e9};
   model.time_domain.sources = {{"", box({0, 0, 0}, {0, 0, 1}), Field::electric, false, {0, 0, 1}}};
   model.monitors = {{"", GENERATE(point(10, 0, 0.5), point(10, 10, 5.5))}};
+  model.materials["slab"] = isotropic(GENERATE(1, 4));
+  model.shapes = {{"", "slab", box({0, 0, 0}, {99, 99, 2})}};
   CHECK(echo(model, {0, 1, 2}, 50, 260) < -70);
 }
 
@@ -92,6 +116,41 @@ TEST_CASE("a Mur wall absorbs a plane wave at the speed of its material") {
   model.grid.lines[0] = even_lines(150);  // Long enough to keep the echoes apart.
   model.monitors[0].at[0] = 147 * mm;
   CHECK_THAT(echo(model, {0}, 400, 700), WithinAbs(20 * std::log10(1.0 / 3), 0.2));
+}
+
+TEST_CASE("an absorbing sheet takes a wave as a Mur wall does, and lets none through") {
+  Model model = line_into(WallKind::pec, isotropic(4));
+  model.time_domain.signal = monocycle(3e9);
+  model.monitors.push_back({"", point(34, 1, 1)});
+  model.grid.lines[0] = even_lines(430);
+  const Discretisation open = discretise(model, 1);
+  model.absorbing_sheets = {{"", box({30, 0, 0}, {30, 2, 2}), {0, -1}}};
+  const std::vector<Recording> fields = run(discretise(model, 1), 1200);
+  CHECK(20 * std::log10(mismatch(fields[2].samples, run(open, 1200)[2].samples)) < -60);
+  CHECK(std::ranges::max(fields[component_count + 2].samples) == 0);
+}
+
+TEST_CASE("a periodic cell gives the same field wherever its walls are put") {
+  const auto field = [](int shift) {
+    const std::array<double, 8> cells{1, 0.7, 1.3, 1, 0.5, 1.5, 1.2, 0.8};
+    Model model = empty_box({8, 5, 6}, WallKind::periodic);
+    set_walls(model, 2, WallKind::pec, WallKind::open);
+    std::vector<double>& lines = model.grid.lines[0];
+    lines[0] = std::accumulate(cells.begin(), cells.begin() + shift, 0.0) * mm;
+    for (int i = 0; i < 8; ++i) lines[i + 1] = lines[i] + cells[(i + shift) % 8] * mm;
+    const auto in_cell = [&](double x) { return x * mm < lines[0] - 1e-9 ? x + 8 : x; };
+    model.materials["glass"] = isotropic(3, 2, 0.1);
+    model.shapes = {{"", "glass", box({in_cell(1), 1, 0}, {in_cell(1) + 3, 4, 2})},
+                    {"", "pec", box({in_cell(3), 1, 1}, {in_cell(3), 3, 4})}};
+    model.time_domain.timestep = 1e-12;
+    model.dipoles = {{"", point(in_cell(2.9), 0.2, 2.4), {1, 1, 1}}};
+    model.monitors = {{"", point(in_cell(4.1), 4.9, 3.1)}};
+    return run(discretise(model, 1), 400, 0, monocycle(30e9));
+  };
+  const auto expected = field(0);
+  const auto shifted = field(GENERATE(1, 4));
+  for (int component = 0; component < component_count; ++component)
+    CHECK(mismatch(shifted[component].samples, expected[component].samples) < 1e-4);  // Single-precision rounding.
 }
 
 TEST_CASE("a magnetic wall on its line gives the field of the mirrored model") {

@@ -1,11 +1,14 @@
 #include "fieldfare/fdtd/discretise/discretise.hpp"
 
+#include "fieldfare/fdtd/discretise/absorbing_sheets.hpp"
 #include "fieldfare/fdtd/discretise/conformal.hpp"
+#include "fieldfare/fdtd/discretise/elements.hpp"
 #include "fieldfare/fdtd/discretise/lumped.hpp"
 #include "fieldfare/fdtd/discretise/materials.hpp"
 #include "fieldfare/fdtd/discretise/probes.hpp"
 #include "fieldfare/fdtd/discretise/singularities.hpp"
 #include "fieldfare/fdtd/discretise/sources.hpp"
+#include "fieldfare/fdtd/discretise/timestep.hpp"
 #include "fieldfare/fdtd/discretise/walls.hpp"
 
 namespace fieldfare::fdtd {
@@ -14,6 +17,9 @@ namespace {
 bool is_lossless(const Scheme& scheme) {
   for (const Axis& axis : scheme.axes) {
     if (axis.absorbers[0].thickness() > 0 || axis.absorbers[1].thickness() > 0) return false;
+  }
+  for (const Circuit& circuit : scheme.media.circuits) {
+    if (std::ranges::any_of(circuit, [](const Branch& branch) { return branch.resistance > 0; })) return false;
   }
   return std::ranges::all_of(scheme.media.media, [](const Medium& medium) {
     return std::ranges::all_of(medium,
@@ -31,13 +37,15 @@ Discretisation discretise(const Model& model, int threads) {
   const Scene scene = make_scene(model, grid, result.warnings);
   Filling filling{fill_materials(model, grid, scene, threads, result.warnings),
                   mark_metal(model, grid, scene, threads, result.warnings)};
+  filling.join_periodic_walls(grid);
   fit_curved_metal(model, grid, scene, filling, threads, result.warnings);
   correct_singularities(model, grid, scene, filling, threads, result.warnings);
 
   const PlaneMinima minima = plane_minima(filling.substances);
-  scheme.timestep = choose_timestep(model, grid, filling.substances, minima, threads, result.warnings);
-  scheme.axes = make_axes(model, grid, scene, minima, scheme.timestep);
+  scheme.timestep = choose_timestep(model, grid, filling, minima, threads, result.warnings);
+  scheme.axes = make_axes(model, grid, scene, scheme.timestep);
 
+  place_absorbing_sheets(model, grid, filling);
   place_elements(model, grid, filling, result.warnings);
   if (model.time_domain.conventions.walls_inside_grid) remove_loss_in_absorbers(model, grid, filling.substances);
   place_field_sources(model, grid, filling, result);

@@ -38,13 +38,13 @@ struct PlacedProbe {
 struct Discretisation {
   Scheme scheme;  ///< Field probes have their intervals and frequencies; those of ports and monitors are left open.
   std::vector<Waveform> waveforms;  ///< Filled for the model's own signal; empty for ports and dipoles.
-  std::vector<PlacedPort> ports;
-  std::vector<int> dipoles;  ///< The waveform of each: its moment in A m, taken at time (step + 1/2) dt.
+  std::vector<PlacedPort> ports;    ///< The lumped ones.
+  std::vector<int> dipoles;         ///< The waveform of each: its moment in A m, taken at time (step + 1/2) dt.
   std::vector<PlacedProbe> probes;
   std::vector<PlacedProbe> monitors;  ///< Channels Ex, Ey, Ez, Hx, Hy, Hz.
   std::optional<Index>
       signal_steps;       ///< After these the model's own signal has ended at every source, if it ever does.
-  bool lossless = false;  ///< No conductivity, resistor, port or absorbing wall.
+  bool lossless = false;  ///< No conductivity, damped pole, resistor, port or absorber.
   std::vector<Warning> warnings;
   std::shared_ptr<const Filling> filling;  ///< For what a study places itself, on `YeeGrid(model)`.
 };

@@ -29,12 +29,17 @@ struct Share {
 };
 
 /// The two samples around a position. Between the outermost middle and the wall, a field that lies in the middles
-/// is even about a metal wall and odd about a magnetic one.
+/// is even about a metal wall, odd about a magnetic one, and goes on at the other end of a periodic axis.
 std::array<Share, 2> shares(const YeeAxis& axis, const std::array<Wall, 2>& walls, double position, bool staggered) {
   int lower = axis.cell_of(position);
   if (staggered && position < axis.middle(lower)) --lower;
   if (staggered && (lower < 0 || lower == axis.nodes() - 2)) {
     const int cell = axis.clamp_cell(lower);
+    if (walls[0].kind == WallKind::periodic) {
+      const int other = axis.nodes() - 2 - cell;
+      const double weight = 2 * std::abs(position - axis.middle(cell)) / (axis.cell(cell) + axis.cell(other));
+      return {{{cell, 1 - weight}, {other, weight}}};
+    }
     const double towards_wall = 2 * std::abs(position - axis.middle(cell)) / axis.cell(cell);
     return {{{cell, walls[lower < 0 ? 0 : 1].kind == WallKind::pmc ? 1 - towards_wall : 1}, {cell, 0}}};
   }
@@ -171,7 +176,7 @@ std::vector<WallSide> YeeGrid::walls_under(const Edge& edge) const {
 }
 
 bool YeeGrid::is_on_closed_wall(const Edge& edge) const {
-  return std::ranges::any_of(walls_under(edge), [&](WallSide wall) { return kind(wall) != WallKind::pmc; });
+  return std::ranges::any_of(walls_under(edge), [&](WallSide wall) { return is_closed(wall); });
 }
 
 std::vector<Term> YeeGrid::interpolation(const Vec3& point, int component) const {

@@ -73,6 +73,10 @@ class YeeGrid {
   /// The cross-section that an electric edge stands for.
   [[nodiscard]] double area(const Edge& edge) const;
   [[nodiscard]] WallKind kind(WallSide wall) const { return walls_[wall.axis][wall.side].kind; }
+  /// Whether the wall holds the electric field along it at zero in the arrays.
+  [[nodiscard]] bool is_closed(WallSide wall) const {
+    return kind(wall) != WallKind::pmc && kind(wall) != WallKind::periodic;
+  }
   /// The walls in whose planes the centre of the edge lies.
   [[nodiscard]] std::vector<WallSide> walls_under(const Edge& edge) const;
   /// Whether a wall holds the edge at zero in the arrays.
