@@ -85,13 +85,44 @@ TEST_CASE("a run writes its files, and its resolved model gives the same bits") 
   CHECK(shell.read("out/resolved.toml") == resolved);
 }
 
+TEST_CASE("check forecasts the grid that a run then has, draws it, and solves nothing") {
+  const Shell shell;
+  const std::string name = GENERATE("model.toml", "box.xml");
+  shell.write("model.toml", line);
+  shell.write("box.xml", openems_box);
+  const Reply reply = shell.fieldfare("check -o out " + name);
+  REQUIRE(reply.status == 0);
+  CHECK_FALSE(shell.has("out/results.json"));
+  CHECK_THAT(shell.read("out/check.html"),
+             says("Seen along z") && says("Section at x") && says(name == "box.xml" ? ">ut<" : ">spot<"));
+  REQUIRE(shell.fieldfare("run -o out " + name).status == 0);
+  CHECK_THAT(reply.out, says(fmt::format("= {} cells", shell.results()["grid"]["cells"].get<int>())) &&
+                            says("Timestep") && says("Memory"));
+  REQUIRE(shell.fieldfare("check -o out " + name).status == 0);
+  CHECK(shell.has("out/results.json"));
+}
+
+TEST_CASE("outputs are printed and saved, and an included file is safe in the output folder") {
+  const Shell shell;
+  shell.write("resolved.toml", line);
+  shell.write("study.toml", "include = 'resolved.toml'\n[outputs]\nreflection = 'real(s(1, 1, height * 0.05 GHz))'");
+  const Reply reply = shell.fieldfare("run study.toml -o .");
+  REQUIRE(reply.status == 0);
+  CHECK_THAT(reply.out, says("reflection "));
+  CHECK(shell.results(".")["outputs"]["reflection"] == shell.results(".")["s_parameters"]["real"][2][0][0]);
+  CHECK(shell.read("resolved.toml") == line);
+}
+
 TEST_CASE("old results go before a new run, and other files stay") {
   const Shell shell;
-  REQUIRE(shell.solve(line).status == 0);
+  REQUIRE(shell.solve(line + "[[monitors]]\nkind = 'field'\nname = 'E'").status == 0);
+  REQUIRE(shell.has("out/field-E-in-3GHz.vtr"));
   shell.write("out/network.s4p", "! A measurement\n");
   REQUIRE(shell.solve(edited(line, "impedance = 75", "excite = false")).status == 0);
   CHECK(shell.has("out/network.s1p"));
   CHECK_FALSE(shell.has("out/network.s2p"));
+  CHECK_FALSE(shell.has("out/z-parameters.csv"));
+  CHECK_FALSE(shell.has("out/field-E-in-3GHz.vtr"));
   CHECK(shell.has("out/network.s4p"));
 }
 
@@ -128,7 +159,8 @@ TEST_CASE("a wrong command line ends with status 2") {
   const auto [arguments, message] = GENERATE(table<std::string, std::string>({
       {"", "--help"},
       {"rnu model.toml", "Did you mean \"run\"?"},
-      {"check model.toml", "not supported yet"},
+      {"compare model.toml", "not supported yet"},
+      {"check model.toml --set height=-40", "model.toml:"},
       {"run absent.toml", "No such file"},
       {"run stdout", "ends in .toml"},
       {"run model.toml --device gpu", "no GPU can be used"},

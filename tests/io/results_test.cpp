@@ -4,9 +4,12 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "fieldfare/io/csv/radiation_tables.hpp"
 #include "fieldfare/io/csv/tables.hpp"
+#include "fieldfare/io/labels.hpp"
 #include "fieldfare/io/report/page.hpp"
 #include "fieldfare/io/report/plot.hpp"
+#include "fieldfare/io/report/views.hpp"
 #include "fieldfare/io/touchstone/writer.hpp"
 #include "support/messages.hpp"
 
@@ -29,6 +32,18 @@ SParameters numbered_network(const std::vector<double>& impedances, std::optiona
     }
   }
   return network;
+}
+
+/// A short dipole along z, whose directivity is the number of the frequency.
+FarField dipole_field(const std::string& name, const std::string& excitation, int frequencies) {
+  FarField field{name, excitation, {}, {0, pi / 2, pi}, {0, pi / 2, pi, 1.5 * pi, 2 * pi}};
+  for (int f = 1; f <= frequencies; ++f) {
+    field.frequencies.push_back(f * 1e9);
+    Pattern& pattern = field.patterns.emplace_back(
+        Pattern{.e_phi = std::vector<Complex>(15), .peak_field = 2, .directivity = 1.0 * f, .gain = 0.1});
+    for (const double theta : field.theta) pattern.e_theta.insert(pattern.e_theta.end(), 5, theta == pi / 2 ? 2 : 0);
+  }
+  return field;
 }
 
 using Rows = std::vector<std::vector<double>>;
@@ -102,6 +117,40 @@ TEST_CASE("results.json has a key only where it applies") {
   CHECK_FALSE(json["run"].contains("error_estimate"));
 }
 
+TEST_CASE("far-field figures are listed by excitation and frequency") {
+  const Results results{.far_fields = {dipole_field("=far", "in", 2), dipole_field("=far", "out", 2)},
+                        .outputs = {{"match", -3}, {"lost", NAN}}};
+  const auto json = nlohmann::json::parse(io::json::format_results({}, results));
+  CHECK(json["monitors"]["=far"]["directivity"] == R"([[1, 2], [1, 2]])"_json);
+  CHECK(json["monitors"]["=far"]["excitations"] == R"(["in", "out"])"_json);
+  CHECK_FALSE(json["monitors"]["=far"].contains("backscatter"));
+  CHECK(json["outputs"] == R"({"match": -3, "lost": null})"_json);
+  CHECK_THAT(
+      io::csv::format_patterns({}, results.far_fields),
+      says("directivity (dBi),gain (dBi),axial_ratio (dB)\n") && says("\n'=far,out,1e+09,90,270,2,0,0,0,0,-10,60\n"));
+}
+
+TEST_CASE("mixed-mode entries are named by mode and pair") {
+  const SParameters mixed{.ports = {"a:differential", "b:differential", "a:common", "b:common", "alone"}};
+  CHECK(io::s_label(mixed, 1, 0) == "Sdd21");
+  CHECK(io::s_label(mixed, 3, 0) == "Scd21");
+  CHECK(io::s_label(mixed, 4, 2) == "Ssc31");
+}
+
+TEST_CASE("a drawing is to scale, and stays small however many shapes there are") {
+  Model model;
+  model.domain.box = Box{{0, 0, 0}, {1, 1, 1}};
+  model.shapes = {{.material = "pec", .geometry = *model.domain.box},
+                  {.material = "pec", .geometry = Box{{0, 0, 0}, {0.5, 1, 1}}}};
+  // The window is 1.08 m wide, on 247.5 pixels.
+  CHECK_THAT(io::report::draw_model(model), says("M9.2 238.3H238.3V9.2H9.2z") && says("M9.2 238.3H123."));
+  model.shapes = {
+      {.material = "pec", .geometry = Sphere{{}, 0.002}, .repeat = {{200, {0.005, 0, 0}}, {200, {0, 0.005, 0}}}}};
+  const std::string drawing = io::report::draw_model(model);
+  CHECK(drawing.size() < 600'000);
+  CHECK_THAT(drawing, says("more shapes than are drawn"));
+}
+
 TEST_CASE("CSV keeps a user's name as text, and each channel's own times") {
   const Trace trace{.name = "=a,\"b\"",
                     .channels = {{.name = "Ex", .interval = 2, .samples = {5, 6}},
@@ -120,7 +169,13 @@ TEST_CASE("the report puts verdict and warnings first, and keeps a user's text a
                   .traces = {{.name = markup, .channels = {{.name = "voltage", .interval = 1e-12, .samples = {0, 0}}}}},
                   .warnings = {{"code", markup}}};
   results.s_parameters->ports[0] = markup;
-  const std::string page = io::report::format_page({.title = markup}, results, markup);
+  results.far_fields = {dipole_field(markup, markup, 7)};
+  results.fluxes = {{markup, markup, {1e9}, {1}}};
+  results.tdrs = {{markup, markup, 1e-10, {0, 1e-9}, {50, 60}}};
+  results.outputs = {{markup, 1}};
+  Model model{.title = markup, .materials = {{markup, {}}}, .shapes = {{markup, markup, Box{}}}, .ports = {{markup}}};
+  model.domain.box = Box{{0, 0, 0}, {1, 1, 1}};
+  const std::string page = io::report::format_page(model, results, markup);
   CHECK_THAT(page, !says("<script") && !says("http") && !says("nan") && says("S21") && says("Frequency (GHz)"));
   CHECK(page.find("Not converged") < page.find("Warning:"));
   CHECK(page.find("Warning:") < page.find("<figure"));

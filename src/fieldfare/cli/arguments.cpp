@@ -93,7 +93,7 @@ void add_run_options(CLI::App& app, RunCommand& command) {
 }
 
 void check_command(std::string_view word) {
-  const Words commands{"run", "info"}, unsupported{"check", "compare", "solve", "openems"};
+  const Words commands{"run", "check", "openems", "info"}, unsupported{"compare", "solve"};
   if (word.starts_with('-') || std::ranges::count(commands, word) > 0) return;
   if (std::ranges::count(unsupported, word) > 0) {
     throw InputError(
@@ -115,6 +115,9 @@ Command parse_arguments(int count, const char* const* arguments) {
   CLI::App& run = *app.add_subcommand("run", "Solve a model and write its results");
   add_run_options(run, command);
   run.footer("Exit status: 0 done; 2 the input is wrong; 3 no trustworthy result; 1 anything else.");
+  CLI::App& check = *app.add_subcommand("check", "Grid a model, forecast memory and time, and draw it; solve nothing");
+  add_run_options(check, command);
+  app.add_subcommand("openems", "Take the place of the openEMS program, with its options and its files");
   app.add_subcommand("info", "Show the version and the devices, and why a GPU is not in use");
 
   if (count > 1) check_command(arguments[1]);
@@ -125,8 +128,12 @@ Command parse_arguments(int count, const char* const* arguments) {
     app.exit(request, text);
     return PrintCommand{text.str()};
   } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}\nSee: fieldfare {}--help", error.what(), run.parsed() ? "run " : ""));
+    throw InputError(fmt::format("{}\nSee: fieldfare {}--help", error.what(),
+                                 run.parsed()     ? "run "
+                                 : check.parsed() ? "check "
+                                                  : ""));
   }
+  if (check.parsed()) return CheckCommand{command};
   return run.parsed() ? Command{command} : InfoCommand{};
 }
 

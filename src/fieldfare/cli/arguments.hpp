@@ -11,6 +11,8 @@ struct RunCommand {
   bool quiet = false;
 };
 
+struct CheckCommand : RunCommand {};
+
 struct InfoCommand {};
 
 /// Help, or the version.
@@ -18,7 +20,7 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, InfoCommand, PrintCommand>;
+using Command = std::variant<RunCommand, CheckCommand, InfoCommand, PrintCommand>;
 
 /// Throws InputError.
 Command parse_arguments(int count, const char* const* arguments);

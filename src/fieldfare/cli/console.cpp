@@ -4,7 +4,11 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <span>
+
 #include "fieldfare/base/units.hpp"
+#include "fieldfare/io/labels.hpp"
 #include "fieldfare/io/report/summary.hpp"
 #include "fieldfare/run/output_folder.hpp"
 #include "fieldfare/run/progress_line.hpp"
@@ -15,7 +19,7 @@ namespace {
 using io::report::Fact;
 
 constexpr double seconds_between_bars = 0.1, seconds_between_lines = 10;
-constexpr std::size_t most_facts = 24;
+constexpr std::size_t most_facts = 24, least_label_width = 10;
 
 /// One less than the width, since a full line would wrap.
 int usable_columns() {
@@ -23,10 +27,21 @@ int usable_columns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col - 1 : 79;
 }
 
-void print(const std::vector<Fact>& facts) {
-  for (std::size_t i = 0; i < std::min(facts.size(), most_facts); ++i)
-    fmt::print("{:<9}{}\n", facts[i].label, facts[i].value);
-  if (facts.size() > most_facts) fmt::print("and {} more in the report\n", facts.size() - most_facts);
+void print(const std::vector<Fact>& facts, std::size_t most = most_facts) {
+  const std::span shown = std::span(facts).first(std::min(facts.size(), most));
+  std::size_t width = least_label_width;
+  for (const Fact& fact : shown) width = std::max(width, fact.label.size());
+  for (const Fact& fact : shown) fmt::print("{:<{}} {}\n", fact.label, width, fact.value);
+  if (facts.size() > most) fmt::print("and {} more in the report\n", facts.size() - most);
+}
+
+std::vector<Fact> far_field_facts(const std::vector<FarField>& fields) {
+  std::vector<Fact> facts;
+  for (const FarField& field : fields) {
+    facts.push_back({"Far field", io::record_label(field)});
+    std::ranges::move(io::report::far_field_facts(field), std::back_inserter(facts));
+  }
+  return facts;
 }
 
 std::string describe(const Device& device) {
@@ -63,10 +78,23 @@ void Console::clear_bar() {
 void print_summary(const run::Outcome& outcome) {
   const Results& results = outcome.results;
   fmt::print("{}\n", io::report::verdict(results.run));
-  if (results.s_parameters) print(io::report::network_facts(*results.s_parameters));
+  if (const auto& network = results.s_parameters) {
+    print(io::report::network_facts(results.mixed_mode ? *results.mixed_mode : *network));
+    print(io::report::port_mode_facts(results.port_modes, network->frequencies));
+  }
+  print(io::report::tdr_facts(results.tdrs));
+  print(far_field_facts(results.far_fields));
+  print(io::report::flux_facts(results.fluxes));
   if (results.modes) print(io::report::mode_facts(*results.modes));
+  print(io::report::output_facts(results.outputs), results.outputs.size());
   print(io::report::run_facts(results));
   print({{"Report", (outcome.output_folder / run::report_file).string()}});
+}
+
+void print_forecast(const run::Checked& checked) {
+  fmt::print("The model is valid. Nothing was solved.\n");
+  print(io::report::forecast_facts(checked.forecast, checked.device));
+  print({{"Drawing", checked.page.string()}});
 }
 
 void print_info() {

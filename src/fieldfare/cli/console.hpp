@@ -31,6 +31,7 @@ class Console {
 
 /// These go to standard output.
 void print_summary(const run::Outcome& outcome);
+void print_forecast(const run::Checked& checked);
 void print_info();
 
 }  // namespace fieldfare::cli

@@ -39,6 +39,14 @@ ExitStatus execute(const RunCommand& command) {
                   .c_str());
 }
 
+ExitStatus execute(const CheckCommand& command) {
+  const run::Checked checked = run::check_model(command.request);
+  Console console(command.quiet);
+  for (const Warning& warning : checked.forecast.warnings) console.warn(warning);
+  if (!command.quiet) print_forecast(checked);
+  return done;
+}
+
 ExitStatus execute(const InfoCommand&) {
   print_info();
   return done;

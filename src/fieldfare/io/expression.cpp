@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <muParser.h>
+#include <omp.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <mutex>
@@ -87,6 +89,49 @@ double first_value(mu::Parser& parser, std::string_view text, const Origin& orig
   }
 }
 
+/// An expression in variables. A parser holds the values that it works on, so each thread of a team has its own.
+class Compiled {
+ public:
+  Compiled(std::string_view text, std::vector<std::string> variables, mu::valmap_type constants, const Origin& origin)
+      : text_(text), variables_(std::move(variables)), constants_(std::move(constants)) {
+    for (const std::string& variable : variables_) constants_.erase(variable);
+    prepare(seats_[0], origin);
+  }
+
+  double evaluate(std::span<const double> values) {
+    FF_ASSERT(values.size() == variables_.size());
+    Seat& seat = seats_[omp_get_thread_num() % seats_.size()];
+    const std::lock_guard lock(seat.turn);
+    if (!seat.parser) prepare(seat, {});
+    std::ranges::copy(values, seat.values.begin());
+    return seat.parser->Eval();
+  }
+
+ private:
+  struct alignas(64) Seat {
+    std::unique_ptr<mu::Parser> parser;
+    std::vector<double> values;
+    std::mutex turn;
+  };
+
+  void prepare(Seat& seat, const Origin& origin) const {
+    static std::mutex shared_locale;  // muparser keeps one for all its parsers.
+    const std::lock_guard lock(shared_locale);
+    mu::Parser& parser = *(seat.parser = std::make_unique<mu::Parser>());
+    seat.values.resize(variables_.size());
+    define_operators(parser);
+    define_functions(parser);
+    for (const auto& [name, value] : constants_) parser.DefineConst(name, value);
+    for (std::size_t i = 0; i < variables_.size(); ++i) parser.DefineVar(variables_[i], &seat.values[i]);
+    first_value(parser, text_, origin);
+  }
+
+  std::string text_;
+  std::vector<std::string> variables_;
+  mu::valmap_type constants_;
+  std::array<Seat, 32> seats_;
+};
+
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text) {
@@ -135,26 +180,8 @@ double Calculator::evaluate(std::string_view text, const Origin& origin) {
 
 Calculator::Function Calculator::compile(std::string_view text, const std::vector<std::string>& variables,
                                          const Origin& origin) const {
-  struct Compiled {
-    mu::Parser parser;
-    std::vector<double> values;
-    std::mutex turn;
-  };
-  const auto compiled = std::make_shared<Compiled>();
-  compiled->values.resize(variables.size());
-  define_operators(compiled->parser);
-  define_functions(compiled->parser);
-  for (const auto& [name, value] : state_->parser.GetConst()) {
-    if (std::ranges::find(variables, name) == variables.end()) compiled->parser.DefineConst(name, value);
-  }
-  for (std::size_t i = 0; i < variables.size(); ++i) compiled->parser.DefineVar(variables[i], &compiled->values[i]);
-  first_value(compiled->parser, text, origin);
-  return [compiled](std::span<const double> values) {
-    FF_ASSERT(values.size() == compiled->values.size());
-    const std::lock_guard lock(compiled->turn);
-    std::ranges::copy(values, compiled->values.begin());
-    return compiled->parser.Eval();
-  };
+  const auto compiled = std::make_shared<Compiled>(text, variables, state_->parser.GetConst(), origin);
+  return [compiled](std::span<const double> values) { return compiled->evaluate(values); };
 }
 
 }  // namespace fieldfare::io

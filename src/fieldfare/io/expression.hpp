@@ -20,7 +20,7 @@ std::optional<double> parse_number(std::string_view text);
 /// Evaluates expressions in named constants. Bad text throws InputError at `origin`. Results may be infinite or NaN.
 class Calculator {
  public:
-  /// Takes the values of its variables. Calls to it and its copies take turns, so it may be shared by threads.
+  /// Takes the values of its variables. It may be shared by threads.
   using Function = std::function<double(std::span<const double>)>;
 
   Calculator();

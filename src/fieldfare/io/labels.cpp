@@ -5,10 +5,25 @@
 #include <algorithm>
 #include <cmath>
 
-namespace fieldfare::io {
+#include "fieldfare/base/constants.hpp"
 
-std::string s_label(const SParameters& network, std::size_t to, std::size_t from) {
-  return fmt::format("S{}{}{}", to + 1, network.ports.size() < 10 ? "" : "_", from + 1);
+namespace fieldfare::io {
+namespace {
+
+template <auto member>
+std::optional<double> member_of(const Pattern& pattern) {
+  return pattern.*member;
+}
+
+}  // namespace
+
+std::string s_label(const SParameters& network, std::size_t to, std::size_t from, char symbol) {
+  std::size_t pairs = 0;
+  while (pairs < network.ports.size() && network.ports[pairs].ends_with(differential_suffix)) ++pairs;
+  const auto mode = [&](std::size_t row) { return pairs == 0 ? "" : row < pairs ? "d" : row < 2 * pairs ? "c" : "s"; };
+  const auto number = [&](std::size_t row) { return 1 + (row < pairs ? row : row - pairs); };
+  return fmt::format("{}{}{}{}{}{}", symbol, mode(to), mode(from), number(to),
+                     network.ports.size() - pairs < 10 ? "" : "_", number(from));
 }
 
 std::vector<Complex> s_curve(const SParameters& network, std::size_t to, std::size_t from) {
@@ -28,8 +43,11 @@ std::vector<std::size_t> excited_ports(const SParameters& network) {
 
 double decibels(Complex amplitude) { return 20 * std::log10(std::abs(amplitude)); }
 
-std::string trace_label(const Trace& trace) {
-  return trace.excitation.empty() ? trace.name : trace.name + " from " + trace.excitation;
+double power_decibels(double power) { return 10 * std::log10(power); }
+double degrees(double radians) { return radians * 180 / pi; }
+
+Complex input_impedance(Complex reflection, Complex reference) {
+  return reference * (1.0 + reflection) / (1.0 - reflection);
 }
 
 std::string_view unit_of(const Channel& channel) {
@@ -47,5 +65,23 @@ std::vector<double> sample_times(const Channel& channel) {
 }
 
 std::string_view name(Precision precision) { return precision == Precision::float32 ? "single" : "double"; }
+
+std::span<const PatternFigure> pattern_figures() {
+  constexpr std::string_view port = "an s-parameters study", wave = "a scattering study";
+  static constexpr PatternFigure figures[] = {
+      {.name = "directivity", .of = member_of<&Pattern::directivity>, .follows_pattern = true},
+      {.name = "gain", .of = member_of<&Pattern::gain>, .needs = port, .follows_pattern = true},
+      {.name = "realized_gain", .of = member_of<&Pattern::realized_gain>, .needs = port, .follows_pattern = true},
+      {.name = "radiation_efficiency", .of = member_of<&Pattern::radiation_efficiency>, .needs = port},
+      {.name = "total_efficiency", .of = member_of<&Pattern::total_efficiency>, .needs = port},
+      {.name = "axial_ratio", .of = member_of<&Pattern::axial_ratio>, .power = false},
+      {.name = "radiated_power", .of = member_of<&Pattern::radiated_power>, .unit = "W"},
+      {.name = "backscatter", .of = member_of<&Pattern::backscatter>, .unit = "m2", .needs = wave},
+      {.name = "scattering_cross_section",
+       .of = member_of<&Pattern::scattering_cross_section>,
+       .unit = "m2",
+       .needs = wave}};
+  return figures;
+}
 
 }  // namespace fieldfare::io

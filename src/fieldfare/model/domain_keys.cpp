@@ -143,6 +143,10 @@ Keys declare(GridRequest& grid) {
   return table;
 }
 
+std::string_view wall_name(const Wall& wall) {
+  return wall.kind == WallKind::metal ? wall.material : wall_kinds[static_cast<int>(wall.kind)];
+}
+
 void check_domain(const Model& model) {
   const Domain& domain = model.domain;
   if (find_material(model, domain.background, domain.origin, "background").perfect_conductor) {

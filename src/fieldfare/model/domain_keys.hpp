@@ -8,6 +8,9 @@ namespace fieldfare {
 Keys declare(Domain& domain);
 Keys declare(GridRequest& grid);
 
+/// As a model would write it.
+std::string_view wall_name(const Wall& wall);
+
 void check_domain(const Model& model);
 void check_grid(const Model& model);
 

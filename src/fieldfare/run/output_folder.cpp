@@ -7,6 +7,7 @@
 #include <fstream>
 #include <utility>
 
+#include "fieldfare/io/csv/radiation_tables.hpp"
 #include "fieldfare/io/csv/tables.hpp"
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/json/results.hpp"
@@ -14,6 +15,7 @@
 #include "fieldfare/io/report/page.hpp"
 #include "fieldfare/io/toml/writer.hpp"
 #include "fieldfare/io/touchstone/writer.hpp"
+#include "fieldfare/io/vtk/field_monitors.hpp"
 
 namespace fieldfare::run {
 namespace {
@@ -22,9 +24,14 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view results_file = "results.json", resolved_file = "resolved.toml",
                            network_table = "s-parameters.csv", modes_table = "modes.csv", traces_table = "traces.csv",
-                           spectra_table = "spectra.csv", network_stem = "network";
-constexpr std::string_view fixed_names[] = {results_file, resolved_file, report_file,  network_table,
-                                            modes_table,  traces_table,  spectra_table};
+                           spectra_table = "spectra.csv", impedance_table = "z-parameters.csv",
+                           mixed_mode_table = "mixed-mode.csv", port_modes_table = "port-modes.csv",
+                           tdr_table = "tdr.csv", far_fields_table = "far-fields.csv", patterns_table = "patterns.csv",
+                           flux_table = "flux.csv", outputs_table = "outputs.csv", network_stem = "network";
+constexpr std::string_view fixed_names[] = {results_file,     resolved_file,    report_file,   network_table,
+                                            modes_table,      traces_table,     spectra_table, impedance_table,
+                                            mixed_mode_table, port_modes_table, tdr_table,     far_fields_table,
+                                            patterns_table,   flux_table,       outputs_table};
 
 /// Its name depends on the number of ports, and a user's measurement could have such a name too.
 bool is_our_touchstone(const fs::path& file) {
@@ -50,7 +57,12 @@ OutputFolder::OutputFolder(fs::path folder, fs::path model_file)
 
 bool OutputFolder::is_model_file(std::string_view name) const {
   std::error_code missing;
-  return equivalent(folder_ / name, model_file_, missing);
+  return std::ranges::any_of(inputs_,
+                             [&](const fs::path& input) { return equivalent(folder_ / name, input, missing); });
+}
+
+void OutputFolder::protect(const std::set<fs::path>& included) {
+  inputs_.insert(inputs_.end(), included.begin(), included.end());
 }
 
 void OutputFolder::remove_old_results() {
@@ -60,7 +72,7 @@ void OutputFolder::remove_old_results() {
     if (!is_model_file(name)) remove(folder_ / name);
   }
   for (const auto& entry : fs::directory_iterator(folder_)) {
-    if (is_our_touchstone(entry)) remove(entry);
+    if (is_our_touchstone(entry) || io::vtk::is_field_monitor_file(entry)) remove(entry);
   }
 }
 
@@ -73,20 +85,41 @@ void OutputFolder::claim(std::vector<std::string> names) {
   claimed_ = std::move(names);
 }
 
-void OutputFolder::write(const Model& model, Results& results, const Stopwatch& clock) const {
-  const auto put = [&](std::string_view name, const std::string& text) {
-    if (!is_model_file(name)) io::write_file(folder_ / name, text);
-  };
-  if (io::toml::can_format(model)) put(resolved_file, io::toml::format_model(model));
-  if (const auto& network = results.s_parameters; network && !io::excited_ports(*network).empty()) {
-    put(std::string(network_stem) + io::touchstone::extension(*network),
-        io::touchstone::format_network(*network, results.run.converged));
-    put(network_table, io::csv::format_s_parameters(*network));
-  }
-  if (results.modes) put(modes_table, io::csv::format_modes(*results.modes));
+void OutputFolder::put(std::string_view name, const std::string& bytes) const {
+  if (!is_model_file(name)) io::write_file(folder_ / name, bytes);
+}
+
+void OutputFolder::write_network_tables(const Results& results) const {
+  const auto& network = results.s_parameters;
+  if (!network || io::excited_ports(*network).empty()) return;
+  put(std::string(network_stem) + io::touchstone::extension(*network),
+      io::touchstone::format_network(*network, results.run.converged));
+  put(network_table, io::csv::format_s_parameters(*network));
+  if (results.z_parameters) put(impedance_table, io::csv::format_z_parameters(*results.z_parameters));
+  if (results.mixed_mode) put(mixed_mode_table, io::csv::format_s_parameters(*results.mixed_mode));
+  if (!results.port_modes.empty())
+    put(port_modes_table, io::csv::format_port_modes(results.port_modes, network->frequencies));
+  if (!results.tdrs.empty()) put(tdr_table, io::csv::format_tdrs(results.tdrs));
+}
+
+void OutputFolder::write_monitor_tables(const Model& model, const Results& results) const {
   if (!results.traces.empty()) put(traces_table, io::csv::format_traces(results.traces));
   if (const std::string spectra = io::csv::format_spectra(results.traces); !spectra.empty())
     put(spectra_table, spectra);
+  if (!results.fluxes.empty()) put(flux_table, io::csv::format_fluxes(results.fluxes));
+  if (results.far_fields.empty()) return;
+  put(far_fields_table, io::csv::format_far_fields(results.far_fields));
+  put(patterns_table, io::csv::format_patterns(model, results.far_fields));
+}
+
+void OutputFolder::write(const Model& model, Results& results, const Stopwatch& clock) const {
+  if (io::toml::can_format(model)) put(resolved_file, io::toml::format_model(model));
+  write_network_tables(results);
+  write_monitor_tables(model, results);
+  io::vtk::format_field_monitors(model, results,
+                                 [&](std::string_view name, const std::string& bytes) { put(name, bytes); });
+  if (results.modes) put(modes_table, io::csv::format_modes(*results.modes));
+  if (!results.outputs.empty()) put(outputs_table, io::csv::format_outputs(results.outputs));
   results.run.total_seconds = clock.seconds();
   put(report_file, io::report::format_page(model, results, model_file_.filename().string()));
   put(results_file, io::json::format_results(model, results));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,10 +12,10 @@
 
 namespace fieldfare::run {
 
-inline constexpr std::string_view report_file = "report.html";
+inline constexpr std::string_view report_file = "report.html", check_file = "check.html";
 
-/// The folder that takes the results of one model file. It is made only when there are results, and the model file
-/// is safe in it.
+/// The folder that takes the results of one model file. It is made only when there are results, and the files of
+/// the model are safe in it.
 class OutputFolder {
  public:
   /// Throws InputError if the folder could not be written, so that no solve is wasted.
@@ -22,6 +23,8 @@ class OutputFolder {
 
   [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
 
+  /// Keeps files that the model includes from being removed or overwritten.
+  void protect(const std::set<std::filesystem::path>& included);
   /// Counts files that the model names as results. Throws InputError if one is the model file or a file of ours.
   void claim(std::vector<std::string> names);
   /// Removes what an earlier run wrote, so that it cannot pass for the results of this one. Other files stay.
@@ -31,12 +34,16 @@ class OutputFolder {
   void create() const { create_directories(folder_); }
   /// Sets the run's total time. results.json comes last, so a folder that has it is complete.
   void write(const Model& model, Results& results, const Stopwatch& clock) const;
+  void put(std::string_view name, const std::string& bytes) const;
 
  private:
   [[nodiscard]] bool is_model_file(std::string_view name) const;
+  void write_network_tables(const Results& results) const;
+  void write_monitor_tables(const Model& model, const Results& results) const;
 
   std::filesystem::path folder_;
   std::filesystem::path model_file_;
+  std::vector<std::filesystem::path> inputs_{model_file_};
   std::vector<std::string> claimed_;
   bool cleared_ = false;
 };

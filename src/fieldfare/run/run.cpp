@@ -5,6 +5,8 @@
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/openems/reader.hpp"
 #include "fieldfare/io/openems/writer.hpp"
+#include "fieldfare/io/outputs/outputs.hpp"
+#include "fieldfare/io/report/page.hpp"
 #include "fieldfare/io/toml/reader.hpp"
 #include "fieldfare/model/validate.hpp"
 #include "fieldfare/run/output_folder.hpp"
@@ -31,10 +33,24 @@ Format format_of(const std::filesystem::path& file) {
                   extension == ".json" ? "Palace files are not supported yet" : "this kind of file is not known"));
 }
 
-Model read_model(const Request& request, Format format) {
-  if (format == Format::toml) return io::toml::read_model(request.model_file, request.parameters);
-  Model model = openems::read_model(request.model_file, {.parameters = request.parameters});
-  validate(model);
+OutputFolder folder_for(const Request& request) {
+  return {request.output_folder.empty() ? request.model_file.stem().concat("-results") : request.output_folder,
+          request.model_file};
+}
+
+/// Also tells the folder which files the model reads and writes.
+Model read_model(const Request& request, Format format, OutputFolder& folder) {
+  Model model;
+  if (format == Format::toml) {
+    std::set<std::filesystem::path> included;
+    model = io::toml::read_model(request.model_file, request.parameters, &included);
+    folder.protect(included);
+  } else {
+    model = openems::read_model(request.model_file, {.parameters = request.parameters});
+    validate(model);
+    folder.claim(openems::output_names(model));
+  }
+  model.study.method = request.method.value_or(model.study.method);
   return model;
 }
 
@@ -42,16 +58,16 @@ Model read_model(const Request& request, Format format) {
 
 Outcome run_model(const Request& request, const Listener& listener) {
   const Format format = format_of(request.model_file);
-  OutputFolder folder(
-      request.output_folder.empty() ? request.model_file.stem().concat("-results") : request.output_folder,
-      request.model_file);
+  OutputFolder folder = folder_for(request);
   Solver solver(request);
-  Model model = read_model(request, format);
-  model.study.method = request.method.value_or(model.study.method);
-  std::optional<openems::Outputs> openems_outputs;
+  const Model model = read_model(request, format, folder);
+  std::optional<openems::Outputs> openems_files;
+  FrameSink frames;
   if (format == Format::openems) {
-    folder.claim(openems::output_names(model));
-    openems_outputs.emplace(model, folder.path());
+    frames = [&, write = openems_files.emplace(model, folder.path()).frames()](const Frame& frame) {
+      folder.remove_old_results();
+      write(frame);
+    };
   }
 
   bool interrupted = false;
@@ -60,16 +76,29 @@ Outcome run_model(const Request& request, const Listener& listener) {
     interrupted = interrupted || (listener.progress && !listener.progress(state));
     return !interrupted;
   };
-  auto [resolved, results] =
-      solver.solve(model, {progress, listener.warn}, openems_outputs ? openems_outputs->frames() : FrameSink{});
+  auto [resolved, results] = solver.solve(model, {progress, listener.warn}, frames);
+  for (const Warning& warning : io::outputs::evaluate(model, results)) {
+    results.warnings.push_back(warning);
+    if (listener.warn) listener.warn(warning);
+  }
 
   folder.remove_old_results();
   folder.create();
-  if (openems_outputs) openems_outputs->finish(results);
+  if (openems_files) openems_files->finish(results);
   folder.write(resolved, results, solver.clock());
   const bool own_limits = format == Format::openems || model.study.steps.has_value();
   const bool finished = results.run.converged || (own_limits && !interrupted);
   return {std::move(results), folder.path(), finished};
+}
+
+Checked check_model(const Request& request) {
+  const Format format = format_of(request.model_file);
+  OutputFolder folder = folder_for(request);
+  Solver solver(request);
+  auto [forecast, device] = solver.forecast(read_model(request, format, folder));
+  folder.create();
+  folder.put(check_file, io::report::format_check_page(forecast, device, request.model_file.filename().string()));
+  return {std::move(forecast), device, folder.path() / check_file};
 }
 
 }  // namespace fieldfare::run

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "fieldfare/fdtd/engine.hpp"
+#include "fieldfare/fdtd/forecast.hpp"
 
 namespace fieldfare::run {
 
@@ -38,5 +39,15 @@ struct Outcome {
 
 /// Throws InputError if the input is wrong and SolveError if the fields diverge; the folder then holds no results.
 Outcome run_model(const Request& request, const Listener& listener = {});
+
+struct Checked {
+  fdtd::Forecast forecast;
+  Device device;  ///< The one that a run would choose.
+  std::filesystem::path page;
+};
+
+/// Does all that a run does before its first step, and throws what that would. It writes one page that draws the
+/// model, and leaves the results in the folder alone.
+Checked check_model(const Request& request);
 
 }  // namespace fieldfare::run

@@ -55,6 +55,20 @@ fdtd::StepperOptions Solver::options() {
           request_.device_memory};
 }
 
+template <class Work, class Warn>
+auto Solver::where_it_fits(Work work, Warn warn) {
+  const fdtd::StepperOptions first_choice = options();
+  try {
+    return work(first_choice);
+  } catch (const MemoryError& error) {
+    if (!first_choice.device.is_gpu() || request_.device == DeviceChoice::gpu || request_.schedule) throw;
+    const std::string_view reason = error.what();
+    warn({"moved-to-cpu",
+          fmt::format("{} Trying the CPU instead, which is much slower.", reason.substr(0, reason.find('\n')))});
+  }
+  return work({Device::cpu(request_.threads), request_.precision});
+}
+
 Solution Solver::solve(const Model& model, const Listener& listener, const FrameSink& frames) {
   WarningLog log(listener);
   log.add(model.warnings);
@@ -68,16 +82,16 @@ Solution Solver::solve(const Model& model, const Listener& listener, const Frame
     solution.results.warnings = log.all();
     return solution;
   };
-  const fdtd::StepperOptions first_choice = options();
-  try {
-    return solve_with(first_choice);
-  } catch (const MemoryError& error) {
-    if (!first_choice.device.is_gpu() || request_.device == DeviceChoice::gpu || request_.schedule) throw;
-    const std::string_view reason = error.what();
-    log.add({{"moved-to-cpu",
-              fmt::format("{} Trying the CPU instead, which is much slower.", reason.substr(0, reason.find('\n')))}});
-  }
-  return solve_with({Device::cpu(request_.threads), request_.precision});
+  return where_it_fits(solve_with, [&](const Warning& warning) { log.add({warning}); });
+}
+
+std::pair<fdtd::Forecast, Device> Solver::forecast(const Model& model) {
+  std::vector<Warning> warnings;
+  auto found = where_it_fits(
+      [&](const fdtd::StepperOptions& chosen) { return std::pair{fdtd::forecast(model, chosen), chosen.device}; },
+      [&](const Warning& warning) { warnings.push_back(warning); });
+  found.first.warnings.insert(found.first.warnings.begin(), warnings.begin(), warnings.end());
+  return found;
 }
 
 }  // namespace fieldfare::run

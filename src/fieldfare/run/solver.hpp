@@ -2,6 +2,7 @@
 #pragma once
 
 #include <future>
+#include <utility>
 
 #include "fieldfare/base/stopwatch.hpp"
 #include "fieldfare/run/run.hpp"
@@ -22,12 +23,18 @@ class Solver {
   /// once, and the results hold them all.
   Solution solve(const Model& model, const Listener& listener, const FrameSink& frames = {});
 
+  /// The same choice, without stepping.
+  std::pair<fdtd::Forecast, Device> forecast(const Model& model);
+
   /// Waits for the driver. Throws InputError if a GPU was asked for and none can be used.
   fdtd::StepperOptions options();
   /// Runs since construction.
   [[nodiscard]] const Stopwatch& clock() const { return clock_; }
 
  private:
+  template <class Work, class Warn>
+  auto where_it_fits(Work work, Warn warn);
+
   Request request_;
   Stopwatch clock_;
   std::shared_future<GpuSurvey> gpus_;

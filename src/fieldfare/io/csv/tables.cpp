@@ -3,47 +3,33 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <span>
 
-#include "fieldfare/base/constants.hpp"
+#include "fieldfare/io/csv/table.hpp"
 #include "fieldfare/io/labels.hpp"
 
 namespace fieldfare::io::csv {
 namespace {
 
-/// A heading starts with a word of ours, so no spreadsheet takes a user's name in it for a formula.
 struct Column {
   std::string heading;
   std::vector<double> values;
 };
 
-std::string quote(const std::string& text) {
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
-
-/// A cell is empty past the end of its column, and where the value is not finite.
+/// A cell is empty past the end of its column.
 std::string format_table(const std::vector<Column>& columns) {
-  std::string text;
+  std::vector<std::string> headings;
   std::size_t rows = 0;
   for (const Column& column : columns) {
-    text.append(quote(column.heading)).push_back(&column == &columns.back() ? '\n' : ',');
+    headings.push_back(column.heading);
     rows = std::max(rows, column.values.size());
   }
+  Table table(headings);
   for (std::size_t row = 0; row < rows; ++row) {
-    for (const Column& column : columns) {
-      if (row < column.values.size() && std::isfinite(column.values[row])) {
-        char digits[32];
-        text.append(digits, std::to_chars(digits, std::end(digits), column.values[row]).ptr);
-      }
-      text += &column == &columns.back() ? '\n' : ',';
-    }
+    for (const Column& column : columns) table << (row < column.values.size() ? column.values[row] : NAN);
   }
-  return text;
+  return std::move(table).text();
 }
 
 Column column_of(std::string heading, std::span<const Complex> values, double (*part)(Complex)) {
@@ -54,7 +40,7 @@ Column column_of(std::string heading, std::span<const Complex> values, double (*
 
 double real_part(Complex value) { return value.real(); }
 double imaginary_part(Complex value) { return value.imag(); }
-double degrees(Complex value) { return std::arg(value) * 180 / pi; }
+double phase(Complex value) { return degrees(std::arg(value)); }
 
 }  // namespace
 
@@ -67,9 +53,50 @@ std::string format_s_parameters(const SParameters& network) {
       columns.push_back(column_of(label + " real", values, real_part));
       columns.push_back(column_of(label + " imag", values, imaginary_part));
       columns.push_back(column_of(label + " (dB)", values, decibels));
-      columns.push_back(column_of(label + " (deg)", values, degrees));
+      columns.push_back(column_of(label + " (deg)", values, phase));
     }
   }
+  return format_table(columns);
+}
+
+std::string format_z_parameters(const SParameters& network) {
+  std::vector<Column> columns{{"frequency (Hz)", network.frequencies}};
+  for (std::size_t from = 0; from < network.ports.size(); ++from) {
+    for (std::size_t to = 0; to < network.ports.size(); ++to) {
+      const std::vector<Complex> values = s_curve(network, to, from);
+      const std::string label = s_label(network, to, from, 'Z');
+      columns.push_back(column_of(label + " real (ohm)", values, real_part));
+      columns.push_back(column_of(label + " imag (ohm)", values, imaginary_part));
+    }
+  }
+  return format_table(columns);
+}
+
+std::string format_port_modes(const std::vector<PortMode>& modes, const std::vector<double>& frequencies) {
+  std::vector<Column> columns{{"frequency (Hz)", frequencies}};
+  for (const PortMode& mode : modes) {
+    columns.push_back(column_of(fmt::format("impedance real of {} (ohm)", mode.name), mode.impedance, real_part));
+    columns.push_back(column_of(fmt::format("impedance imag of {} (ohm)", mode.name), mode.impedance, imaginary_part));
+    columns.push_back(column_of(fmt::format("alpha of {} (Np/m)", mode.name), mode.propagation, real_part));
+    columns.push_back(column_of(fmt::format("beta of {} (rad/m)", mode.name), mode.propagation, imaginary_part));
+    columns.push_back({"effective permittivity of " + mode.name, mode.effective_permittivity});
+  }
+  return format_table(columns);
+}
+
+std::string format_tdrs(const std::vector<Tdr>& tdrs) {
+  std::vector<Column> columns;
+  for (const Tdr& tdr : tdrs) {
+    columns.push_back({fmt::format("time of {} (s)", tdr.name), tdr.times});
+    columns.push_back({fmt::format("impedance of {} (ohm)", tdr.name), tdr.impedances});
+  }
+  return format_table(columns);
+}
+
+std::string format_outputs(const std::vector<std::pair<std::string, double>>& outputs) {
+  std::vector<Column> columns;
+  columns.reserve(outputs.size());
+  for (const auto& [name, value] : outputs) columns.push_back({name, {value}});
   return format_table(columns);
 }
 
@@ -87,7 +114,7 @@ std::string format_traces(const std::vector<Trace>& traces) {
   std::vector<Column> columns;
   for (const Trace& trace : traces) {
     for (const Channel& channel : trace.channels) {
-      const std::string label = fmt::format("{} at {}", channel.name, trace_label(trace));
+      const std::string label = fmt::format("{} at {}", channel.name, record_label(trace));
       columns.push_back({fmt::format("time of {} (s)", label), sample_times(channel)});
       columns.push_back({fmt::format("{} ({})", label, unit_of(channel)), channel.samples});
     }
@@ -99,10 +126,10 @@ std::string format_spectra(const std::vector<Trace>& traces) {
   std::vector<Column> columns;
   for (const Trace& trace : traces) {
     if (trace.frequencies.empty()) continue;
-    columns.push_back({fmt::format("frequency at {} (Hz)", trace_label(trace)), trace.frequencies});
+    columns.push_back({fmt::format("frequency at {} (Hz)", record_label(trace)), trace.frequencies});
     for (const Channel& channel : trace.channels) {
       const auto heading = [&](std::string_view part) {
-        return fmt::format("{} {} at {}", channel.name, part, trace_label(trace));
+        return fmt::format("{} {} at {}", channel.name, part, record_label(trace));
       };
       columns.push_back(column_of(heading("real"), channel.spectrum, real_part));
       columns.push_back(column_of(heading("imag"), channel.spectrum, imaginary_part));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <span>
 
@@ -13,9 +14,9 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// Regroups a flat array as rows of `width`.
-Json rows_of(const Json& flat, std::size_t width) {
+Json rows_of(Json flat, std::size_t width) {
   Json rows = Json::array();
-  for (std::size_t i = 0; i < flat.size(); ++i) rows[i / width].push_back(flat[i]);
+  for (std::size_t i = 0; i < flat.size(); ++i) rows[i / width].push_back(std::move(flat[i]));
   return rows;
 }
 
@@ -28,10 +29,10 @@ Json complex_parts(std::span<const Complex> values, int depth = 0, std::size_t w
     imag.push_back(known ? value.imag() : NAN);
   }
   for (int level = 0; level < depth; ++level) {
-    real = rows_of(real, width);
-    imag = rows_of(imag, width);
+    real = rows_of(std::move(real), width);
+    imag = rows_of(std::move(imag), width);
   }
-  return {{"real", real}, {"imag", imag}};
+  return {{"real", std::move(real)}, {"imag", std::move(imag)}};
 }
 
 Json to_json(const RunSummary& run) {
@@ -54,10 +55,20 @@ Json to_json(const GridSummary& grid) {
 }
 
 Json to_json(const SParameters& network) {
-  Json json{{"frequencies", network.frequencies}, {"ports", network.ports}};
-  json.update(complex_parts(network.values, 2, network.ports.size()));
-  json["impedances"] = complex_parts(network.impedances, 1, network.ports.size());
-  return json;
+  Json values = complex_parts(network.values, 2, network.ports.size());
+  return {{"frequencies", network.frequencies},
+          {"ports", network.ports},
+          {"real", std::move(values["real"])},
+          {"imag", std::move(values["imag"])},
+          {"impedances", complex_parts(network.impedances, 1, network.ports.size())}};
+}
+
+Json to_json(const PortMode& mode) {
+  return {{"line", mode.line},
+          {"cut_off", mode.cut_off ? Json(*mode.cut_off) : Json()},
+          {"impedance", complex_parts(mode.impedance)},
+          {"propagation", complex_parts(mode.propagation)},
+          {"effective_permittivity", mode.effective_permittivity}};
 }
 
 Json to_json(const std::vector<Mode>& modes) {
@@ -68,16 +79,50 @@ Json to_json(const std::vector<Mode>& modes) {
 }
 
 /// Each component as [excitation][frequency].
-Json monitor_spectra(const Model& model, const Results& results) {
+void add_spectra(Json& monitor, const Trace& trace) {
+  monitor["frequencies"] = trace.frequencies;
+  for (const Channel& channel : trace.channels) {
+    const Json parts = complex_parts(channel.spectrum);
+    for (const char* part : {"real", "imag"}) monitor[channel.name][part].push_back(parts[part]);
+  }
+}
+
+/// Each figure as [excitation][frequency].
+void add_far_field(Json& monitor, const FarField& field) {
+  monitor["frequencies"] = field.frequencies;
+  monitor["excitations"].push_back(field.excitation);
+  const auto add = [&](std::string_view key, const auto& figure_of) {
+    Json row = Json::array();
+    for (const Pattern& pattern : field.patterns) row.push_back(figure_of(pattern));
+    monitor[std::string(key)].push_back(std::move(row));
+  };
+  for (const PatternFigure& figure : pattern_figures()) {
+    if (figure.of(field.patterns.front()))
+      add(figure.name, [&](const Pattern& pattern) { return figure.of(pattern).value_or(NAN); });
+  }
+  add("peak_theta", std::mem_fn(&Pattern::peak_theta));
+  add("peak_phi", std::mem_fn(&Pattern::peak_phi));
+  monitor["ground_planes"] = field.ground_planes;
+  monitor["symmetry_planes"] = field.symmetry_planes;
+}
+
+void add_flux(Json& monitor, const Flux& flux) {
+  monitor["frequencies"] = flux.frequencies;
+  monitor["excitations"].push_back(flux.excitation);
+  monitor["power"].push_back(flux.power);
+}
+
+Json monitors_of(const Model& model, const Results& results) {
   Json monitors = Json::object();
   for (const Trace& trace : results.traces) {
-    if (trace.frequencies.empty() || std::ranges::count(model.monitors, trace.name, &PointMonitor::name) == 0) continue;
-    Json& entry = monitors[trace.name];
-    entry["frequencies"] = trace.frequencies;
-    for (const Channel& channel : trace.channels) {
-      const Json parts = complex_parts(channel.spectrum);
-      for (const char* part : {"real", "imag"}) entry[channel.name][part].push_back(parts[part]);
-    }
+    const bool is_monitor = std::ranges::count(model.monitors, trace.name, &PointMonitor::name) > 0;
+    if (is_monitor && !trace.frequencies.empty()) add_spectra(monitors[trace.name], trace);
+  }
+  for (const FarField& field : results.far_fields) add_far_field(monitors[field.name], field);
+  for (const Flux& flux : results.fluxes) add_flux(monitors[flux.name], flux);
+  for (const Tdr& tdr : results.tdrs) {
+    monitors[tdr.name] = {
+        {"port", tdr.port}, {"rise_time", tdr.rise_time}, {"times", tdr.times}, {"impedances", tdr.impedances}};
   }
   return monitors;
 }
@@ -87,12 +132,16 @@ Json monitor_spectra(const Model& model, const Results& results) {
 std::string format_results(const Model& model, const Results& results) {
   Json json{{"format", 1}, {"version", FF_VERSION}, {"run", to_json(results.run)}};
   if (results.grid) json["grid"] = to_json(*results.grid);
-  Json& warnings = json["warnings"] = Json::array();
+  json["warnings"] = Json::array();
   for (const Warning& warning : results.warnings)
-    warnings.push_back({{"code", warning.code}, {"message", warning.message}});
+    json["warnings"].push_back({{"code", warning.code}, {"message", warning.message}});
+  for (const auto& [name, value] : results.outputs) json["outputs"][name] = value;
   if (results.modes) json["modes"] = to_json(*results.modes);
   if (results.s_parameters) json["s_parameters"] = to_json(*results.s_parameters);
-  if (Json monitors = monitor_spectra(model, results); !monitors.empty()) json["monitors"] = std::move(monitors);
+  if (results.z_parameters) json["z_parameters"] = to_json(*results.z_parameters);
+  if (results.mixed_mode) json["mixed_mode"] = to_json(*results.mixed_mode);
+  for (const PortMode& mode : results.port_modes) json["port_modes"][mode.name] = to_json(mode);
+  if (Json monitors = monitors_of(model, results); !monitors.empty()) json["monitors"] = std::move(monitors);
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

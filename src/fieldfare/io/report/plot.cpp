@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "fieldfare/base/types.hpp"
+#include "fieldfare/io/report/html.hpp"
 
 namespace fieldfare::io::report {
 namespace {
@@ -30,14 +31,14 @@ struct Scale {
     high = std::max(high, value);
   }
 
-  void choose_ticks() {
+  void choose_ticks(int most = 8) {
     if (low > high) low = high = 0;
     if (const double size = std::max(std::abs(low), std::abs(high)); high - low <= 1e-9 * size + 1e-300) {
       const double margin = size > 1e-290 ? size / 10 : 1;
       low -= margin;
       high += margin;
     }
-    const double rough = (high - low) / 8, decade = std::pow(10, std::floor(std::log10(rough)));
+    const double rough = (high - low) / most, decade = std::pow(10, std::floor(std::log10(rough)));
     step = decade * (rough <= decade ? 1 : rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10);
   }
 
@@ -93,11 +94,6 @@ std::string draw_axes(const Plot& plot, const Scale& x, const Scale& y) {
                            (top + bottom) / 2, escape(plot.y_label));
 }
 
-std::string stroke(std::size_t curve) {
-  return fmt::format(R"(class="curve" stroke="{}" stroke-dasharray="{}")", colours[curve % std::size(colours)],
-                     dashes[curve / std::size(colours) % std::size(dashes)]);
-}
-
 std::string draw_curve(const std::vector<Vec2>& points, std::size_t index, const Scale& x, const Scale& y) {
   constexpr std::size_t most_marked = 12;
   std::string line, marks;
@@ -112,6 +108,26 @@ std::string draw_curve(const std::vector<Vec2>& points, std::size_t index, const
 
 }  // namespace
 
+std::string stroke(std::size_t curve) {
+  return fmt::format(R"(class="curve" stroke="{}" stroke-dasharray="{}")", colours[curve % std::size(colours)],
+                     dashes[curve / std::size(colours) % std::size(dashes)]);
+}
+
+std::string legend(const std::vector<Curve>& curves) {
+  std::string html;
+  for (std::size_t i = 0; i < curves.size(); ++i) {
+    html += fmt::format(R"( <span><svg viewBox="0 0 22 10"><path {} d="M0 5H22"/></svg>{}</span>)", stroke(i),
+                        escape(curves[i].label));
+  }
+  return html;
+}
+
+std::vector<double> round_values(double low, double high, int most) {
+  Scale scale{low, high};
+  scale.choose_ticks(most);
+  return scale.ticks();
+}
+
 std::string draw(const Plot& plot) {
   std::vector<std::vector<Vec2>> curves;
   Scale x, y;
@@ -124,25 +140,20 @@ std::string draw(const Plot& plot) {
   y.choose_ticks();
   y.widen_to_ticks();
 
-  std::string legend, svg = draw_axes(plot, x, y);
-  for (std::size_t i = 0; i < curves.size(); ++i) {
-    legend += fmt::format(R"( <span><svg viewBox="0 0 22 10"><path {} d="M0 5H22"/></svg>{}</span>)", stroke(i),
-                          escape(plot.curves[i].label));
-    svg += draw_curve(curves[i], i, x, y);
-  }
-  return fmt::format(
-      "<figure><figcaption><b>{0}</b>{1}</figcaption>\n"
-      "<svg viewBox=\"0 0 {2} {3}\" role=\"img\" aria-label=\"{0}\">{4}</svg></figure>\n",
-      escape(plot.title), legend, width, height, svg);
+  std::string svg = draw_axes(plot, x, y);
+  for (std::size_t i = 0; i < curves.size(); ++i) svg += draw_curve(curves[i], i, x, y);
+  return figure(plot.title, legend(plot.curves), {width, height}, svg);
 }
 
-std::string escape(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    const bool special = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
-    escaped += special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
+std::string draw_against(Plot plot, std::string_view quantity, Dimension dimension) {
+  double largest = 0;
+  for (const Curve& curve : plot.curves) largest = std::max(largest, curve.x.empty() ? 0 : curve.x.back());
+  const auto [symbol, size] = prefixed_unit(largest, dimension);
+  for (Curve& curve : plot.curves) {
+    for (double& x : curve.x) x /= size;
   }
-  return escaped;
+  plot.x_label = fmt::format("{} ({})", quantity, symbol);
+  return draw(plot);
 }
 
 }  // namespace fieldfare::io::report

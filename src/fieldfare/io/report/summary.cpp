@@ -4,11 +4,63 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/io/labels.hpp"
+#include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::io::report {
+namespace {
+
+std::string hertz(double frequency) { return with_prefix(frequency, Dimension::frequency); }
+
+/// The lowest and highest of the values, and where they fall.
+template <class Reading>
+std::string range_of(const std::vector<double>& values, Reading reading) {
+  if (values.size() < 2) return values.empty() ? "nothing" : reading(0);
+  const auto [least, most] = std::ranges::minmax_element(values);
+  return fmt::format("lowest {}, highest {}", reading(least - values.begin()), reading(most - values.begin()));
+}
+
+std::string describe_cells(const std::array<std::vector<double>, 3>& lines, Index cells) {
+  return fmt::format("{} x {} x {} = {} cells", lines[0].size(), lines[1].size(), lines[2].size(), cells);
+}
+
+std::string describe_processor(const std::string& name, bool gpu, int threads) {
+  return gpu ? name + " (GPU)" : fmt::format("{} (CPU, {} thread{})", name, threads, threads == 1 ? "" : "s");
+}
+
+std::string describe_pattern(const Pattern& pattern) {
+  if (pattern.backscatter) {
+    return fmt::format("backscatter {:.4g} m2 ({:.2f} dBsm), scattering cross-section {:.4g} m2", *pattern.backscatter,
+                       power_decibels(*pattern.backscatter), pattern.scattering_cross_section.value_or(NAN));
+  }
+  std::string text =
+      fmt::format("directivity {:.2f} dBi at theta {:.0f}, phi {:.0f} deg", power_decibels(pattern.directivity),
+                  degrees(pattern.peak_theta), degrees(pattern.peak_phi));
+  if (pattern.gain) text += fmt::format(", gain {:.2f} dBi", power_decibels(*pattern.gain));
+  if (pattern.realized_gain) text += fmt::format(", realized {:.2f} dBi", power_decibels(*pattern.realized_gain));
+  if (pattern.radiation_efficiency) text += fmt::format(", efficiency {:.1f}%", 100 * *pattern.radiation_efficiency);
+  constexpr double nearly_linear = 10;
+  if (pattern.axial_ratio < nearly_linear)
+    text += fmt::format(", axial ratio {:.2f} dB", decibels(pattern.axial_ratio));
+  return text;
+}
+
+std::string describe_cell_sizes(const Model& model) {
+  double least = HUGE_VAL, most = 0;
+  for (const std::vector<double>& lines : model.grid.lines) {
+    for (std::size_t i = 1; i < lines.size(); ++i) {
+      least = std::min(least, lines[i] - lines[i - 1]);
+      most = std::max(most, lines[i] - lines[i - 1]);
+    }
+  }
+  return fmt::format("{:.3g} to {:.3g} {}", least / model.metres_per_unit, most / model.metres_per_unit,
+                     model.length_unit);
+}
+
+}  // namespace
 
 std::string verdict(const RunSummary& run) {
   const bool estimated = run.error_estimate && std::isfinite(*run.error_estimate);
@@ -21,15 +73,12 @@ std::vector<Fact> network_facts(const SParameters& network) {
   std::vector<Fact> facts;
   for (const std::size_t from : excited_ports(network)) {
     for (std::size_t to = 0; to < network.ports.size(); ++to) {
-      const std::vector<Complex> curve = s_curve(network, to, from);
-      const auto [least, most] = std::ranges::minmax_element(curve, {}, decibels);
-      const auto reading = [&](auto place) {
-        return fmt::format("{:.2f} dB at {}", decibels(*place),
-                           with_prefix(network.frequencies[place - curve.begin()], Dimension::frequency));
+      std::vector<double> levels;
+      for (const Complex value : s_curve(network, to, from)) levels.push_back(decibels(value));
+      const auto reading = [&](std::size_t f) {
+        return fmt::format("{:.2f} dB at {}", levels[f], hertz(network.frequencies[f]));
       };
-      facts.push_back(
-          {s_label(network, to, from),
-           curve.size() == 1 ? reading(least) : fmt::format("lowest {}, highest {}", reading(least), reading(most))});
+      facts.push_back({s_label(network, to, from), range_of(levels, reading)});
     }
   }
   return facts;
@@ -46,15 +95,94 @@ std::vector<Fact> mode_facts(const std::vector<Mode>& modes) {
   return facts;
 }
 
+std::vector<Fact> port_mode_facts(const std::vector<PortMode>& modes, const std::vector<double>& frequencies) {
+  const std::size_t middle = frequencies.size() / 2;
+  std::vector<Fact> facts;
+  for (const PortMode& mode : modes) {
+    std::string text =
+        fmt::format("{}: {:.4g} ohm and effective permittivity {:.4g} at {}", mode.name,
+                    std::abs(mode.impedance[middle]), mode.effective_permittivity[middle], hertz(frequencies[middle]));
+    if (mode.cut_off) text += ", cut-off " + hertz(*mode.cut_off);
+    facts.push_back({mode.line ? "Line" : "Guide", text});
+  }
+  return facts;
+}
+
+std::vector<Fact> tdr_facts(const std::vector<Tdr>& tdrs) {
+  std::vector<Fact> facts;
+  for (const Tdr& tdr : tdrs) {
+    const auto reading = [&](std::size_t i) {
+      return fmt::format("{:.4g} ohm at {}", tdr.impedances[i], with_prefix(tdr.times[i], Dimension::time, 3));
+    };
+    facts.push_back({"TDR", fmt::format("{}: {}; rise time {}", tdr.name, range_of(tdr.impedances, reading),
+                                        with_prefix(tdr.rise_time, Dimension::time, 3))});
+  }
+  return facts;
+}
+
+std::vector<std::size_t> shown_frequencies(std::size_t count) {
+  constexpr std::size_t few = 5;
+  if (count > few) return {0, count / 2, count - 1};
+  std::vector<std::size_t> all(count);
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+std::vector<Fact> far_field_facts(const FarField& field) {
+  std::vector<Fact> facts;
+  for (const std::size_t f : shown_frequencies(field.frequencies.size()))
+    facts.push_back({hertz(field.frequencies[f]), describe_pattern(field.patterns[f])});
+  if (!field.ground_planes.empty()) {
+    facts.push_back({"Ground", fmt::format("{}: endless, with no field behind", fmt::join(field.ground_planes, ", "))});
+  }
+  if (!field.symmetry_planes.empty()) {
+    facts.push_back(
+        {"Symmetry", fmt::format("{}: the figures count the mirror image", fmt::join(field.symmetry_planes, ", "))});
+  }
+  return facts;
+}
+
+std::vector<Fact> flux_facts(const std::vector<Flux>& fluxes) {
+  std::vector<Fact> facts;
+  for (const Flux& flux : fluxes) {
+    const auto reading = [&](std::size_t f) {
+      return fmt::format("{:.4g} W at {}", flux.power[f], hertz(flux.frequencies[f]));
+    };
+    facts.push_back({"Flux", fmt::format("{}: {}", record_label(flux), range_of(flux.power, reading))});
+  }
+  return facts;
+}
+
+std::vector<Fact> output_facts(const std::vector<std::pair<std::string, double>>& outputs) {
+  std::vector<Fact> facts;
+  facts.reserve(outputs.size());
+  for (const auto& [name, value] : outputs)
+    facts.push_back({name, std::isnan(value) ? "no value" : fmt::format("{:.6g}", value)});
+  return facts;
+}
+
+std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& device) {
+  const Model& model = forecast.resolved;
+  const std::string runs = forecast.runs > 1 ? fmt::format(" over {} excitations", forecast.runs) : "";
+  const std::string time = forecast.seconds < 100 ? fmt::format("{:.2g} s", forecast.seconds)
+                                                  : fmt::format("{:.0f} min", forecast.seconds / 60);
+  return {
+      {"Domain", describe_box(model, model.domain.box.value())},
+      {"Grid", fmt::format("{}, of {}", describe_cells(forecast.lines, forecast.cells), describe_cell_sizes(model))},
+      {"Timestep", fmt::format("{}. {}", with_prefix(forecast.timestep, Dimension::time, 4), forecast.timestep_limit)},
+      {"Steps", forecast.steps_are_fixed ? fmt::format("at most {}{}", forecast.steps, runs)
+                                         : fmt::format("about {}{}; more if the model rings", forecast.steps, runs)},
+      {"Device", describe_processor(device.name(), device.is_gpu(), device.threads())},
+      {"Memory", describe_bytes(static_cast<double>(forecast.peak_bytes))},
+      {"Time", "about " + time}};
+}
+
 std::vector<Fact> run_facts(const Results& results) {
   const RunSummary& run = results.run;
-  const std::string processor =
-      run.device == "gpu" ? "GPU" : fmt::format("CPU, {} thread{}", run.threads, run.threads == 1 ? "" : "s");
   std::vector<Fact> facts{{"Method", fmt::format("{}, {} precision", run.method, name(run.precision))},
-                          {"Device", fmt::format("{} ({})", run.device_name, processor)}};
+                          {"Device", describe_processor(run.device_name, run.device == "gpu", run.threads)}};
   if (const auto& grid = results.grid) {
-    facts.push_back({"Grid", fmt::format("{} x {} x {} = {} cells", grid->lines[0].size(), grid->lines[1].size(),
-                                         grid->lines[2].size(), grid->cells)});
+    facts.push_back({"Grid", describe_cells(grid->lines, grid->cells)});
     facts.push_back({"Steps", fmt::format("{} of {}", grid->steps, with_prefix(grid->timestep, Dimension::time, 4))});
     facts.push_back(
         {"Speed", fmt::format("{:.3g} Gcell/s, {} schedule", grid->cells_per_second / 1e9, grid->schedule)});

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fieldfare/fdtd/forecast.hpp"
 #include "fieldfare/post/results.hpp"
 
 namespace fieldfare::io::report {
@@ -18,6 +19,16 @@ std::string verdict(const RunSummary& run);
 /// The range of each S-parameter over the band.
 std::vector<Fact> network_facts(const SParameters& network);
 std::vector<Fact> mode_facts(const std::vector<Mode>& modes);
+/// At the middle frequency.
+std::vector<Fact> port_mode_facts(const std::vector<PortMode>& modes, const std::vector<double>& frequencies);
+std::vector<Fact> tdr_facts(const std::vector<Tdr>& tdrs);
+std::vector<Fact> far_field_facts(const FarField& field);
+std::vector<Fact> flux_facts(const std::vector<Flux>& fluxes);
+std::vector<Fact> output_facts(const std::vector<std::pair<std::string, double>>& outputs);
+/// Which of a far field's frequencies are summed up and drawn: all of a few, else the first, the middle and the last.
+std::vector<std::size_t> shown_frequencies(std::size_t count);
+/// What a run on the device would take.
+std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& device);
 /// The grid, the device and the time taken.
 std::vector<Fact> run_facts(const Results& results);
 

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <set>
 #include <vector>
 
 #include "fieldfare/io/files.hpp"
@@ -38,6 +36,8 @@ void merge(Table& earlier, Table&& later, bool top_level) {
 
 class Includer {
  public:
+  explicit Includer(std::set<fs::path>& included) : included_(included) {}
+
   Table merged(std::string_view text, const std::string& file) && {
     add(text, file);
     return std::move(whole_);
@@ -98,12 +98,14 @@ class Includer {
 
   Table whole_;
   std::vector<std::string> open_files_;
-  std::set<fs::path> included_;
+  std::set<fs::path>& included_;
 };
 
 }  // namespace
 
-Table parse_document(std::string_view text, const std::string& file) { return Includer().merged(text, file); }
+Table parse_document(std::string_view text, const std::string& file, std::set<fs::path>& included) {
+  return Includer(included).merged(text, file);
+}
 
 Origin on_line_of(const Node& node, Origin origin) {
   if (node.source().path) origin.file = *node.source().path;

@@ -8,6 +8,7 @@
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/files.hpp"
+#include "fieldfare/io/outputs/outputs.hpp"
 #include "fieldfare/io/toml/item.hpp"
 #include "fieldfare/io/toml/quantities.hpp"
 #include "fieldfare/model/declare.hpp"
@@ -336,14 +337,19 @@ class Reader {
 
 }  // namespace
 
-Model parse_model(std::string_view text, const std::string& file, const Overrides& overrides) {
-  Model model = Reader(overrides).read_document(parse_document(text, file), file);
+Model parse_model(std::string_view text, const std::string& file, const Overrides& overrides,
+                  std::set<std::filesystem::path>* included) {
+  std::set<std::filesystem::path> files;
+  Model model = Reader(overrides).read_document(parse_document(text, file, files), file);
   validate(model);
+  outputs::check(model);
+  if (included) *included = std::move(files);
   return model;
 }
 
-Model read_model(const std::filesystem::path& path, const Overrides& overrides) {
-  return parse_model(read_file(path), path.string(), overrides);
+Model read_model(const std::filesystem::path& path, const Overrides& overrides,
+                 std::set<std::filesystem::path>* included) {
+  return parse_model(read_file(path), path.string(), overrides, included);
 }
 
 }  // namespace fieldfare::io::toml

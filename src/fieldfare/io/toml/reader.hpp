@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -13,8 +14,11 @@ namespace fieldfare::io::toml {
 /// Text that replaces the definition of a parameter, by name.
 using Overrides = std::map<std::string, std::string>;
 
-/// Both return a valid model or throw InputError. `file` names the text in messages.
-Model parse_model(std::string_view text, const std::string& file, const Overrides& overrides = {});
-Model read_model(const std::filesystem::path& path, const Overrides& overrides = {});
+/// Both return a valid model or throw InputError. `file` names the text in messages. `included` gets the files that
+/// the model includes.
+Model parse_model(std::string_view text, const std::string& file, const Overrides& overrides = {},
+                  std::set<std::filesystem::path>* included = nullptr);
+Model read_model(const std::filesystem::path& path, const Overrides& overrides = {},
+                 std::set<std::filesystem::path>* included = nullptr);
 
 }  // namespace fieldfare::io::toml
