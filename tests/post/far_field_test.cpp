@@ -59,6 +59,25 @@ TEST_CASE("a steered array has its array factor, and a peak between the angles o
   }
 }
 
+TEST_CASE("a finely sampled aperture has the pattern of its continuous sum") {
+  const int count = 120;
+  const Vec2 sides{3, 2};
+  Currents aperture{Field::magnetic, 1, {{{}, {}, {0}}}, std::vector<Complex>(count * count, 1.0 / (count * count))};
+  for (const int axis : {0, 1}) {
+    for (int i = 0; i < count; ++i) aperture.positions[axis].push_back(sides[axis] * ((i + 0.5) / count - 0.5));
+  }
+
+  const Pattern pattern = pattern_of({aperture});
+
+  const auto factor = [](double phase) { return std::sin(phase) / (count * std::sin(phase / count)); };
+  for (std::size_t i = 1; i + 1 < theta.size(); ++i) {
+    const Vec3 direction = Bearing{theta[i], phi[2]}.unit_vector();
+    const double expected = factor(pi * sides[0] * direction[0]) * factor(pi * sides[1] * direction[1]);
+    const Complex e_theta = pattern.e_theta[i * phi.size() + 2] / Complex(0, -k / (4 * pi));
+    CHECK(std::abs(e_theta - expected * std::cos(phi[2])) < 1e-5);
+  }
+}
+
 TEST_CASE("crossed dipoles in quadrature are circularly polarised along their axis") {
   const Pattern pattern = pattern_of({element(Field::electric, 0, {}, 1), element(Field::electric, 1, {}, {0, -1})});
 

@@ -17,6 +17,46 @@ using Parities = std::array<Complex, 8>;
 /// Those of the electric currents along x, y and z, then of the magnetic ones.
 using Sums = std::array<Parities, 6>;
 
+/// The share of each Chebyshev point on [-1, 1] in the value at x of the polynomial through them all.
+std::vector<double> chebyshev_shares(const std::vector<double>& points, double x) {
+  std::vector<double> shares(points.size());
+  double sum = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const double weight = (i % 2 == 0 ? 1 : -1) * std::sqrt(1 - points[i] * points[i]);
+    sum += shares[i] = weight / (x == points[i] ? 1e-100 : x - points[i]);
+  }
+  for (double& share : shares) share /= sum;
+  return shares;
+}
+
+/// Moves the moments along an axis onto the fewest points that radiate alike: those that interpolate the kernel.
+void condense(Currents& currents, int axis, double wavenumber) {
+  std::vector<double>& positions = currents.positions[axis];
+  const auto [from, to] = std::ranges::minmax(positions);
+  const double half = (to - from) / 2;
+  std::vector<double> points(highest_degree(wavenumber * half) + 2);
+  if (points.size() >= positions.size()) return;
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] = std::cos(pi * (i + 0.5) / points.size());
+
+  std::size_t inner = 1;
+  for (int faster = 0; faster < axis; ++faster) inner *= currents.positions[faster].size();
+  const std::size_t outer = currents.moments.size() / (inner * positions.size());
+  std::vector<Complex> moments(outer * points.size() * inner);
+  for (std::size_t source = 0; source < positions.size(); ++source) {
+    const std::vector<double> shares = chebyshev_shares(points, (positions[source] - from) / half - 1);
+    for (std::size_t block = 0; block < outer; ++block) {
+      const Complex* given = &currents.moments[(block * positions.size() + source) * inner];
+      Complex* taken = &moments[block * points.size() * inner];
+      for (const double share : shares) {
+        for (std::size_t i = 0; i < inner; ++i) *taken++ += share * given[i];
+      }
+    }
+  }
+  currents.moments = std::move(moments);
+  for (double& point : points) point = from + (point + 1) * half;
+  positions = std::move(points);
+}
+
 /// The cosine and the sine at each position.
 std::vector<Vec2> factors(const std::vector<double>& positions, double centre, double wavenumber) {
   std::vector<Vec2> values(positions.size());
@@ -143,6 +183,11 @@ RadiatedField radiate(const Radiator& radiator, int threads) {
   SphericalField& field = result.field;
   const Sums weights = parity_weights(radiator.mirrors);
   const int quarter = field.count() / 4;
+  std::vector<Currents> condensed = radiator.currents;
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (Currents& currents : condensed) {
+    for (const int axis : {2, 1, 0}) condense(currents, axis, radiator.wavenumber);
+  }
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (int i = 0; i < quarter; ++i) {
     std::vector<Vec3> wavevectors(quarter);
@@ -151,7 +196,7 @@ RadiatedField radiate(const Radiator& radiator, int threads) {
       for (double& part : wavevectors[j]) part *= radiator.wavenumber;
     }
     std::vector<Sums> sums(quarter);
-    for (const Currents& currents : radiator.currents) add_currents(currents, result.centre, wavevectors, sums);
+    for (const Currents& currents : condensed) add_currents(currents, result.centre, wavevectors, sums);
     for (int j = 0; j < quarter; ++j) {
       for (int term = 0; term < 6 * 8; ++term) sums[j][term / 8][term % 8] *= weights[term / 8][term % 8];
       const std::array columns{j, 2 * quarter - 1 - j, 4 * quarter - 1 - j, 2 * quarter + j};

@@ -9,11 +9,6 @@
 namespace fieldfare {
 namespace {
 
-/// Bessel functions of k R have fallen to about 1e-4 by this order.
-int highest_degree(double electrical_radius) {
-  return static_cast<int>(std::ceil(electrical_radius + 2.5 * std::cbrt(electrical_radius) + 3));
-}
-
 std::vector<double> midpoints(int count, double step) {
   std::vector<double> angles(count);
   for (int i = 0; i < count; ++i) angles[i] = (i + 0.5) * step;
@@ -54,6 +49,10 @@ std::vector<int> highest_lobes(const std::vector<double>& values, int rows, int 
 }
 
 }  // namespace
+
+int highest_degree(double electrical_radius) {
+  return static_cast<int>(std::ceil(electrical_radius + 2.5 * std::cbrt(electrical_radius) + 3));
+}
 
 Bearing Bearing::of(const Vec3& direction) {
   const double phi = std::atan2(direction[1], direction[0]);

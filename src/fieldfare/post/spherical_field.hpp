@@ -21,6 +21,10 @@ struct Bearing {
   [[nodiscard]] Vec3 unit_vector() const;
 };
 
+/// The order by which the Bessel functions of k R, the terms of a plane wave within a radius R, have fallen to about
+/// 1e-4.
+int highest_degree(double electrical_radius);
+
 /// With theta carried on round a full turn, a far field is a trigonometric polynomial in both angles. Its degree is
 /// little more than k R for sources within a radius R, so evenly spaced samples give it everywhere.
 class SphericalField {

@@ -24,6 +24,10 @@ struct EdgePairs {
   NodeBox nodes;    ///< Of the electric edges.
   double sign = 1;  ///< That with which E H flows outwards.
 
+  [[nodiscard]] Index size() const {
+    const auto along = [&](int axis) { return Index{nodes.last[axis] - nodes.first[axis] + 1}; };
+    return along(electric_axis) * along(magnetic_axis);
+  }
   /// The node of the magnetic edge that goes with an electric one.
   [[nodiscard]] Int3 outside(Int3 node) const {
     node[face.axis] += face.side - 1;

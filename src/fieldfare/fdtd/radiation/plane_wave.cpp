@@ -143,7 +143,11 @@ Index add_drives(const Model& model, const YeeGrid& grid, const Enclosure& enclo
     scheme.drives.push_back({edge, gain * amplitude, waveform, delay});
     latest = std::max(latest, delay);
   };
-  for (const EdgePairs& pairs : edge_pairs(enclosure)) {
+  const std::vector<EdgePairs> all_pairs = edge_pairs(enclosure);
+  std::size_t most = 0;
+  for (const EdgePairs& pairs : all_pairs) most += 2 * incident.parts.size() * pairs.size();
+  scheme.drives.reserve(scheme.drives.size() + most);
+  for (const EdgePairs& pairs : all_pairs) {
     const Axis& across = scheme.axes[pairs.face.axis];
     const double of_electric = -pairs.sign * across.over_dual[pairs.nodes.first[pairs.face.axis]];
     const double of_magnetic = -pairs.sign * across.over_cell[pairs.outside(pairs.nodes.first)[pairs.face.axis]];

@@ -49,26 +49,44 @@ Values at_frequency(Values spectra, std::size_t frequency, std::size_t count) {
   return spectra.subspan(frequency * size, size);
 }
 
+/// The pulse's spectrum over that of a static field of its height. Rounding leaves such a field behind, so this says how
+/// far phasors stand above rounding. It is 1 or more within the band, but for a band that reaches far down.
+double margin_over_static(const Pulse& pulse, double frequency) {
+  return 2 * pi * frequency * std::abs(pulse.spectrum(frequency));
+}
+
 /// Phasors in V/m, in groups that are each judged against the strength of their own field.
 class Readings {
  public:
+  /// The field of the sources is at least this strong.
+  explicit Readings(double least) : least_(least) {}
+
   void add(Complex value) { values_.push_back(value); }
-  void end_group(double strength) { strengths_.resize(values_.size(), strength); }
-  /// A field in a null or a shadow is judged against a share of the strongest, or it would never converge.
-  void end_family(double least) {
-    constexpr double weakest = 1e-2;
-    const std::span family = std::span(strengths_).subspan(weights_.size());
-    if (family.empty()) return;
-    const double floor = std::max(weakest * std::ranges::max(family), least);
-    for (const double strength : family) weights_.push_back(floor > 0 ? 1 / std::max(strength, floor) : 0);
+  void end_group(double strength, double margin = 1) { groups_.push_back({values_.size(), strength, margin}); }
+  /// A field in a null or a shadow is judged against a share of the strongest in its family, or it would never converge.
+  void end_family() {
+    constexpr double weakest = 2e-2;
+    double strongest = least_;
+    for (const Group& group : groups_) strongest = std::max(strongest, group.strength);
+    for (const Group& group : groups_) {
+      const double floor = weakest * strongest / std::min(group.margin, 1.0);
+      weights_.resize(group.end, floor > 0 ? 1 / std::max(group.strength, floor) : 0);
+    }
+    groups_.clear();
   }
 
   [[nodiscard]] const std::vector<Complex>& values() const { return values_; }
   [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
 
  private:
+  struct Group {
+    std::size_t end = 0;
+    double strength = 0;
+    double margin = 1;
+  };
+  double least_;
   std::vector<Complex> values_;
-  std::vector<double> strengths_;
+  std::vector<Group> groups_;
   std::vector<double> weights_;
 };
 
@@ -100,7 +118,7 @@ void read_view(int number, const View& view, Stepper& stepper, const Pulse& puls
       readings.add(per_source * value);
       square = std::max(square, std::norm(readings.values().back()));
     }
-    readings.end_group(std::sqrt(square));
+    readings.end_group(std::sqrt(square), margin_over_static(pulse, view.frequencies[f]));
   }
 }
 
@@ -246,14 +264,12 @@ void Monitors::collect(Stepper& stepper, Results& results, const std::string& ex
 }
 
 double Monitors::remaining_error(double time, Stepper& stepper) {
-  // Where nothing scatters a plane wave of 1 V/m, there is only rounding to judge by.
-  const double least = model_.plane_waves.empty() ? 0 : 1e-3;
-  Readings readings;
+  Readings readings(model_.plane_waves.empty() ? 0 : 1);
   for (const PlacedProbe& monitor : points_) read_point(monitor, scheme_, stepper.recordings(), pulse_, readings);
-  readings.end_family(least);
+  readings.end_family();
   for (const int view : views_) {
     read_view(view, scheme_.views[view], stepper, pulse_, readings);
-    readings.end_family(least);
+    readings.end_family();
   }
   if (readings.values().empty()) return 0;
   history_.add(time, readings.values());
