@@ -113,19 +113,29 @@ void count_steps(const Model& model, Forecast& result) {
 Forecast forecast(const Model& model, const StepperOptions& options) {
   Forecast result{.resolved = resolve(model, options)};
   const int threads = Device::cpu(options.device.threads()).threads();
-  const Discretisation discretisation = discretise(result.resolved, threads);
+  const ProgressSink no_progress;
+  const FrameSink no_frames;
+  StepperOptions rehearsal = options;
+  rehearsal.inspect = [&](const Scheme& scheme) { throw estimate_cost(scheme, options); };
+  Problem problem{result.resolved, discretise(result.resolved, threads), rehearsal, no_progress, no_frames};
+  const Discretisation& discretisation = problem.discretisation;
   const Scheme& scheme = discretisation.scheme;
   result.timestep = scheme.timestep;
   result.cells = Index{scheme.nodes(0)} * scheme.nodes(1) * scheme.nodes(2);
   for (int axis = 0; axis < 3; ++axis) result.lines[axis] = scheme.axes[axis].lines;
   explain_timestep(model, *discretisation.filling, threads, result);
   count_steps(result.resolved, result);
-  result.warnings = result.resolved.warnings;
-  result.warnings.insert(result.warnings.end(), discretisation.warnings.begin(), discretisation.warnings.end());
+  Results found{.warnings = result.resolved.warnings};
+  std::ranges::copy(discretisation.warnings, std::back_inserter(found.warnings));
 
-  const Cost cost = estimate_cost(scheme, options);
-  result.peak_bytes = cost.bytes;
-  result.seconds = cost.seconds_a_step * static_cast<double>(result.steps);
+  // The study makes all its preparations and checks, and is broken off when it asks for a stepper.
+  try {
+    run_study(problem, found);
+  } catch (const Cost& cost) {
+    result.peak_bytes = cost.bytes;
+    result.seconds = cost.seconds_a_step * static_cast<double>(result.steps);
+  }
+  result.warnings = std::move(found.warnings);
   return result;
 }
 

@@ -61,7 +61,7 @@ TEST_CASE("an axis meets random demands with smooth grading") {
     demands.zones.push_back({from, from + 0.01 + 0.1 * uniform(random), 0.003 + 0.03 * uniform(random)});
     demands.marks.push_back({demands.zones.back().from, Reason::required});
     demands.marks.push_back({demands.zones.back().to, Reason::required});
-    demands.marks.push_back({uniform(random), Reason::metal_edge, 0.003 + 0.03 * uniform(random), i % 2 * 2 - 1});
+    demands.marks.push_back({uniform(random), Reason::metal_edge, 0.003 + 0.03 * uniform(random)});
   }
   const AxisPlan plan(demands, grading);
   const Lines lines = plan.lines();
@@ -83,8 +83,7 @@ TEST_CASE("the grid of a patch follows its layers, its port, its edges and the w
   CHECK((has_line(z, 0) && has_line(z, 1.5 * mm) && has_line(x, -6 * mm) && has_line(y, 0)));
   CHECK(cells(z, 0, 1.5 * mm).size() >= 3);
   CHECK(std::ranges::max(cells(x, -30 * mm, 30 * mm)) <= speed_of_light / 3.5e9 / 2 / 20 * (1 + 1e-9));
-  const auto outside = std::ranges::upper_bound(x, 16 * mm);
-  CHECK_THAT((16 * mm - outside[-1]) / (outside[0] - outside[-1]), WithinAbs(1.0 / 3, 1e-9));
+  CHECK(has_line(x, 16 * mm));
   CHECK_THAT(x.back(), WithinRel(30 * mm + speed_of_light / 3.5e9 / 4, 1e-9));
   CHECK(resolve(resolved, {}).grid.lines == resolved.grid.lines);
 }
@@ -130,10 +129,11 @@ TEST_CASE("conductors that are nearly level all stay on the grid") {
   CHECK(std::ranges::min(cells(resolved.grid.lines[2])) > 0.01 * mm);
 }
 
-TEST_CASE("a thin wire gets cells across it") {
+TEST_CASE("a thin wire gets a line, and no cells across it") {
   Model model = patch();
   model.shapes.push_back({"pin", "pec", Cylinder{{5 * mm, 5 * mm, 0}, {5 * mm, 5 * mm, 1.5 * mm}, 0.15 * mm}});
-  CHECK(cells(lines_of(model, 1), 4.85 * mm, 5.15 * mm).size() >= 4);
+  CHECK(has_line(lines_of(model, 1), 5 * mm));
+  CHECK(std::ranges::min(cells(lines_of(model, 1))) > 0.3 * mm);
 }
 
 TEST_CASE("the user's limits and lines are kept") {

@@ -138,13 +138,6 @@ FastestCell limiting_cell(const Model& model, const YeeGrid& grid, const Filling
   return find_fastest_cell(grid, filling.substances, metal, is_whole(model), threads);
 }
 
-double choose_timestep(const Model& model, const YeeGrid& grid, const NodeMap<Substance>& substances,
-                       const PlaneMinima& minima, int threads, std::vector<Warning>& warnings) {
-  NodeMap<MetalMask> none{substances.shape};
-  none.row_of.assign(substances.row_of.size(), none.rows.add({{substances.shape[0], none.values.add(0)}}));
-  return choose_timestep(model, grid, Filling{substances, none}, minima, threads, warnings);
-}
-
 double choose_timestep(const Model& model, const YeeGrid& grid, const Filling& filling, const PlaneMinima& minima,
                        int threads, std::vector<Warning>& warnings) {
   constexpr double margin = 0.99;

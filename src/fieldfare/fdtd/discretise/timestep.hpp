@@ -31,7 +31,5 @@ double openems_timestep(const YeeGrid& grid, const NodeMap<Substance>& substance
 /// Afterwards no constant of the filling may fall, and only elements may take metal away.
 double choose_timestep(const Model& model, const YeeGrid& grid, const Filling& filling, const PlaneMinima& minima,
                        int threads, std::vector<Warning>& warnings);
-double choose_timestep(const Model& model, const YeeGrid& grid, const NodeMap<Substance>& substances,
-                       const PlaneMinima& minima, int threads, std::vector<Warning>& warnings);
 
 }  // namespace fieldfare::fdtd

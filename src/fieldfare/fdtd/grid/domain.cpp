@@ -7,6 +7,7 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/solids.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
@@ -58,7 +59,7 @@ Box padded_contents(const Model& model) {
 Box bounds_of_contents(const Model& model) {
   std::optional<Box> all;
   const auto take = [&](const Box& box) { all = hull(all.value_or(box), box); };
-  for (const Shape& shape : model.shapes) take(bounds(shape.geometry));
+  for (const Solid& solid : place_shapes(model.shapes)) take(solid.bounds);
   for (const Port& port : model.ports) take(port.box);
   for (const Element& element : model.elements) take(element.box);
   for (const Dipole& dipole : model.dipoles) take({dipole.at, dipole.at});

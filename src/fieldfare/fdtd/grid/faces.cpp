@@ -1,10 +1,12 @@
 #include "fieldfare/fdtd/grid/faces.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <tuple>
 
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/facets.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -75,13 +77,15 @@ void scan(std::span<const Face> faces, const Face& face, int direction, double r
 
 void measure(std::span<const Face> faces, Face& face, double reach, double touching) {
   scan(faces, face, -face.outwards, reach, touching, [&](const Face& other, double distance) {
-    if (other.body == face.body) face.width = std::max(distance, 0.0);
-    return other.body == face.body;
+    const bool is_opposite = other.body == face.body || other.hollow || face.hollow;
+    if (is_opposite) face.width = std::max(distance, 0.0);
+    return is_opposite;
   });
   scan(faces, face, face.outwards, reach, touching, [&](const Face& other, double distance) {
     if (distance > touching) {
       face.gap = distance;
       face.across = other.extent;
+      face.across_is_bore = other.hollow && other.tangent;
       return true;
     }
     // The two faces of a sheet, and sheets in one plane, lie on each other without hiding anything.
@@ -94,17 +98,30 @@ void measure(std::span<const Face> faces, Face& face, double reach, double touch
 
 void add_faces(const Geometry& geometry, std::size_t body, bool hollow, std::vector<Face>& faces) {
   const std::size_t first = faces.size();
-  const Box box = bounds(geometry);
-  const auto* polygon = std::get_if<Polygon>(&geometry);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (polygon != nullptr && axis != polygon->normal) continue;
-    for (const int outwards : {-1, 1}) faces.push_back(face_of(box, axis, outwards));
+  if (const auto* polygon = std::get_if<Polygon>(&geometry)) add_sides(*polygon, bounds(geometry), faces);
+  const auto* cylinder = std::get_if<Cylinder>(&geometry);
+  const std::optional<int> upright = cylinder != nullptr ? axis_of(cylinder->from, cylinder->to) : std::nullopt;
+  if (upright || std::holds_alternative<Sphere>(geometry)) {
+    for (int way = 0; way < 6; ++way) {
+      faces.push_back(face_of(bounds(geometry), way / 2, way % 2 * 2 - 1));
+      faces.back().tangent = upright != way / 2;
+    }
+  } else {
+    for (const Facet& facet : flat_facets(geometry)) faces.push_back({facet.extent, facet.axis, facet.outwards});
   }
-  if (polygon != nullptr) add_sides(*polygon, box, faces);
   for (Face& face : std::span(faces).subspan(first)) {
     face.body = body;
+    face.hollow = hollow;
     if (hollow) face.outwards = -face.outwards;
   }
+}
+
+std::optional<int> axis_of(const Vec3& from, const Vec3& to) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto run = [&](int turns) { return std::abs(to[next_axis(axis, turns)] - from[next_axis(axis, turns)]); };
+    if (run(1) + run(2) < 1e-9 * run(0)) return axis;
+  }
+  return std::nullopt;
 }
 
 void measure_faces(std::vector<Face>& faces, double reach, double touching) {

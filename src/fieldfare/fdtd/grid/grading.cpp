@@ -10,13 +10,6 @@ namespace {
 /// Lengths that differ by less than this share are equal, but for rounding.
 constexpr double rounding = 1e-9;
 
-/// Adds to `kept` what a weaker mark near it asks for.
-void absorb(Mark& kept, const Mark& weaker) {
-  kept.cell = std::min(kept.cell, weaker.cell);
-  const bool opposed = weaker.reason == Reason::metal_edge && weaker.outwards != kept.outwards;
-  if (opposed || weaker.reason == Reason::foil) kept.outwards = 0;
-}
-
 /// The marks that get a line, in rising order.
 std::vector<Mark> merge_marks(const AxisDemands& demands, double merge_distance) {
   std::vector<Mark> marks;
@@ -36,7 +29,7 @@ std::vector<Mark> merge_marks(const AxisDemands& demands, double merge_distance)
     }
     const double reach = mark.reason == Reason::required ? same : std::max({same, merge_distance, mark.leeway});
     if (nearest != kept.end() && std::abs(nearest->first - mark.at) < reach) {
-      absorb(nearest->second, mark);
+      nearest->second.cell = std::min(nearest->second.cell, mark.cell);
     } else {
       kept.emplace(mark.at, mark);
     }
@@ -56,6 +49,12 @@ double ramp_length(double first, double growth, double plateau, double count) {
 
 }  // namespace
 
+void add_zone(Zone zone, AxisDemands& demands) {
+  zone.leeway = std::min(zone.cell, (zone.to - zone.from) / 4);
+  for (const double at : {zone.from, zone.to}) demands.marks.push_back({at, Reason::outline, zone.cell, zone.leeway});
+  if (zone.to > zone.from) demands.zones.push_back(zone);
+}
+
 AxisPlan::AxisPlan(const AxisDemands& demands, const Grading& grading) : grading_(grading) {
   grading_.growth = std::max(grading.growth, 1.001);
   place_anchors(demands);
@@ -70,18 +69,9 @@ AxisPlan::AxisPlan(const AxisDemands& demands, const Grading& grading) : grading
 }
 
 void AxisPlan::place_anchors(const AxisDemands& demands) {
-  const std::vector<Mark> marks = merge_marks(demands, grading_.merge_distance);
-  for (std::size_t i = 0; i < marks.size(); ++i) {
-    const double cell = std::max(std::min(marks[i].cell, demands.cell), grading_.smallest);
-    Anchor anchor{.at = marks[i].at, .limits = {cell, cell}};
-    if (marks[i].outwards != 0) {
-      // Half the way to each neighbour leaves room for its straddling cell too, and for one between them.
-      const double width = std::min({cell, (marks[i].at - marks[i - 1].at) / 2, (marks[i + 1].at - marks[i].at) / 2});
-      if (width >= 1.5 * grading_.smallest) {
-        anchor = {marks[i].at, marks[i].outwards, width, {width * grading_.growth, width * grading_.growth}};
-      }
-    }
-    anchors_.push_back(anchor);
+  for (const Mark& mark : merge_marks(demands, grading_.merge_distance)) {
+    const double cell = std::max(std::min(mark.cell, demands.cell), grading_.smallest);
+    anchors_.push_back({mark.at, {cell, cell}});
   }
 }
 
@@ -89,15 +79,12 @@ void AxisPlan::apply_zones(const AxisDemands& demands) {
   spans_.assign(anchors_.size() - 1, {.largest = std::max(demands.cell, grading_.smallest)});
   for (const Zone& zone : demands.zones) {
     // The ends of a zone may have been merged into lines that lie a little outside it.
-    const double margin = std::min(grading_.merge_distance, (zone.to - zone.from) / 4);
+    const double margin = std::min(std::max(grading_.merge_distance, zone.leeway), (zone.to - zone.from) / 4);
     const auto above = std::ranges::upper_bound(anchors_, zone.from + margin, {}, &Anchor::at);
     for (std::size_t span = std::max<std::ptrdiff_t>(above - anchors_.begin(), 1) - 1;
          span < spans_.size() && anchors_[span].at < zone.to - margin; ++span) {
       spans_[span].largest = std::min(spans_[span].largest, std::max(zone.cell, grading_.smallest));
     }
-  }
-  for (std::size_t i = 1; i < spans_.size(); ++i) {
-    anchors_[i].width = std::min({anchors_[i].width, spans_[i - 1].largest, spans_[i].largest});
   }
 }
 
@@ -118,7 +105,7 @@ double AxisPlan::total_length(const Span& span) const {
 void AxisPlan::fill(std::size_t index) {
   constexpr int bisections = 52;
   Span& span = spans_[index];
-  const double length = anchors_[index + 1].lower() - anchors_[index].upper();
+  const double length = anchors_[index + 1].at - anchors_[index].at;
   span.ends = {std::min(anchors_[index].limits[1], span.largest),
                std::min(anchors_[index + 1].limits[0], span.largest)};
   span.plateau = span.largest;
@@ -149,17 +136,13 @@ bool AxisPlan::even_out(std::size_t index) {
   Anchor& anchor = anchors_[index];
   const Vec2 beside{cell(spans_[index - 1], spans_[index - 1].count - 1), cell(spans_[index], 0)};
   bool changed = false;
-  const auto restrain = [&](double& limit, double actual, double neighbour) {
-    const double allowed = neighbour * grading_.growth;
+  for (const int side : {0, 1}) {
+    const double allowed = beside[1 - side] * grading_.growth;
     // Aiming a little low keeps two spans from yielding to each other in ever smaller steps.
     const double target = std::max(allowed * 0.995, grading_.smallest);
-    if (actual <= allowed * (1 + rounding) || target >= limit) return;
-    limit = target;
+    if (beside[side] <= allowed * (1 + rounding) || target >= anchor.limits[side]) continue;
+    anchor.limits[side] = target;
     changed = true;
-  };
-  if (anchor.outwards != 0) restrain(anchor.width, anchor.width, std::min(beside[0], beside[1]));
-  for (const int side : {0, 1}) {
-    restrain(anchor.limits[side], beside[side], anchor.outwards != 0 ? anchor.width : beside[1 - side]);
   }
   if (changed) {
     fill(index - 1);
@@ -169,7 +152,7 @@ bool AxisPlan::even_out(std::size_t index) {
 }
 
 double AxisPlan::cell_count() const {
-  double count = static_cast<double>(std::ranges::count_if(anchors_, [](const Anchor& a) { return a.outwards != 0; }));
+  double count = 0;
   for (const Span& span : spans_) count += span.count;
   return count;
 }
@@ -178,12 +161,11 @@ std::vector<double> AxisPlan::lines() const {
   std::vector<double> lines{anchors_.front().at};
   for (std::size_t i = 0; i < spans_.size(); ++i) {
     const Anchor& end = anchors_[i + 1];
-    const double stretch = (end.lower() - lines.back()) / total_length(spans_[i]);
+    const double stretch = (end.at - lines.back()) / total_length(spans_[i]);
     for (Index index = 0; index + 1 < static_cast<Index>(spans_[i].count); ++index) {
       lines.push_back(lines.back() + stretch * cell(spans_[i], static_cast<double>(index)));
     }
-    lines.push_back(end.lower());
-    if (end.outwards != 0) lines.push_back(end.upper());
+    lines.push_back(end.at);
   }
   return lines;
 }

@@ -13,8 +13,9 @@ enum class Reason {
   required,    ///< A wall, or a line that the user asked for. It is never merged.
   sheet,       ///< The plane of a sheet.
   metal_face,  ///< Of a thick conductor.
+  wire,        ///< The line or an end of a thin wire.
   port,        ///< An end or the plane of a port or an element.
-  metal_edge,  ///< The rim of a sheet, which is better straddled than met.
+  metal_edge,  ///< The rim of a sheet, which coefficients can move by part of a cell.
   interface,   ///< Between dielectrics.
   foil,        ///< A face of a conductor so thin that it may become a sheet.
   outline,     ///< Helps to draw a body, and gives way to all else.
@@ -24,7 +25,6 @@ struct Mark {
   double at = 0;
   Reason reason = Reason::outline;
   double cell = std::numeric_limits<double>::infinity();  ///< The largest cell next to it.
-  int outwards = 0;                                       ///< Of a metal edge: +1 if the metal lies below it, else -1.
   double leeway = 0;  ///< It may share a line this far away, even beyond the merging distance.
 };
 
@@ -33,6 +33,7 @@ struct Zone {
   double from = 0;
   double to = 0;
   double cell = 0;
+  double leeway = 0;  ///< That of the marks at its ends.
 };
 
 struct AxisDemands {
@@ -42,6 +43,9 @@ struct AxisDemands {
   std::vector<Mark> marks;
   std::vector<Zone> zones;
 };
+
+/// Adds the zone, with marks at its ends that give way to any line within about a cell.
+void add_zone(Zone zone, AxisDemands& demands);
 
 struct Grading {
   double growth = 1.3;        ///< The largest ratio of neighbouring cells, unless that takes a cell below `smallest`.
@@ -59,15 +63,9 @@ class AxisPlan {
   [[nodiscard]] std::vector<double> lines() const;
 
  private:
-  /// A line, or with `outwards` a cell that straddles a metal edge with a third of it on the metal.
   struct Anchor {
     double at = 0;
-    int outwards = 0;
-    double width = 0;
     Vec2 limits{};  ///< Of the cells below and above.
-
-    [[nodiscard]] double lower() const { return at - width * (outwards > 0 ? 1 : 2) / 3; }
-    [[nodiscard]] double upper() const { return lower() + width; }
   };
 
   /// The cells between two anchors. They grow from each end by the largest ratio until they reach the plateau.

@@ -9,9 +9,7 @@
 
 #include "fieldfare/fdtd/discretise/bodies.hpp"
 #include "fieldfare/fdtd/grid/demands.hpp"
-#include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/geometry/bounds.hpp"
-#include "fieldfare/model/constitutive.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
@@ -31,7 +29,7 @@ double finest_cell(const AxisDemands& demands) {
 
 /// Every feature that matters has asked for a cell no larger than itself. So lines within half the finest such cell
 /// can be merged without closing a gap, and no accident of alignment more than halves the timestep.
-Grading choose_grading(const GridRequest& request, const std::array<AxisDemands, 3>& demands) {
+Grading choose_grading(const GridRequest& request, const Demands& demands) {
   const double finest = std::min({finest_cell(demands[0]), finest_cell(demands[1]), finest_cell(demands[2])});
   const double smallest = std::max(finest / 2, request.min_cell.value_or(0));
   return {.growth = request.growth, .merge_distance = smallest, .smallest = smallest};
@@ -51,14 +49,14 @@ void warn_of_lost_detail(const Model& model, const AxisDemands& demands, int axi
 
 /// Asks for a line at each conductor that merging has left between two lines, too far from both to snap to one.
 /// Returns whether there was any. Of near ones only the first is served, since its line may catch the others.
-bool require_missed_conductors(const Model& gridded, int axis, const Grading& grading, AxisDemands& demands) {
+bool require_missed_conductors(const Survey& survey, const Model& gridded, int axis, const Grading& grading,
+                               AxisDemands& demands) {
   const YeeGrid grid(gridded);
   const YeeAxis& along = grid[axis];
-  const double frequency = study_band(gridded).to;
   std::vector<double> missed;
-  for (const Shape& shape : gridded.shapes) {
-    if (!is_surface_conductor(gridded.materials.at(shape.material), frequency)) continue;
-    const Box box = bounds(snap(shape.geometry, grid, gridded.time_domain.conventions));
+  for (const Feature& feature : survey.features) {
+    if (!feature.metal || feature.wire) continue;
+    const Box box = bounds(snap(feature.geometry, grid, gridded.time_domain.conventions));
     const double middle = (box.from[axis] + box.to[axis]) / 2;
     const double apart = std::abs(along.lines[along.nearest(middle)] - middle);
     const bool holds_line = apart <= box.to[axis] - middle + grid.slack();
@@ -83,7 +81,8 @@ GridLines choose_grid(const Model& model, const SizeCheck& check_size, std::vect
     check_size(counts);
     return given;
   }
-  std::array<AxisDemands, 3> demands = gather_demands(model, study_band(model).to);
+  const Survey survey(model);
+  Demands demands = gather_demands(survey);
   const Grading grading = choose_grading(model.grid, demands);
   std::array<std::optional<AxisPlan>, 3> plans;
   for (int axis = 0; axis < 3; ++axis) {
@@ -103,7 +102,7 @@ GridLines choose_grid(const Model& model, const SizeCheck& check_size, std::vect
   constexpr int most_rounds = 20;  // A conductor that is still missed then is reported as lost.
   for (int axis = 0; axis < 3; ++axis) {
     for (int round = 0; plans[axis] && round < most_rounds; ++round) {
-      if (!require_missed_conductors(gridded, axis, grading, demands[axis])) break;
+      if (!require_missed_conductors(survey, gridded, axis, grading, demands[axis])) break;
       lines[axis] = AxisPlan(demands[axis], grading).lines();
     }
   }

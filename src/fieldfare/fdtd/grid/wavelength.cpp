@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "fieldfare/base/constants.hpp"
-#include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/solids.hpp"
 #include "fieldfare/model/constitutive.hpp"
 
 namespace fieldfare::fdtd {
@@ -31,16 +31,15 @@ double mean_index(const Model& model, const Box& box) {
   const double background = square(model.domain.background);
   double mean = background;
   double densest = background;
-  for (const Shape& shape : model.shapes) {
-    if (shape.material.empty()) continue;
-    const Box extent = bounds(shape.geometry);
+  for (const Solid& solid : place_shapes(model.shapes)) {
+    const Box& extent = solid.bounds;
     double share = 1;
     for (int axis = 0; axis < 3; ++axis) {
       const double common = std::min(extent.to[axis], box.to[axis]) - std::max(extent.from[axis], box.from[axis]);
       share *= std::max(common, 0.0) / (box.to[axis] - box.from[axis]);
     }
-    mean += share * std::max(square(shape.material) - background, 0.0);
-    densest = std::max(densest, square(shape.material));
+    mean += share * std::max(square(solid.shape->material) - background, 0.0);
+    densest = std::max(densest, square(solid.shape->material));
   }
   return std::sqrt(std::min(mean, densest));
 }

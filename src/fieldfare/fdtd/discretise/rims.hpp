@@ -1,0 +1,18 @@
+// The straight, sharp edges of conductors: the rims of sheets and the corners of solids.
+#pragma once
+
+#include <span>
+
+#include "fieldfare/fdtd/discretise/filling.hpp"
+#include "fieldfare/fdtd/grid/faces.hpp"
+
+namespace fieldfare::fdtd {
+
+/// Which of the four faces round a metal edge are metal, as [next axis, the one after][below, above].
+using Fins = std::array<std::array<bool, 2>, 2>;
+Fins fins_of(const YeeGrid& grid, const NodeMap<MetalMask>& metal, const Edge& edge);
+
+/// Makes the field that is singular at each edge of these faces an exact solution on the cells beside it.
+void correct_rims(const YeeGrid& grid, std::span<const Face> faces, Filling& filling, int threads);
+
+}  // namespace fieldfare::fdtd

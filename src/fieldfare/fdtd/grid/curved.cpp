@@ -1,0 +1,269 @@
+#include "fieldfare/fdtd/grid/curved.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "fieldfare/base/overloaded.hpp"
+#include "fieldfare/fdtd/grid/clearances.hpp"
+#include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/scan.hpp"
+#include "fieldfare/geometry/transform.hpp"
+#include "fieldfare/geometry/vectors.hpp"
+
+namespace fieldfare::fdtd {
+namespace {
+
+using namespace vectors;
+
+// Cells across each kind of feature at the default resolution.
+constexpr double fewest_across_curve = 4;
+constexpr double fewest_across_round_metal = 6;
+constexpr double most_across_curve = 16;
+constexpr double cells_across_clearance = 3;
+constexpr double cells_across_bent_wire = 10;
+constexpr double slant_refinement = 1.5;
+
+constexpr double infinite = std::numeric_limits<double>::infinity();
+
+/// What lines along the axes find in a body of any kind.
+struct Soundings {
+  std::vector<double> chords;
+  std::vector<double> gaps;  ///< Between two chords of one line.
+
+  Soundings(const Geometry& geometry, double touching) {
+    constexpr int lines = 24;
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto unit = Affine{}.matrix;
+      const Geometry turned = transformed(geometry, {{unit[axis], unit[next_axis(axis)], unit[next_axis(axis, 2)]}});
+      const Box box = bounds(turned);
+      const auto at = [&](int across, int line) {
+        return std::lerp(box.from[across], box.to[across], (line + 0.5) / lines);
+      };
+      std::vector<double> ys;
+      for (int line = 0; line < lines; ++line) ys.push_back(at(1, line));
+      for (int plane = 0; plane < lines; ++plane) add(scan(turned, ys, at(2, plane), touching), touching);
+    }
+  }
+
+  void add(std::vector<Chord> found, double touching) {
+    std::ranges::sort(found, {}, [](const Chord& chord) { return std::pair(chord.line, chord.from); });
+    for (auto chord = found.begin(); chord != found.end();) {
+      Chord whole = *chord;
+      for (; chord != found.end() && chord->line == whole.line && chord->from <= whole.to + touching; ++chord)
+        whole.to = std::max(whole.to, chord->to);
+      chords.push_back(whole.to - whole.from);
+      if (chord != found.end() && chord->line == whole.line) gaps.push_back(chord->from - whole.to);
+    }
+  }
+
+  /// The diameter of a sphere with the same mean chord.
+  [[nodiscard]] double diameter() const {
+    return chords.empty() ? 0 : 1.5 * std::reduce(chords.begin(), chords.end()) / static_cast<double>(chords.size());
+  }
+  /// The lower quartile, since a line that grazes a hollow finds a gap of any size.
+  [[nodiscard]] double narrow_gap() {
+    constexpr std::size_t fewest = 8;
+    std::ranges::sort(gaps);
+    return gaps.size() < fewest ? infinite : gaps[gaps.size() / 4];
+  }
+};
+
+class CurveRules {
+ public:
+  CurveRules(const Survey& survey, Demands& demands) : survey_(survey), demands_(demands) {}
+
+  void apply() {
+    for (std::size_t i = 0; i < survey_.features.size(); ++i) add_feature(i);
+    const std::vector<Clearance> clearances = measure_clearances(survey_, struts_);
+    for (std::size_t i = 0; i < struts_.size(); ++i) add_clearance(struts_[i], clearances[i]);
+    for (int axis = 0; axis < 3; ++axis) {
+      for (auto& [level, stretches] : stretches_[axis]) join_stretches(stretches, axis);
+    }
+  }
+
+ private:
+  /// The cell that draws a curve of this diameter well enough, without letting a small body set a tiny timestep.
+  [[nodiscard]] double curve_cell(const Feature& feature, double diameter, double fewest) const {
+    const double wanted =
+        std::clamp(8 * diameter / feature.wave_cell, fewest / survey_.scale, most_across_curve / survey_.scale);
+    return diameter / (2 * std::ceil(std::max(wanted, diameter / feature.wave_cell) / 2 - 0.01));
+  }
+
+  void add_feature(std::size_t index) {
+    const Feature& feature = survey_.features[index];
+    if (feature.wire) return add_thin_wire(index, *feature.wire);
+    std::visit(
+        Overloaded{[](const Box&) {}, [&](const Polygon& polygon) { add_polygon(index, polygon); },
+                   [&](const Sphere& sphere) { add_round(index, {{sphere.center, sphere.center}, sphere.radius}); },
+                   [&](const Cylinder& rod) { add_round(index, {{rod.from, rod.to}, rod.radius}); },
+                   [&](const Wire& wire) { add_round(index, wire); }, [&](const auto&) { add_freeform(feature); }},
+        feature.geometry);
+  }
+
+  void add_round(std::size_t index, const Wire& body) {
+    const Feature& feature = survey_.features[index];
+    if (body.radius <= 0) return;
+    double cell =
+        curve_cell(feature, 2 * body.radius, feature.shapes_metal() ? fewest_across_round_metal : fewest_across_curve);
+    for (const Face* face : feature.faces) {
+      // The gap inside a bore goes all the way round.
+      if (face->tangent && face->across_is_bore)
+        cell = std::min(cell, survey_.cell_for(face->gap, cells_across_clearance));
+    }
+    for (std::size_t i = 1; i < body.points.size(); ++i) {
+      const Strut strut{body.points[i - 1], body.points[i], body.radius, index, reach_of(cell)};
+      add_thick(strut, cell);
+      if (feature.metal) struts_.push_back(strut);
+    }
+  }
+
+  void add_thick(const Strut& strut, double cell) {
+    const Feature& feature = survey_.features[strut.feature];
+    const bool capped = std::holds_alternative<Wire>(feature.geometry);
+    const Box box = capped ? bounds(Wire{{strut.from, strut.to}, strut.radius}) : feature.box;
+    const std::optional<int> upright = axis_of(strut.from, strut.to);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (axis != upright) {
+        add_stretch(box.from[axis], box.to[axis], axis, cell);
+      } else if (capped) {
+        add_stretch(box.from[axis], box.from[axis] + strut.radius, axis, cell);
+        add_stretch(box.to[axis] - strut.radius, box.to[axis], axis, cell);
+      }
+    }
+  }
+
+  /// An upright piece gets lines to run on. Any other follows the nearest lines, and needs only cells that show its
+  /// bends.
+  void add_thin_wire(std::size_t index, const Wire& wire) {
+    const Feature& feature = survey_.features[index];
+    const double least = radii_in_a_thin_cell * wire.radius;
+    const double cell = feature.wave_cell;
+    double bent_cell = feature.wave_cell / slant_refinement;
+    if (wire.points.size() > 2)
+      bent_cell = std::min(bent_cell, survey_.cell_for(std::ranges::max(sides(feature.box)), cells_across_bent_wire));
+    bent_cell = std::max(bent_cell, least);
+    for (std::size_t i = 1; i < wire.points.size(); ++i) {
+      const Vec3& from = wire.points[i - 1];
+      const Vec3& to = wire.points[i];
+      const bool upright = axis_of(from, to).has_value();
+      for (int axis = 0; axis < 3; ++axis) {
+        const auto [low, high] = std::minmax(from[axis], to[axis]);
+        if (!upright && high - low > survey_.touching) {
+          add_stretch(low, high, axis, bent_cell);
+          continue;
+        }
+        for (const double at : {low, high})
+          demands_[axis].marks.push_back({at, Reason::wire, upright ? cell : bent_cell});
+      }
+      add_pieces({from, to, wire.radius, index, reach_of(upright ? cell : bent_cell)});
+    }
+  }
+
+  void add_polygon(std::size_t index, const Polygon& polygon) {
+    const Feature& feature = survey_.features[index];
+    double twice_area = 0;
+    double perimeter = 0;
+    std::vector<Strut> slanted;
+    for (std::size_t i = 0; i < polygon.points.size(); ++i) {
+      const Vec2& from = polygon.points[i];
+      const Vec2& to = polygon.points[(i + 1) % polygon.points.size()];
+      twice_area += cross(from, to);
+      perimeter += length(to - from);
+      if (std::abs(to[0] - from[0]) <= survey_.touching || std::abs(to[1] - from[1]) <= survey_.touching) continue;
+      slanted.push_back(
+          {in_space(from, polygon.normal, polygon.at), in_space(to, polygon.normal, polygon.at), 0, index});
+    }
+    // Twice the area over the perimeter is the width of a strip, and the radius of a disc.
+    const double width = std::abs(twice_area) / perimeter;
+    double cell = feature.wave_cell / (feature.shapes_metal() ? slant_refinement : 1);
+    if (width > survey_.touching) cell = std::min(cell, curve_cell(feature, width, fewest_across_curve));
+    for (Strut& side : slanted) {
+      for (const int turns : {1, 2}) {
+        const int axis = next_axis(polygon.normal, turns);
+        add_stretch(std::min(side.from[axis], side.to[axis]), std::max(side.from[axis], side.to[axis]), axis, cell);
+      }
+      side.reach = reach_of(cell);
+      if (feature.shapes_metal()) add_pieces(side);
+    }
+    if (feature.metal && !slanted.empty())
+      demands_[polygon.normal].marks.push_back({polygon.at, Reason::outline, cell});
+  }
+
+  /// A body of triangles, a body of revolution, or one that a transform has tilted.
+  void add_freeform(const Feature& feature) {
+    constexpr double finest_for_a_wall = 4;  // Against the wavelength's cell: a thin wall need only be tight.
+    Soundings soundings(feature.geometry, survey_.touching);
+    const double size = std::ranges::max(sides(feature.box));
+    double cell = curve_cell(feature, size, fewest_across_round_metal);
+    const double diameter = soundings.diameter();
+    if (diameter > 100 * survey_.touching) {
+      cell = std::max(std::min(cell, survey_.cell_for(diameter, fewest_across_curve)), cell / finest_for_a_wall);
+    }
+    if (feature.shapes_metal()) cell = std::min(cell, survey_.cell_for(soundings.narrow_gap(), cells_across_clearance));
+    for (int axis = 0; axis < 3; ++axis) add_stretch(feature.box.from[axis], feature.box.to[axis], axis, cell);
+  }
+
+  [[nodiscard]] double reach_of(double cell) const { return cells_across_clearance * cell / survey_.scale; }
+
+  /// Short pieces keep the fine cells of a narrow place from spreading all along a slanted line.
+  void add_pieces(const Strut& whole) {
+    constexpr double most_pieces = 256;
+    const Vec3 way = whole.to - whole.from;
+    const double pieces =
+        axis_of(whole.from, whole.to) ? 1 : std::min(std::ceil(length(way) / whole.reach), most_pieces);
+    for (int piece = 0; piece < pieces; ++piece) {
+      Strut& strut = struts_.emplace_back(whole);
+      strut.from = whole.from + piece / pieces * way;
+      strut.to = whole.from + (piece + 1) / pieces * way;
+    }
+  }
+
+  void add_clearance(const Strut& strut, const Clearance& clearance) {
+    if (clearance.width == infinite) return;
+    const Feature& feature = survey_.features[strut.feature];
+    const double cell = survey_.cell_for(clearance.width, cells_across_clearance);
+    const bool upright = axis_of(strut.from, strut.to) || strut.from == strut.to;
+    const Box box = upright ? clearance.gap : hull(clearance.gap, bounds(Wire{{strut.from, strut.to}, strut.radius}));
+    for (int axis = 0; axis < 3; ++axis) {
+      if (sides(box)[axis] > clearance.width / 4) add_stretch(box.from[axis], box.to[axis], axis, cell);
+    }
+    const bool beside = !upright || sides(box)[axis_of(strut.from, strut.to).value_or(0)] < clearance.width / 2;
+    for (int axis = 0; axis < 3 && feature.wire && upright; ++axis) {
+      if (axis != axis_of(strut.from, strut.to))
+        demands_[axis].marks.push_back({strut.from[axis], Reason::wire, 1.3 * cell});
+    }
+    if (feature.wire && beside && radii_in_a_thin_cell * strut.radius > 1.3 * cell)
+      add_thick(strut, std::min(cell, survey_.cell_for(2 * strut.radius, fewest_across_round_metal)));
+  }
+
+  void add_stretch(double from, double to, int axis, double cell) {
+    constexpr double levels_in_a_doubling = 2;
+    stretches_[axis][std::lround(levels_in_a_doubling * std::log2(cell))].push_back({from, to, cell});
+  }
+
+  /// Joins the stretches of like cells that nearly meet, so that the many corners of a curve get no lines of their own.
+  void join_stretches(std::vector<Zone>& stretches, int axis) {
+    std::ranges::sort(stretches, {}, &Zone::from);
+    for (auto stretch = stretches.begin(); stretch != stretches.end();) {
+      Zone joined = *stretch;
+      for (; stretch != stretches.end() && stretch->from <= joined.to + 2 * joined.cell; ++stretch) {
+        joined.to = std::max(joined.to, stretch->to);
+        joined.cell = std::min(joined.cell, stretch->cell);
+      }
+      add_zone(joined, demands_[axis]);
+    }
+  }
+
+  const Survey& survey_;
+  Demands& demands_;
+  std::vector<Strut> struts_;
+  std::array<std::map<long, std::vector<Zone>>, 3> stretches_;  ///< By axis and the size of their cells.
+};
+
+}  // namespace
+
+void add_curved_demands(const Survey& survey, Demands& demands) { CurveRules(survey, demands).apply(); }
+
+}  // namespace fieldfare::fdtd
