@@ -14,6 +14,8 @@ struct Band {
 
   [[nodiscard]] double centre() const { return (from + to) / 2; }
   [[nodiscard]] bool holds(double frequency) const { return from <= frequency && frequency <= to; }
+  /// Whether it comes so near to 0 Hz that slow tails matter.
+  [[nodiscard]] bool reaches_low() const { return from < to / 10; }
 };
 
 /// Follows spectra that are summed while their signals go on, and estimates how far they are from their limits.

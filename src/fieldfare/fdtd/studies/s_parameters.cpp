@@ -2,128 +2,309 @@
 
 #include <algorithm>
 #include <cmath>
+#include <list>
+#include <numeric>
 
-#include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/fdtd/studies/monitors.hpp"
+#include "fieldfare/fdtd/studies/port_run.hpp"
 #include "fieldfare/fdtd/studies/stopping.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
 #include "fieldfare/fdtd/studies/traces.hpp"
-#include "fieldfare/post/network.hpp"
+#include "fieldfare/post/tdr.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
-/// A model far smaller than the wavelength answers a short pulse just as well as a long one, and much sooner.
-Band pulse_band(const Model& model, const Band& band, double timestep) {
-  constexpr double crossings_in_a_period = 5;
-  const double small_up_to = 1 / (crossings_in_a_period * crossing_steps(model, band, timestep) * timestep);
-  return small_up_to > band.to && model.monitors.empty() ? Band{0, small_up_to} : band;
+Step step_of(const TdrMonitor& monitor, const Model& model) {
+  return {monitor.rise_time.value_or(1 / model.study.frequencies.back())};
 }
 
-/// Reads a column of S from the running Fourier sums of the ports' voltages.
-class PortSpectra {
- public:
-  PortSpectra(const Model& model, Discretisation& discretisation, const Pulse& pulse, const Band& band)
-      : model_(model), ports_(discretisation.ports), frequencies_(lift_from_zero(model.study.frequencies, band)) {
-    for (const PlacedPort& port : ports_) {
-      Probe& probe = discretisation.scheme.probes[port.voltage];
-      probe.interval = probe.fourier_interval = pulse.fourier_interval();
-      probe.frequencies = frequencies_;
-      probe.frequencies.push_back(0);
-    }
-    for (const double frequency : frequencies_) {
-      per_pulse_.push_back(std::cos(pi * frequency * discretisation.scheme.timestep) / pulse.spectrum(frequency));
-    }
-  }
+/// The band in which results are wanted.
+Band wanted_band(const Model& model) {
+  Band band = study_band(model);
+  for (const TdrMonitor& monitor : model.tdr_monitors) band = {0, std::max(band.to, step_of(monitor, model).reach())};
+  return band;
+}
 
-  /// As [frequency][to].
-  [[nodiscard]] std::vector<Complex> column(std::size_t from, double time,
-                                            const std::vector<Recording>& recordings) const {
-    const double source = one_watt_source(model_.ports[from]);
-    const double incident = power_waves(source, 0, model_.ports[from].impedance).incident.real();
-    std::vector<Complex> column;
-    column.reserve(frequencies_.size() * ports_.size());
-    for (std::size_t f = 0; f < frequencies_.size(); ++f) {
-      const Complex now = std::polar(1.0, -2 * pi * frequencies_[f] * time);
-      for (std::size_t to = 0; to < ports_.size(); ++to) {
-        // The whole voltage has no area, like the pulse. So the area of the tail still to come is known, and adding it
-        // keeps the lowest frequencies accurate, where the pulse has almost no strength.
-        const std::vector<Complex>& sums = recordings[ports_[to].voltage].spectrum;
-        const Complex voltage = (sums[f] - sums.back().real() * now) * per_pulse_[f];
-        column.push_back(power_waves(to == from ? source : 0, voltage, model_.ports[to].impedance).outgoing / incident);
+/// A model far smaller than the wavelength answers a short pulse just as well as a long one, and much sooner.
+Band pulse_band(const Model& model, double timestep) {
+  constexpr double crossings_in_a_period = 5;
+  const Band band = wanted_band(model);
+  const double small_up_to = 1 / (crossings_in_a_period * crossing_steps(model, band, timestep) * timestep);
+  return small_up_to > band.to && !has_monitors(model) ? Band{0, small_up_to} : band;
+}
+
+double cut_off_below(const Terminals& terminals, const Band& band) {
+  double highest = 0;
+  for (Index terminal = 0; terminal < terminals.size(); ++terminal) {
+    const double cut_off = terminals[terminal].cut_off.value_or(0);
+    if (cut_off < band.from) highest = std::max(highest, cut_off);
+  }
+  return highest;
+}
+
+std::vector<PortPair> port_pairs(const Model& model, const Terminals& terminals) {
+  std::vector<PortPair> pairs;
+  for (const Pair& pair : model.pairs) {
+    const Index positive = terminals.number_of(pair.positive);
+    const Index negative = terminals.number_of(pair.negative);
+    if (terminals[positive].modal || terminals[negative].modal) {
+      throw InputError(
+          pair.origin,
+          fmt::format("the pair \"{}\" has a hollow guide for a port.\nPair lines or lumped ports.", pair.name));
+    }
+    pairs.push_back({pair.name, static_cast<std::size_t>(positive), static_cast<std::size_t>(negative)});
+  }
+  return pairs;
+}
+
+void require_lines_for_tdr(const Model& model, const Terminals& terminals) {
+  for (const TdrMonitor& monitor : model.tdr_monitors) {
+    const auto pair = std::ranges::find(model.pairs, monitor.port, &Pair::name);
+    const Terminal& terminal =
+        terminals[terminals.number_of(pair == model.pairs.end() ? monitor.port : pair->positive)];
+    if (!terminal.cut_off && !terminal.modal) continue;
+    throw InputError(
+        monitor.origin,
+        fmt::format(
+            "the TDR \"{}\" is at a hollow guide, which a step cannot enter.\nPut it at a line or a lumped port.",
+            monitor.name));
+  }
+}
+
+/// The frequencies at which runs must converge: the study's, then the monitors', then some for each step.
+struct Watch {
+  std::vector<double> frequencies;
+  std::vector<double> importance;
+
+  Watch(const Model& model, const Monitors& monitors, const Band& band) : frequencies(model.study.frequencies) {
+    std::ranges::copy(monitors.frequencies(), std::back_inserter(frequencies));
+    importance.assign(frequencies.size(), 1);
+    for (const TdrMonitor& monitor : model.tdr_monitors) {
+      const Step step = step_of(monitor, model);
+      for (const double frequency : step.frequencies(0)) {
+        frequencies.push_back(frequency);
+        importance.push_back(step.weight(frequency));
       }
     }
-    return column;
+    frequencies = lift_from_zero(std::move(frequencies), band);
+  }
+};
+
+class NetworkStudy {
+ public:
+  NetworkStudy(Problem& problem, Results& results)
+      : model_(problem.model),
+        discretisation_(problem.discretisation),
+        results_(results),
+        threads_(Device::cpu(problem.options.device.threads()).threads()),
+        band_(pulse_band(model_, discretisation_.scheme.timestep)),
+        terminals_(model_, discretisation_, band_, results.warnings),
+        pairs_(port_pairs(model_, terminals_)),
+        pulse_(band_, discretisation_.scheme.timestep, cut_off_below(terminals_, band_)),
+        monitors_(model_, discretisation_, pulse_, band_),
+        watch_(model_, monitors_, band_),
+        reader_(terminals_, pulse_, watch_.frequencies, threads_),
+        simulation_(model_, finish_scheme(), problem.options, problem.progress) {}
+
+  void run() {
+    std::vector<Index> waiting;
+    for (Index terminal = 0; terminal < terminals_.size(); ++terminal) {
+      if (terminals_[terminal].port.excite) waiting.push_back(terminal);
+    }
+    for (std::size_t next = 0; next < waiting.size() && !simulation_.cancelled(); ++next) {
+      const Waves waves = drive(waiting[next], waiting.size());
+      // What an idle terminal sends back can be taken out of S only with a run of its own.
+      for (Index terminal = 0; terminal < terminals_.size(); ++terminal) {
+        if (std::ranges::count(waiting, terminal) > 0) continue;
+        const double echo = largest_echo(waves, waiting[next], terminal, 0, std::ssize(watch_.frequencies));
+        if (echo > model_.study.tolerance) waiting.push_back(terminal);
+      }
+    }
+    simulation_.summarise(results_);
+  }
+
+  void report() const {
+    const SParameters& network = results_.s_parameters.emplace(
+        solve_network(model_.study.frequencies, reader_, [](const PortRun& run) { return run.waves(); }));
+    std::ranges::move(check_network(network, model_.study.tolerance), std::back_inserter(results_.warnings));
+    results_.z_parameters = z_parameters(network);
+    if (!pairs_.empty()) results_.mixed_mode = mixed_mode(network, pairs_);
+    for (Index terminal = 0; terminal < terminals_.size(); ++terminal) {
+      if (auto mode = terminals_[terminal].mode(lift_from_zero(network.frequencies, band_)))
+        results_.port_modes.push_back(std::move(*mode));
+    }
+    for (const TdrMonitor& monitor : model_.tdr_monitors) {
+      if (!simulation_.cancelled()) results_.tdrs.push_back(reflectometry(monitor));
+    }
   }
 
  private:
-  const Model& model_;
-  const std::vector<PlacedPort>& ports_;
-  std::vector<double> frequencies_;
-  std::vector<Complex> per_pulse_;  ///< Also takes the mean of two successive voltages, as the port's resistor does.
-};
-
-SParameters empty_network(const Model& model) {
-  std::vector<std::string> names;
-  std::vector<double> resistances;
-  for (const Port& port : model.ports) {
-    names.push_back(port.name);
-    resistances.push_back(port.impedance);
+  const Scheme& finish_scheme() {
+    require_lines_for_tdr(model_, terminals_);
+    for (const int probe : terminals_.probes())
+      discretisation_.scheme.probes[probe].interval = pulse_.fourier_interval();
+    results_.run.setup_seconds += setting_up_.seconds();
+    return discretisation_.scheme;
   }
-  return unknown_network(model.study.frequencies, std::move(names), resistances);
-}
 
-void store_column(const std::vector<Complex>& column, std::size_t from, SParameters& network) {
-  for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
-    for (std::size_t to = 0; to < network.ports.size(); ++to) {
-      const Complex value = column[f * network.ports.size() + to];
-      network.values[network.index(f, to, from)] = network.frequencies[f] > 0 ? value : value.real();
+  Waves drive(Index terminal, std::size_t runs) {
+    const double timestep = simulation_.timestep();
+    Excitation excitation{fmt::format("port {} of {}", runs_.size() + 1, runs), discretisation_.waveforms,
+                          pulse_.steps(), 1.0 / static_cast<double>(runs - runs_.size())};
+    for (const Feed& feed : terminals_[terminal].feeds)
+      excitation.waveforms[feed.waveform] = pulse_.waveform(feed.amplitude, feed.order);
+    const SignalRecord signals(std::ssize(terminals_.probes()), pulse_.fourier_interval() * timestep,
+                               static_cast<double>(pulse_.steps() + 1) * timestep, band_);
+    PortRun& run = runs_.emplace_back(reader_, terminal, signals, watch_.importance, threads_);
+    monitors_.restart();
+    next_fit_ = 0;
+    const auto remaining = [&](double energy) { return remaining_error(run, energy); };
+    record(run_to_tolerance(simulation_, std::move(excitation), model_, band_, {remaining}), results_);
+    run.update(simulation_.stepper().recordings(), terminals_.probes());
+    Waves waves = run.waves();
+    if (terminals_[terminal].port.excite) collect_monitors(waves, terminal);
+    return waves;
+  }
+
+  double remaining_error(PortRun& run, double energy) {
+    constexpr double fit_spacing = 1.2;
+    const Study& study = model_.study;
+    const auto step = static_cast<double>(simulation_.step());
+    run.update(simulation_.stepper().recordings(), terminals_.probes());
+    const double of_monitors =
+        terminals_[run.driven()].port.excite ? monitors_.remaining_error(simulation_.time(), simulation_.stepper()) : 0;
+    const double share = energy / (2 * pulse_.energy());  // The pulse peaks at twice the 1 W of a sine of its height.
+    const double crossings =
+        (step - static_cast<double>(pulse_.steps())) / crossing_steps(model_, band_, simulation_.timestep());
+    const double plain = std::max(run.plain_error(simulation_.time()), error_in_flight(share, crossings));
+
+    const double unheard = error_beside_ringing(share, run.record().late_share(), crossings);
+    const bool could_stop = step >= next_fit_ && std::max(of_monitors, unheard) <= study.tolerance;
+    if (plain <= study.tolerance || !(study.steps ? simulation_.step() >= *study.steps : could_stop))
+      return std::max(plain, of_monitors);
+    next_fit_ = fit_spacing * step;
+    return std::max(std::min(plain, std::max(run.try_extrapolation(plain), unheard)), of_monitors);
+  }
+
+  /// The wave that enters at another terminal against that at the driven one, over some of the watched frequencies.
+  [[nodiscard]] double largest_echo(const Waves& waves, Index driven, Index other, Index first, Index count) const {
+    double largest = 0;
+    for (Index f = first; f < first + count; ++f) {
+      if (reader_.reading(driven, f).error_weight == 0) continue;
+      largest =
+          std::max(largest, watch_.importance[f] * std::abs(waves.incident(other, f) / waves.incident(driven, f)));
+    }
+    return largest;
+  }
+
+  void collect_monitors(const Waves& waves, Index driven) {
+    const std::vector<double> frequencies = monitors_.frequencies();
+    const Index first = std::ssize(model_.study.frequencies);
+    const auto column = [&](double frequency) {
+      const auto distance = [&](double other) { return std::abs(other - frequency); };
+      return first + (std::ranges::min_element(frequencies, {}, distance) - frequencies.begin());
+    };
+    const auto accepted = [&](double f) {
+      return 1 - std::norm(waves.outgoing(driven, column(f)) / waves.incident(driven, column(f)));
+    };
+    const auto strength = [&](double f) { return waves.incident(driven, column(f)) / std::sqrt(2.0); };
+    monitors_.collect(simulation_.stepper(), results_, terminals_[driven].name, accepted, strength);
+
+    constexpr double noticeable = 0.05;
+    for (Index other = 0; other < terminals_.size(); ++other) {
+      const double echo = other == driven ? 0 : largest_echo(waves, driven, other, first, std::ssize(frequencies));
+      if (echo < noticeable) continue;
+      results_.warnings.push_back(
+          {"port-echo",
+           fmt::format("While port \"{}\" is driven, port \"{}\" sends back {:.0f}% of the incident wave. S is "
+                       "corrected for that, but the monitors are not. A wave port is best matched on an outer "
+                       "face, with the `impedance` of its line.",
+                       terminals_[driven].name, terminals_[other].name, 100 * echo)});
     }
   }
-}
+
+  /// S = B / A, from the waves that leave and enter in each run, so that what a feed reflects does not count.
+  template <class WavesOf>
+  [[nodiscard]] SParameters solve_network(const std::vector<double>& frequencies, const WaveReader& reader,
+                                          WavesOf waves_of) const {
+    std::vector<Waves> waves;
+    std::vector<Index> driven;
+    for (const PortRun& run : runs_) {
+      waves.push_back(waves_of(run));
+      driven.push_back(run.driven());
+    }
+    SParameters network = empty_network(frequencies, reader);
+    for (Index f = 0; f < std::ssize(frequencies); ++f) {
+      Matrix incident, outgoing;
+      for (const Waves& run : waves) {
+        incident.append(run.incident.column(f));
+        outgoing.append(run.outgoing.column(f));
+      }
+      const Matrix columns = transpose(solve(transpose(incident).columns(driven), transpose(outgoing)));
+      for (Index run = 0; run < columns.columns(); ++run) {
+        for (Index to = 0; to < columns.rows() && terminals_[driven[run]].port.excite; ++to) {
+          network.values[network.index(f, to, driven[run])] =
+              frequencies[f] > 0 ? columns(to, run) : columns(to, run).real();
+        }
+      }
+    }
+    return network;
+  }
+
+  [[nodiscard]] SParameters empty_network(const std::vector<double>& frequencies, const WaveReader& reader) const {
+    std::vector<std::string> names(terminals_.size());
+    for (Index terminal = 0; terminal < terminals_.size(); ++terminal) names[terminal] = terminals_[terminal].name;
+    SParameters network = unknown_network(frequencies, names, std::vector<double>(names.size()));
+    for (Index terminal = 0; terminal < terminals_.size(); ++terminal) {
+      if (terminals_[terminal].modal) network.modal.push_back(terminal);
+      for (Index f = 0; f < std::ssize(frequencies); ++f)
+        network.impedances[f * terminals_.size() + terminal] = reader.reading(terminal, f).reference;
+    }
+    return network;
+  }
+
+  [[nodiscard]] Tdr reflectometry(const TdrMonitor& monitor) const {
+    const Step step = step_of(monitor, model_);
+    Index samples = 0;
+    for (const PortRun& run : runs_) samples = std::max(samples, run.record().size());
+    const double duration =
+        static_cast<double>(samples * pulse_.fourier_interval() - pulse_.steps() / 2) * simulation_.timestep();
+    const WaveReader reader(terminals_, pulse_, step.frequencies(duration), threads_);
+    const SParameters network =
+        solve_network(reader.frequencies(), reader, [&](const PortRun& run) { return run.waves(reader); });
+    const auto pair = std::ranges::find(pairs_, monitor.port, &PortPair::name);
+    Tdr tdr = pair == pairs_.end() ? step_response(network, terminals_.number_of(monitor.port), step)
+                                   : step_response(mixed_mode(network, {*pair}), 0, step);
+    tdr.name = monitor.name;
+    tdr.port = monitor.port;
+    return tdr;
+  }
+
+  Stopwatch setting_up_;
+  const Model& model_;
+  Discretisation& discretisation_;
+  Results& results_;
+  int threads_;
+  Band band_;
+  Terminals terminals_;
+  std::vector<PortPair> pairs_;
+  Pulse pulse_;
+  Monitors monitors_;
+  Watch watch_;
+  WaveReader reader_;
+  Simulation simulation_;
+  std::list<PortRun> runs_;
+  double next_fit_ = 0;  ///< The step before which the ringing of this run is not fitted again.
+};
 
 }  // namespace
 
 void solve_s_parameters(Problem& problem, Results& results) {
-  const Model& model = problem.model;
-  Discretisation& discretisation = problem.discretisation;
-  const double timestep = discretisation.scheme.timestep;
-  const Band band = pulse_band(model, study_band(model), timestep);
-  const Pulse pulse(band, timestep);
-  const PortSpectra spectra(model, discretisation, pulse, band);
-  Monitors monitors(model, discretisation, pulse, band);
-  Simulation simulation(model, discretisation.scheme, problem.options, problem.progress);
-
-  const double crossing = crossing_steps(model, band, timestep);
-  const double incident_energy = 2 * pulse.energy();  // The pulse peaks at twice the 1 W of a sine of its height.
-  const auto runs = std::ranges::count_if(model.ports, &Port::excite);
-  SParameters network = empty_network(model);
-  std::ptrdiff_t run = 0;
-  for (std::size_t from = 0; from < model.ports.size() && !simulation.cancelled(); ++from) {
-    if (!model.ports[from].excite) continue;
-    Excitation excitation{fmt::format("port {} of {}", run + 1, runs), discretisation.waveforms, pulse.steps(),
-                          1.0 / static_cast<double>(runs - run)};
-    ++run;
-    excitation.waveforms[discretisation.ports[from].waveform] = pulse.waveform(one_watt_source(model.ports[from]));
-
-    SpectrumHistory history;
-    monitors.restart();
-    const auto remaining_error = [&](double energy) {
-      const std::vector<Recording>& recordings = simulation.stepper().recordings();
-      history.add(simulation.time(), spectra.column(from, simulation.time(), recordings));
-      const double crossings = static_cast<double>(simulation.step() - pulse.steps()) / crossing;
-      return std::max({history.remaining_error(), monitors.remaining_error(simulation.time(), simulation.stepper()),
-                       error_in_flight(energy / incident_energy, crossings)});
-    };
-    record(run_to_tolerance(simulation, std::move(excitation), model, band, {remaining_error}), results);
-
-    const std::vector<Recording>& recordings = simulation.stepper().recordings();
-    store_column(spectra.column(from, simulation.time(), recordings), from, network);
-    monitors.collect(simulation.stepper(), results, model.ports[from].name);
-  }
-  simulation.summarise(results);
-  for (Warning& warning : check_network(network, model.study.tolerance)) results.warnings.push_back(std::move(warning));
-  results.s_parameters = std::move(network);
+  NetworkStudy study(problem, results);
+  study.run();
+  study.report();
 }
 
 }  // namespace fieldfare::fdtd

@@ -290,6 +290,10 @@ double error_in_flight(double share_of_energy, double crossings) {
   return crossings < 20 || share_of_energy > 0.05 ? std::sqrt(share_of_energy) : 0;
 }
 
+double error_beside_ringing(double share_of_energy, double late_share, double crossings) {
+  return crossings >= 5 && share_of_energy < 100 * late_share ? 0 : error_in_flight(share_of_energy, crossings);
+}
+
 Outcome run_to_tolerance(Simulation& simulation, Excitation excitation, const Model& model, const Band& band,
                          const Convergence& convergence) {
   simulation.start(std::move(excitation));

@@ -26,6 +26,10 @@ double crossing_steps(const Model& model, const Band& band, double timestep);
 /// share. A little that has stayed in for many crossings is trapped, and the results themselves tell what it does.
 double error_in_flight(double share_of_energy, double crossings);
 
+/// The same where ringing is extrapolated. Energy that the signals are heard to give out, by the share of theirs that
+/// came in the last quarter of the run, belongs to that ringing.
+double error_beside_ringing(double share_of_energy, double late_share, double crossings);
+
 /// How a study tells whether its results have converged.
 struct Convergence {
   /// Is called at each test once the source has ended, with the energy in joules. Infinite if it cannot tell yet.

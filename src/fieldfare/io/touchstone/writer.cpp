@@ -18,12 +18,12 @@ std::string printable(std::string text) {
   return text;
 }
 
+bool is_modal(const SParameters& network, std::size_t port) { return std::ranges::count(network.modal, port) > 0; }
+
+/// The format has one real reference a port. As in other solvers' files, a modal one is given as a nominal 50 ohms.
 double reference_impedance(const SParameters& network, std::size_t port) {
-  const Complex impedance = network.impedances[port];
-  for (std::size_t i = port; i < network.impedances.size(); i += network.ports.size()) {
-    FF_ASSERT(network.impedances[i] == impedance.real());  // The format has one real reference a port.
-  }
-  return impedance.real();
+  constexpr double nominal = 50;
+  return is_modal(network, port) ? nominal : network.impedances[port].real();
 }
 
 std::string comments(const SParameters& network, const Ports& ports, bool converged) {
@@ -32,11 +32,28 @@ std::string comments(const SParameters& network, const Ports& ports, bool conver
   for (std::size_t port = 0; port < network.ports.size(); ++port) {
     const std::string name = printable(network.ports[port]);
     const auto place = std::ranges::find(ports, port);
-    text += place != ports.end() ? fmt::format("! Port[{}] = {}\n", place - ports.begin() + 1, name)
-                                 : fmt::format("! Left out, since it was not excited: \"{}\", which ends in {} ohm.\n",
-                                               name, reference_impedance(network, port));
+    if (place == ports.end()) {
+      text += fmt::format(
+          "! Left out, since it was not excited: \"{}\", which ends in {}.\n", name,
+          is_modal(network, port) ? "a matched load" : fmt::format("{} ohm", reference_impedance(network, port)));
+      continue;
+    }
+    text += fmt::format("! Port[{}] = {}\n", place - ports.begin() + 1, name);
+    if (is_modal(network, port)) {
+      text += "! It is not renormalised: it keeps the modal reference of its guide, given after each frequency.\n";
+    }
   }
   return text;
+}
+
+/// The comment from which scikit-rf and others read references that vary with frequency.
+std::string impedance_line(const SParameters& network, const Ports& ports, std::size_t frequency) {
+  std::string text = "! Port Impedance";
+  for (const std::size_t port : ports) {
+    const Complex impedance = network.impedances[frequency * network.ports.size() + port];
+    text += fmt::format(" {:.9g} {:.9g}", impedance.real(), impedance.imag());
+  }
+  return text + '\n';
 }
 
 /// Two ports go on one line, column by column. More go row by row, at most four values a line.
@@ -63,6 +80,7 @@ std::string format_network(const SParameters& network, bool converged) {
   FF_ASSERT(!ports.empty());
   std::vector<double> references;
   for (const std::size_t port : ports) references.push_back(reference_impedance(network, port));
+  const bool modal = std::ranges::any_of(ports, [&](std::size_t port) { return is_modal(network, port); });
   const bool version_2 = std::ranges::count(references, references.front()) != std::ssize(references);
 
   std::string text = comments(network, ports, converged);
@@ -74,7 +92,10 @@ std::string format_network(const SParameters& network, bool converged) {
     text += fmt::format("[Number of Frequencies] {}\n[Reference] {}\n[Network Data]\n", network.frequencies.size(),
                         fmt::join(references, " "));
   }
-  for (std::size_t f = 0; f < network.frequencies.size(); ++f) text += data_lines(network, ports, f);
+  for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
+    text += data_lines(network, ports, f);
+    if (modal) text += impedance_line(network, ports, f);
+  }
   return version_2 ? text + "[End]\n" : text;
 }
 

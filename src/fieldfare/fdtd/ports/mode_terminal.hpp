@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+
+#include "fieldfare/fdtd/ports/band_modes.hpp"
+#include "fieldfare/fdtd/ports/terminal.hpp"
+
+namespace fieldfare::fdtd {
+
+/// Within this share of its cut-off a mode hardly moves, so its fields linger and its waves are uncertain.
+inline constexpr double cut_off_margin = 0.03;
+
+/// One mode of a wave port. A sheet of current on the plane drives it. Its voltage is read on the plane and its current
+/// half a cell in front, so both belong to the device, whatever the source and the feed do.
+class ModeTerminal : public Terminal {
+ public:
+  /// Adds its probes and drives to a scheme that has its feeds. The section and the mode must outlive it.
+  ModeTerminal(const Port& its_port, std::string its_name, const CrossSection& section, const SampledMode& mode,
+               const Band& band, Discretisation& discretisation);
+
+  [[nodiscard]] WaveReading reading(double frequency) const override;
+  [[nodiscard]] std::optional<PortMode> mode(const std::vector<double>& frequencies) const override;
+
+ private:
+  /// Probes whose weights span one of the profiles at all frequencies, so that they can read the other field.
+  struct Meter {
+    Matrix shares;   ///< Of each probe in the profile, as (probe, sample).
+    Matrix hearing;  ///< What each probe reads of the mode's own field, likewise.
+
+    /// The weights on the probes that give 1 for the mode.
+    [[nodiscard]] Matrix weights(const Matrix& of_samples) const;
+  };
+
+  Meter add_probes(Field field, double unit, Scheme& scheme);
+  void add_drives(const Band& band, Discretisation& discretisation);
+  /// The exponent of the wave's travel to the reference plane, as the grid's own cells carry it.
+  [[nodiscard]] Complex travel(Complex propagation) const;
+
+  const CrossSection& section_;
+  const SampledMode& mode_;
+  double root_impedance_;  ///< Scales the probes to the size of a wave.
+  Meter voltmeter_;
+  Meter ammeter_;
+};
+
+}  // namespace fieldfare::fdtd
