@@ -24,6 +24,7 @@ svg text { fill: currentColor; font-size: 13px; }
 .rule { stroke: #8884; }
 .curve { fill: none; stroke-width: 1.8; stroke-linejoin: round; }
 .row { display: grid; grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)); column-gap: 1rem; }
+.row figure:only-child { grid-column: 1 / -1; max-width: 27rem; }
 .key { display: inline-block; width: .8em; height: .8em; margin-right: .3rem; }
 .view .grid { stroke: currentColor; stroke-opacity: .4; stroke-width: .5; }
 .view .mark { fill-opacity: .25; stroke-width: 2; stroke-linecap: round; }

@@ -36,7 +36,7 @@ std::string magnitude_plots(const SParameters& network) {
 }
 
 std::string smith_chart(const SParameters& network) {
-  Plot plot{.title = fmt::format("Reflections, from {} at the dot",
+  Plot plot{.title = fmt::format("Smith chart, from {} at the dot",
                                  with_prefix(network.frequencies.front(), Dimension::frequency))};
   for (const std::size_t port : excited_ports(network)) {
     Curve& curve = plot.curves.emplace_back(Curve{s_label(network, port, port)});

@@ -91,7 +91,7 @@ std::string radiation_sections(const Results& results) {
   for (std::size_t i = 0; i < std::min(fields.size(), most_far_fields); ++i) {
     html +=
         fmt::format("<h2>Far field: {}</h2>\n{}", escape(record_label(fields[i])), table(far_field_facts(fields[i])));
-    if (fields[i].patterns.size() > 1) html += figures_against_frequency(fields[i]);
+    if (fields[i].patterns.size() > 2) html += figures_against_frequency(fields[i]);
     html += pattern_cuts(fields[i]);
   }
   if (fields.size() > most_far_fields)
