@@ -22,6 +22,9 @@ using Binary = double (*)(double, double);
 
 double truth(bool condition) { return condition ? 1 : 0; }
 
+/// A point that lies on a radius must compare as equal to it, though a change of unit has rounded it.
+bool same(double a, double b) { return a == b || std::abs(a - b) <= 1e-13 * std::min(std::abs(a), std::abs(b)); }
+
 // muparser's own operators are replaced, because its `=` assigns and it lacks `&` and `|`.
 void define_operators(mu::Parser& parser) {
   parser.EnableBuiltInOprt(false);
@@ -30,12 +33,12 @@ void define_operators(mu::Parser& parser) {
   };
   define({"|", "||"}, mu::prLOR, [](double a, double b) { return truth(a != 0 || b != 0); });
   define({"&", "&&"}, mu::prLAND, [](double a, double b) { return truth(a != 0 && b != 0); });
-  define({"=", "=="}, mu::prCMP, [](double a, double b) { return truth(a == b); });
-  define({"!="}, mu::prCMP, [](double a, double b) { return truth(a != b); });
-  define({"<"}, mu::prCMP, [](double a, double b) { return truth(a < b); });
-  define({"<="}, mu::prCMP, [](double a, double b) { return truth(a <= b); });
-  define({">"}, mu::prCMP, [](double a, double b) { return truth(a > b); });
-  define({">="}, mu::prCMP, [](double a, double b) { return truth(a >= b); });
+  define({"=", "=="}, mu::prCMP, [](double a, double b) { return truth(same(a, b)); });
+  define({"!="}, mu::prCMP, [](double a, double b) { return truth(!same(a, b)); });
+  define({"<"}, mu::prCMP, [](double a, double b) { return truth(a < b && !same(a, b)); });
+  define({"<="}, mu::prCMP, [](double a, double b) { return truth(a < b || same(a, b)); });
+  define({">"}, mu::prCMP, [](double a, double b) { return truth(a > b && !same(a, b)); });
+  define({">="}, mu::prCMP, [](double a, double b) { return truth(a > b || same(a, b)); });
   define({"+"}, mu::prADD_SUB, [](double a, double b) { return a + b; });
   define({"-"}, mu::prADD_SUB, [](double a, double b) { return a - b; });
   define({"*"}, mu::prMUL_DIV, [](double a, double b) { return a * b; });
@@ -47,9 +50,13 @@ void define_operators(mu::Parser& parser) {
 
 void define_functions(mu::Parser& parser) {
   const std::pair<const char*, Unary> unary[] = {{"floor", std::floor}, {"ceil", std::ceil}, {"round", std::round},
-                                                 {"trunc", std::trunc}, {"cbrt", std::cbrt}, {"j0", ::j0},
-                                                 {"j1", ::j1},          {"y0", ::y0},        {"y1", ::y1}};
+                                                 {"trunc", std::trunc}, {"int", std::round}, {"exp2", std::exp2},
+                                                 {"cbrt", std::cbrt},   {"j0", ::j0},        {"j1", ::j1},
+                                                 {"y0", ::y0},          {"y1", ::y1}};
   for (const auto& [name, function] : unary) parser.DefineFun(name, function);
+  parser.DefineFun("cot", +[](double x) { return 1 / std::tan(x); });
+  parser.DefineFun("csc", +[](double x) { return 1 / std::sin(x); });
+  parser.DefineFun("sec", +[](double x) { return 1 / std::cos(x); });
   parser.DefineFun("pow", Binary{std::pow});
   parser.DefineFun("hypot", Binary{std::hypot});
   parser.DefineFun("jn", +[](double order, double x) { return ::jn(static_cast<int>(std::lround(order)), x); });

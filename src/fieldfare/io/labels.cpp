@@ -66,6 +66,12 @@ std::vector<double> sample_times(const Channel& channel) {
 
 std::string_view name(Precision precision) { return precision == Precision::float32 ? "single" : "double"; }
 
+bool PatternFigure::is_in(std::span<const FarField> fields) const {
+  return std::ranges::any_of(fields, [&](const FarField& field) {
+    return std::ranges::any_of(field.patterns, [&](const Pattern& pattern) { return of(pattern).has_value(); });
+  });
+}
+
 std::span<const PatternFigure> pattern_figures() {
   constexpr std::string_view port = "an s-parameters study", wave = "a scattering study";
   static constexpr PatternFigure figures[] = {

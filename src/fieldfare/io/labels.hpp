@@ -45,6 +45,9 @@ struct PatternFigure {
   std::string_view needs;        ///< Without this it is absent.
   bool follows_pattern = false;  ///< It is a peak, which `Pattern::share_of_peak` scales to any direction.
   bool power = true;
+
+  /// At any frequency: there is no gain where a port takes in no power.
+  [[nodiscard]] bool is_in(std::span<const FarField> fields) const;
 };
 
 std::span<const PatternFigure> pattern_figures();

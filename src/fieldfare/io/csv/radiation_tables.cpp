@@ -19,8 +19,7 @@ constexpr std::size_t most_whole_patterns = 21;
 std::vector<PatternFigure> figures_of(const std::vector<FarField>& fields, bool by_direction) {
   std::vector<PatternFigure> figures;
   for (const PatternFigure& figure : pattern_figures()) {
-    if (figure.of(fields.front().patterns.front()) && (figure.follows_pattern || !by_direction))
-      figures.push_back(figure);
+    if (figure.is_in(fields) && (figure.follows_pattern || !by_direction)) figures.push_back(figure);
   }
   return figures;
 }

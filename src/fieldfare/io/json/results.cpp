@@ -88,7 +88,7 @@ void add_spectra(Json& monitor, const Trace& trace) {
 }
 
 /// Each figure as [excitation][frequency].
-void add_far_field(Json& monitor, const FarField& field) {
+void add_far_field(Json& monitor, const FarField& field, std::span<const FarField> all) {
   monitor["frequencies"] = field.frequencies;
   monitor["excitations"].push_back(field.excitation);
   const auto add = [&](std::string_view key, const auto& figure_of) {
@@ -97,8 +97,7 @@ void add_far_field(Json& monitor, const FarField& field) {
     monitor[std::string(key)].push_back(std::move(row));
   };
   for (const PatternFigure& figure : pattern_figures()) {
-    if (figure.of(field.patterns.front()))
-      add(figure.name, [&](const Pattern& pattern) { return figure.of(pattern).value_or(NAN); });
+    if (figure.is_in(all)) add(figure.name, [&](const Pattern& pattern) { return figure.of(pattern).value_or(NAN); });
   }
   add("peak_theta", std::mem_fn(&Pattern::peak_theta));
   add("peak_phi", std::mem_fn(&Pattern::peak_phi));
@@ -118,7 +117,7 @@ Json monitors_of(const Model& model, const Results& results) {
     const bool is_monitor = std::ranges::count(model.monitors, trace.name, &PointMonitor::name) > 0;
     if (is_monitor && !trace.frequencies.empty()) add_spectra(monitors[trace.name], trace);
   }
-  for (const FarField& field : results.far_fields) add_far_field(monitors[field.name], field);
+  for (const FarField& field : results.far_fields) add_far_field(monitors[field.name], field, results.far_fields);
   for (const Flux& flux : results.fluxes) add_flux(monitors[flux.name], flux);
   for (const Tdr& tdr : results.tdrs) {
     monitors[tdr.name] = {

@@ -154,7 +154,7 @@ class Source {
 
   [[nodiscard]] Value of_far_field(Arguments given, const PatternFigure& figure) const {
     const FarField& field = take_record(results_.far_fields, given, "far-field monitor");
-    if (!figure.of(field.patterns.front())) throw Fault(fmt::format("{} needs {}.", figure.name, figure.needs));
+    if (!figure.is_in({&field, 1})) throw Fault(fmt::format("{} needs {}.", figure.name, figure.needs));
     const bool directed = figure.follows_pattern && given.size() == 3;
     const double theta = directed ? given[1].number("theta") : 0, phi = directed ? given[2].number("phi") : 0;
     if (!(theta >= 0 && theta <= pi * (1 + 1e-9) && std::abs(phi) <= 2 * pi * (1 + 1e-9))) {

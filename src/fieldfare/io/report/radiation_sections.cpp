@@ -68,7 +68,7 @@ std::string figures_against_frequency(const FarField& field) {
   Plot plot{.title = scatters ? "Radar cross-section" : "Peak directivity and gain",
             .y_label = scatters ? "dBsm" : "dBi"};
   for (const PatternFigure& figure : pattern_figures()) {
-    if (!figure.of(field.patterns.front()) || !(scatters ? figure.unit == "m2" : figure.follows_pattern)) continue;
+    if (!figure.is_in({&field, 1}) || !(scatters ? figure.unit == "m2" : figure.follows_pattern)) continue;
     Curve& curve = plot.curves.emplace_back(Curve{std::string(figure.name), field.frequencies});
     std::ranges::replace(curve.label, '_', ' ');
     for (const Pattern& pattern : field.patterns) curve.y.push_back(power_decibels(figure.of(pattern).value_or(NAN)));
