@@ -37,6 +37,15 @@ std::vector<Transverse> sample(const Radiator& radiator, const RadiatedField& ra
   return values;
 }
 
+/// The limit matters near a very small source, where the flux is a tiny part of the reactive power, and less certain
+/// than the pattern.
+double power_correction(const Radiator& radiator, double integral) {
+  if (!radiator.conserved || integral == 0) return 1;
+  const auto [watts, limit] = *radiator.conserved;
+  const double with_images = watts * std::exp2(radiator.mirrors.size());
+  return std::clamp(with_images * 2 * radiator.impedance / integral, 1 / limit, limit);
+}
+
 void add_figures_of_feed(const Radiator& radiator, const SphericalField& field, const Feed& feed, Pattern& pattern) {
   if (feed.accepted) {
     // Each mirror image of the port is fed as well.
@@ -66,9 +75,12 @@ std::vector<double> pattern_angles(double step, double end) {
 
 Pattern far_field(const Radiator& radiator, const Feed& feed, std::span<const double> theta,
                   std::span<const double> phi, int threads) {
-  const RadiatedField radiated = radiate(radiator, threads);
+  RadiatedField radiated = radiate(radiator, threads);
+  SphericalField::Survey survey = radiated.field.survey();
+  const double correction = power_correction(radiator, survey.integral);
+  survey.integral *= correction;
+  radiated.field.scale(std::sqrt(correction));
   const std::vector<Transverse> values = sample(radiator, radiated, theta, phi);
-  const SphericalField::Survey survey = radiated.field.survey();
   Bearing peak = in_front(radiator.mirrors, survey.peak);
   Transverse peak_field = radiated.field.at(peak);
   // A direction of the pattern is named for the peak if it is as strong but for rounding.

@@ -1,6 +1,7 @@
 // The field that given currents radiate into a uniform medium.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "fieldfare/model/time_domain.hpp"
@@ -28,11 +29,18 @@ struct Mirror {
   [[nodiscard]] bool reverses(Field field, int axis) const { return (axis == front.axis) != (field == conductor); }
 };
 
+/// The power through the surface, where an engine conserves it exactly but its waves are not quite those of free space.
+struct ConservedPower {
+  double watts = 0;
+  double largest_factor = 1;  ///< That between it and the power of the currents which such waves can explain.
+};
+
 struct Radiator {
   std::vector<Currents> currents;
   std::vector<Mirror> mirrors;  ///< At most one across each axis.
   double wavenumber = 0;
   double impedance = 0;
+  std::optional<ConservedPower> conserved;  ///< A pattern is scaled to carry it.
 };
 
 struct RadiatedField {

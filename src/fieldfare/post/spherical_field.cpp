@@ -74,6 +74,10 @@ void SphericalField::set(int theta, int phi, const Transverse& field) {
   samples_[(count_ - 1 - theta) * count_ + (phi + count_ / 2) % count_] = {-field[0], -field[1]};
 }
 
+void SphericalField::scale(double factor) {
+  for (Transverse& field : samples_) field = {factor * field[0], factor * field[1]};
+}
+
 std::vector<double> SphericalField::shares(std::span<const double> angles) const {
   std::vector<double> shares;
   shares.reserve(angles.size() * count_);

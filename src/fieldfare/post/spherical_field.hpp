@@ -36,6 +36,7 @@ class SphericalField {
   [[nodiscard]] double angle(int sample) const;
   /// `theta` is below half the count.
   void set(int theta, int phi, const Transverse& field);
+  void scale(double factor);
 
   /// As [theta][phi].
   [[nodiscard]] std::vector<Transverse> on_grid(std::span<const double> theta, std::span<const double> phi) const;

@@ -202,6 +202,7 @@ void FarFieldSurface::add(const YeeGrid& grid, const EdgePairs& pairs, double sp
 
   const int normal = pairs.face.axis;
   const int outer_cell = pairs.outside(pairs.nodes.first)[normal];
+  largest_cell_ = std::max(largest_cell_, grid[normal].cell(outer_cell));
   parts_.push_back({electric(pairs.electric_axis), part.taps});
   currents_.push_back({Field::magnetic, pairs.magnetic_axis, currents.positions, currents.moments});
   currents_.back().positions[normal] = {grid[normal].middle(outer_cell)};
@@ -212,12 +213,25 @@ void FarFieldSurface::add(const YeeGrid& grid, const EdgePairs& pairs, double sp
   currents_.push_back(std::move(currents));
 }
 
+double FarFieldSurface::flux(std::span<const std::complex<float>> values) const {
+  double sum = 0;
+  for (std::size_t part = 0; part < currents_.size(); part += 2) {
+    const std::vector<Complex>& areas = currents_[part].moments;
+    for (std::size_t i = 0; i < areas.size(); ++i)
+      sum -= areas[i].real() * (Complex(values[i]) * std::conj(Complex(values[areas.size() + i]))).real();
+    values = values.subspan(2 * areas.size());
+  }
+  return sum / (2 * vacuum_impedance);
+}
+
 Radiator FarFieldSurface::radiator(std::span<const std::complex<float>> values, double frequency, Complex scale) const {
   Radiator radiator{currents_, mirrors_, 2 * pi * frequency / space_.speed(), space_.impedance()};
   auto value = values.begin();
   for (Currents& currents : radiator.currents) {
     for (Complex& moment : currents.moments) moment = moment.real() * scale * Complex(*value++);
   }
+  // A wave that crosses a face squarely makes currents whose power is short by cos(k cell / 2). Allow twice that.
+  radiator.conserved = {std::norm(scale) * flux(values), 1 + std::pow(radiator.wavenumber * largest_cell_ / 2, 2)};
   return radiator;
 }
 

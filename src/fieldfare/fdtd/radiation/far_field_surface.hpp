@@ -28,10 +28,12 @@ class FarFieldSurface {
 
  private:
   void add(const YeeGrid& grid, const EdgePairs& pairs, double spacing, const std::vector<NodeBox>& feeds);
+  [[nodiscard]] double flux(std::span<const std::complex<float>> values) const;
 
   OpenSpace space_;
   std::vector<Mirror> mirrors_;
-  std::vector<Sampling> parts_;
+  double largest_cell_ = 0;         ///< Across a face.
+  std::vector<Sampling> parts_;     ///< E and then H of each set of pairs.
   std::vector<Currents> currents_;  ///< What 1 V/m on each value of a part stands for.
 };
 

@@ -22,12 +22,6 @@ int view_interval(const Pulse& pulse) {
   return interval < 4 ? interval : interval / 4 * 4;
 }
 
-/// A pulse has nothing at 0 Hz, and views are too coarse to take the limit.
-std::vector<double> above_zero(std::vector<double> frequencies) {
-  std::erase(frequencies, 0.0);
-  return frequencies;
-}
-
 std::vector<double> frequencies_of(const Model& model, const FluxMonitor& monitor, const Band& band) {
   std::vector<double> frequencies =
       above_zero(monitor.frequencies.empty() ? model.study.frequencies : monitor.frequencies);
@@ -41,6 +35,18 @@ std::vector<double> frequencies_of(const Model& model, const FarFieldMonitor& mo
   return {study.empty() ? band.centre() : Band{study.front(), study.back()}.centre()};
 }
 
+void require_pattern_in_reach(const FarFieldMonitor& monitor, std::size_t frequencies) {
+  constexpr std::size_t most_values = 30'000'000;  // A gigabyte.
+  if (frequencies == 0) throw InputError(monitor.origin, "a far field needs a frequency above 0 Hz.");
+  const std::size_t directions =
+      pattern_angles(monitor.angle_step, pi).size() * pattern_angles(monitor.angle_step, 2 * pi).size();
+  if (directions * frequencies <= most_values) return;
+  throw InputError(monitor.origin,
+                   fmt::format("the far field \"{}\" has {} directions at each of {} frequencies, and the limit is {} "
+                               "in all.\nGive a far-field monitor with fewer frequencies or a larger angle_step.",
+                               monitor.name, directions, frequencies, most_values));
+}
+
 /// The scheme's power is H times the mean of E before and after it, and so is that of a port.
 double step_factor(double frequency, double timestep) { return std::cos(pi * frequency * timestep); }
 
@@ -49,8 +55,8 @@ Values at_frequency(Values spectra, std::size_t frequency, std::size_t count) {
   return spectra.subspan(frequency * size, size);
 }
 
-/// The pulse's spectrum over that of a static field of its height. Rounding leaves such a field behind, so this says how
-/// far phasors stand above rounding. It is 1 or more within the band, but for a band that reaches far down.
+/// The pulse's spectrum over that of a static field of its height. Rounding leaves such a field behind, so this says
+/// how far phasors stand above rounding. It is 1 or more within the band, but for a band that reaches far down.
 double margin_over_static(const Pulse& pulse, double frequency) {
   return 2 * pi * frequency * std::abs(pulse.spectrum(frequency));
 }
@@ -63,7 +69,8 @@ class Readings {
 
   void add(Complex value) { values_.push_back(value); }
   void end_group(double strength, double margin = 1) { groups_.push_back({values_.size(), strength, margin}); }
-  /// A field in a null or a shadow is judged against a share of the strongest in its family, or it would never converge.
+  /// A field in a null or a shadow is judged against a share of the strongest in its family, or it would never
+  /// converge.
   void end_family() {
     constexpr double weakest = 2e-2;
     double strongest = least_;
@@ -172,7 +179,7 @@ Monitors::Monitors(const Model& model, Discretisation& discretisation, const Pul
   }
   for (const FarFieldMonitor& monitor : model.far_fields) {
     const std::vector<double> frequencies = frequencies_of(model, monitor, band);
-    if (frequencies.empty()) throw InputError(monitor.origin, "a far field needs a frequency above 0 Hz.");
+    require_pattern_in_reach(monitor, frequencies.size());
     FarFieldSurface surface(model, grid, scheme.media, monitor, std::ranges::max(frequencies), warnings_);
     const int view = add_view(surface.parts(), frequencies);
     far_fields_.push_back({std::move(surface), view});

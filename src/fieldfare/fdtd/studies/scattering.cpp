@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
@@ -9,13 +8,18 @@
 #include "fieldfare/fdtd/studies/monitors.hpp"
 #include "fieldfare/fdtd/studies/stopping.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
+#include "fieldfare/fdtd/studies/traces.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
-/// With one of its waves, and with a far field if it names none.
+/// With one of its waves, and with a far field if it names none. Point monitors take the study's frequencies by
+/// default.
 Model lit_by(Model model, const PlaneWave& wave) {
   model.plane_waves = {wave};
+  for (PointMonitor& monitor : model.monitors) {
+    if (monitor.frequencies.empty()) monitor.frequencies = above_zero(model.study.frequencies);
+  }
   if (model.far_fields.empty() && has_far_field(model.domain))
     model.far_fields.push_back({.name = "far-field", .origin = model.study.origin});
   if (has_monitors(model)) return model;

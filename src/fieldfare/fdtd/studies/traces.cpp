@@ -12,6 +12,11 @@ std::vector<double> lift_from_zero(std::vector<double> frequencies, const Band& 
   return frequencies;
 }
 
+std::vector<double> above_zero(std::vector<double> frequencies) {
+  std::erase(frequencies, 0.0);
+  return frequencies;
+}
+
 Trace read_trace(const PlacedProbe& probe, const Scheme& scheme, const std::vector<Recording>& recordings) {
   Trace trace{.name = probe.name, .first_node = probe.first_node, .last_node = probe.last_node};
   for (const PlacedProbe::Channel& channel : probe.channels) {
