@@ -4,6 +4,7 @@
 
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/scan.hpp"
+#include "fieldfare/geometry/ties.hpp"
 
 namespace fieldfare {
 namespace {
@@ -37,7 +38,9 @@ Cover cover(const Geometry& geometry, std::span<const double> xs, std::span<cons
     }
     if (begin < end) stretches.push_back({chord.line, begin, end});
   }
-  return unite(std::move(stretches));
+  const auto* polygon = std::get_if<Polygon>(&geometry);
+  if (polygon == nullptr || polygon->drawn_unit == 0 || stretches.empty()) return unite(std::move(stretches));
+  return subtract(unite(std::move(stretches)), ties_outside(*polygon, xs, ys, z, slack));
 }
 
 bool holds(const Geometry& geometry, const Vec3& point, double slack) {

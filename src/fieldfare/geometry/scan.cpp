@@ -14,15 +14,9 @@ namespace {
 
 using namespace vectors;
 
-/// A side of a plane figure, as (along the lines, across them).
-struct Side {
-  Vec2 from;
-  Vec2 to;
-  bool kept = true;  ///< Points on it are inside. If not, they count as lying to its left.
-};
-
-/// Chords of a plane figure on lines at the given levels. Each side visits only the lines that it meets.
-Chords scan_figure(const std::vector<Side>& sides, std::span<const double> levels, int handedness, double slack) {
+/// Chords of a plane figure along its first coordinate, at the given levels of the second.
+/// Each side visits only the lines that it meets.
+Chords scan_figure(const std::vector<Vec2>& corners, std::span<const double> levels, double slack) {
   struct Crossing {
     int line;
     double at;
@@ -30,20 +24,19 @@ Chords scan_figure(const std::vector<Side>& sides, std::span<const double> level
   };
   std::vector<Crossing> crossings;
   Chords chords;
-  for (const Side& side : sides) {
-    const int turn = side.from[1] < side.to[1] ? 1 : -1;
-    const Vec2& low = turn > 0 ? side.from : side.to;
-    const Vec2& high = turn > 0 ? side.to : side.from;
+  for (std::size_t side = 0; side < corners.size(); ++side) {
+    Vec2 low = corners[side];
+    Vec2 high = corners[(side + 1) % corners.size()];
+    const int turn = low[1] < high[1] ? 1 : -1;
+    if (turn < 0) std::swap(low, high);
     const double rise = high[1] - low[1];
     for_lines(levels, low[1] - slack, high[1] + slack, [&](int line, double level) {
       const double at = std::lerp(low[0], high[0], rise > 0 ? std::clamp((level - low[1]) / rise, 0.0, 1.0) : 0);
-      const bool flat = rise <= slack;
-      if (flat) chords.push_back({line, std::min(low[0], high[0]) - slack, std::max(low[0], high[0]) + slack});
+      if (rise <= slack) chords.push_back({line, std::min(low[0], high[0]) - slack, std::max(low[0], high[0]) + slack});
       // Winding counts a side without its lower end, so corners need chords of their own.
       if (level > low[1] + slack) {
-        const double shift = side.kept || flat ? 0 : slack * (2 + std::abs(high[0] - low[0]) / rise);
-        crossings.push_back({line, at + handedness * turn * shift, turn});
-      } else if (side.kept) {
+        crossings.push_back({line, at, turn});
+      } else {
         chords.push_back({line, at - slack, at + slack});
       }
     });
@@ -114,15 +107,16 @@ class Scanner {
     const int handedness = cross(u, in_plane(across_, normal)) < 0 ? -1 : 1;
     const auto seen = [&](const Vec2& point) { return Vec2{dot(u, point), handedness * cross(u, point)}; };
 
-    std::vector<Side> sides;
-    sides.reserve(polygon.points.size());
-    Vec2 from = polygon.points.back();
-    Box box{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
-    for (const Vec2& to : polygon.points) {
-      sides.push_back({seen(from), seen(to), polygon.keeps_slanted_sides || from[0] == to[0] || from[1] == to[1]});
-      box = hull(box, {in_space(to, normal, polygon.at), in_space(to, normal, polygon.at)});
-      from = to;
+    std::vector<Vec2> corners;
+    corners.reserve(polygon.points.size());
+    Vec2 least = polygon.points[0];
+    Vec2 most = least;
+    for (const Vec2& point : polygon.points) {
+      corners.push_back(seen(point));
+      least = {std::min(least[0], point[0]), std::min(least[1], point[1])};
+      most = {std::max(most[0], point[0]), std::max(most[1], point[1])};
     }
+    Box box{in_space(least, normal, polygon.at), in_space(most, normal, polygon.at)};
     (polygon.height < 0 ? box.from : box.to)[normal] += polygon.height;
 
     const double first_level = seen(in_plane(origin_, normal))[1];
@@ -133,7 +127,7 @@ class Scanner {
       if (levels.empty()) first = line;
       levels.push_back(first_level + y * spacing);
     });
-    for (const Chord& chord : scan_figure(sides, levels, handedness, own_slack_)) {
+    for (const Chord& chord : scan_figure(corners, levels, own_slack_)) {
       const Vec3 start = ray(ys_[first + chord.line]).origin;
       add(first + chord.line,
           common(within(dot(u, in_plane(start, normal)), length(way), chord.from, chord.to),

@@ -63,11 +63,9 @@ Geometry image_of(const Polygon& polygon, const Affine& map) {
   if (!normal) return mapped(polygon, map);
   const double stretch = map.matrix[*normal][polygon.normal];
   Polygon result{*normal, stretch * polygon.at + map.offset[*normal], stretch * polygon.height};
-  result.keeps_slanted_sides = polygon.keeps_slanted_sides;
   for (const Vec2& corner : polygon.points) {
     result.points.push_back(in_plane(image(map, in_space(corner, polygon.normal, 0)), *normal));
   }
-  if (determinant(map) * stretch < 0) std::ranges::reverse(result.points);  // Left stays left.
   return result;
 }
 

@@ -45,8 +45,8 @@ struct Polygon {
   int normal = 2;
   double at = 0;
   double height = 0;
-  std::vector<Vec2> points;         ///< Along the next two axes in the cycle x, y, z. Filled by non-zero winding.
-  bool keeps_slanted_sides = true;  ///< If not, a point on one counts as lying to the left of it, as in openEMS.
+  std::vector<Vec2> points;  ///< Along the next two axes in the cycle x, y, z. Filled by non-zero winding.
+  double drawn_unit = 0;     ///< If set, points on slanted sides are in or out as openEMS finds them in this unit.
 };
 
 /// A strip with square ends and mitred corners. It is a ring if its last point is its first.

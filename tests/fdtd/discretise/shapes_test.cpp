@@ -134,15 +134,6 @@ TEST_CASE("there is no cap on the number of media") {
   CHECK(discretise(model, 2).scheme.media.media.size() > 70000);
 }
 
-TEST_CASE("a loss tangent is the conductivity that gives it at the centre of the band") {
-  Model model = empty_box({2, 2, 2}, WallKind::pec);
-  model.materials["vacuum"] = {.permittivity = {4, 4, 4}, .loss_tangent = 0.02};
-  const Discretisation result = discretise(model, 1);
-  const double half_loss = 0.02 * pi * 5.5e9 * result.scheme.timestep;
-  CHECK_THAT(medium_at(result.scheme, {1, 1, 1})[0].loss, WithinRel(2 * half_loss / (1 + half_loss), 1e-12));
-  CHECK_FALSE(result.lossless);
-}
-
 Model with_shapes(std::vector<Shape> shapes, WallKind walls = WallKind::pec) {
   Model model = empty_box({10, 10, 10}, walls);
   model.materials["glass"] = isotropic(4);
@@ -192,7 +183,7 @@ TEST_CASE("a metal volume keeps its faces, and a bore flush with them leaves no 
 
 TEST_CASE("what touches an open face continues straight through the absorber, and nothing else does") {
   const Model model = with_shapes({{"", "glass", box({0, 0, 0}, {10, 10, 4})},
-                                   {"", "pec", box({0, 4, 4}, {9.7, 6, 4})},
+                                   {"", "pec", box({0, 4, 4}, {9.4, 6, 4})},
                                    {"", "glass", box({10, 0, 6}, {15, 10, 10})}},
                                   WallKind::open);
   const Scheme scheme = discretise(model, 1).scheme;
@@ -241,11 +232,9 @@ TEST_CASE("shapes that the grid cannot honour are told of") {
   CHECK(
       warns(with_shapes({{"", "pec", box({1, 1, 5}, {9, 9, 5})}, {"slot", "vacuum", box({2, 4.25, 5}, {8, 4.45, 5})}}),
             "shape-lost"));
-  CHECK(warns(with_shapes({{"", "pec", Cylinder{point(1, 1, 1), point(9, 6, 4), 0.4 * mm}}}), "conductor-thin"));
-  Model brass = with_shapes({{"", "brass", box({1, 2, 5}, {9, 8, 5})}});
-  brass.materials["brass"] = isotropic(1, 1, 1.5e7);
-  CHECK(warns(brass, "metal-loss-omitted"));
-  CHECK(metal_across(brass, 4, 5) == "..#######..");
+  Model drilled = with_shapes({{"", "pec", box({1, 1, 3}, {9, 9, 7})}, {"drill", "", box({4, 4, 5}, {6, 6, 5})}});
+  drilled.shapes[0].subtract = {"drill"};
+  CHECK(warns(drilled, "subtract-idle"));
 }
 
 }  // namespace

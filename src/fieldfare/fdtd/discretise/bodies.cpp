@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <limits>
-#include <set>
+#include <map>
 
-#include "fieldfare/base/constants.hpp"
+#include "fieldfare/base/overloaded.hpp"
+#include "fieldfare/fdtd/discretise/causal.hpp"
+#include "fieldfare/fdtd/discretise/conductors.hpp"
+#include "fieldfare/fdtd/discretise/foils.hpp"
+#include "fieldfare/fdtd/discretise/wires.hpp"
 #include "fieldfare/geometry/affine.hpp"
 #include "fieldfare/geometry/bounds.hpp"
-#include "fieldfare/geometry/solids.hpp"
+#include "fieldfare/geometry/periodic.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
@@ -29,15 +32,6 @@ struct Snapper {
     for (int axis = 0; axis < 3; ++axis) snap_faces(axis, box.from[axis], box.to[axis]);
   }
 
-  void operator()(Composite& composite) const {
-    if (!is_identity(composite.map)) return;
-    for (Geometry& part : composite.parts) std::visit(*this, part);
-    for (Geometry& hole : composite.holes) std::visit(*this, hole);
-  }
-
-  template <class Curved>
-  void operator()(Curved&) const {}
-
   void operator()(Cylinder& cylinder) const {
     for (int axis = 0; axis < 3; ++axis) {
       const int p = next_axis(axis);
@@ -50,69 +44,45 @@ struct Snapper {
     }
   }
 
-  /// Only sides along an axis move, so curves keep their form.
+  /// Only sides along an axis move, and not those that are short parts of a curve.
   void operator()(Polygon& polygon) const {
     double top = polygon.at + polygon.height;
     snap_faces(polygon.normal, polygon.at, top);
     polygon.height = top - polygon.at;
     const std::vector<Vec2> drawn = polygon.points;
-    for (std::size_t corner = 0; corner < drawn.size() && strict; ++corner) {
-      const std::size_t next = (corner + 1) % drawn.size();
-      for (int side = 0; side < 2; ++side) {
-        if (std::abs(drawn[corner][side] - drawn[next][side]) > grid.slack()) continue;
-        polygon.points[corner][side] = polygon.points[next][side] =
-            grid[next_axis(polygon.normal, side + 1)].snapped(drawn[corner][side], our_tolerance);
+    const auto corner = [&](std::size_t number) -> const Vec2& { return drawn[number % drawn.size()]; };
+    const auto keeps = [&](std::size_t side, int part) {
+      return std::abs(corner(side)[part] - corner(side + 1)[part]) <= grid.slack();
+    };
+    for (std::size_t side = 0; side < drawn.size() && strict; ++side) {
+      for (int part = 0; part < 2; ++part) {
+        if (!keeps(side, part) || keeps(side, 1 - part)) continue;
+        const YeeAxis& along = grid[next_axis(polygon.normal, 2 - part)];
+        const double length = std::abs(corner(side)[1 - part] - corner(side + 1)[1 - part]);
+        const auto is_slanted = [&](std::size_t other) { return !keeps(other, 0) && !keeps(other, 1); };
+        if (length < along.cell(along.cell_of(corner(side)[1 - part])) && is_slanted(side + 1) &&
+            is_slanted(side + drawn.size() - 1))
+          continue;
+        polygon.points[side][part] = polygon.points[(side + 1) % drawn.size()][part] =
+            grid[next_axis(polygon.normal, part + 1)].snapped(drawn[side][part], our_tolerance);
       }
     }
   }
+
+  void operator()(Composite& composite) const {
+    if (!is_identity(composite.map)) return;
+    for (Geometry& part : composite.parts) std::visit(*this, part);
+    for (Geometry& hole : composite.holes) std::visit(*this, hole);
+  }
+
+  template <class Curved>
+  void operator()(Curved&) const {}
 
   void snap_faces(int axis, double& one, double& other) const {
     if (!strict && std::abs(one - other) > grid.slack()) return;
     for (double* face : {&one, &other}) *face = grid[axis].snapped(*face, strict ? our_tolerance : rounding_tolerance);
   }
 };
-
-double centre_frequency(const Model& model) {
-  const std::vector<double>& band = model.study.frequencies;
-  return band.empty() ? 0 : (band.front() + band.back()) / 2;
-}
-
-Substance substance_of(const Model& model, const Material& material) {
-  if (material.perfect_conductor) return {};
-  Substance substance{material.permittivity, material.conductivity, material.permeability,
-                      material.magnetic_conductivity};
-  if (material.loss_tangent != 0 && centre_frequency(model) <= 0) {
-    throw InputError(material.origin, "a loss tangent needs a band to hold in.\nGive the study its frequencies.");
-  }
-  for (int axis = 0; axis < 3; ++axis) {
-    substance.conductivity[axis] +=
-        2 * pi * centre_frequency(model) * vacuum_permittivity * material.permittivity[axis] * material.loss_tangent;
-  }
-  return substance;
-}
-
-/// The smallest and the largest cell that a box meets.
-Vec2 cell_range(const YeeGrid& grid, const Box& box) {
-  Vec2 range{std::numeric_limits<double>::infinity(), 0};
-  for (int axis = 0; axis < 3; ++axis) {
-    const int last = grid[axis].cell_of(box.to[axis]);
-    for (int i = grid[axis].cell_of(box.from[axis] + 2 * grid.slack()); i <= last; ++i) {
-      range = {std::min(range[0], grid[axis].cell(i)), std::max(range[1], grid[axis].cell(i))};
-    }
-  }
-  return range;
-}
-
-/// A good conductor whose current flows in a skin that the cells cannot hold, or that has no volume at all.
-/// Averaged like a dielectric it would get a wrong loss, or vanish between the samples.
-bool is_unresolved_metal(const Model& model, const YeeGrid& grid, const Body& body, const Material& material) {
-  constexpr double least_metal_conductivity = 1e4;  // S/m
-  const double conductivity = std::ranges::min(material.conductivity);
-  if (!model.time_domain.conventions.strict_conductors || conductivity < least_metal_conductivity) return false;
-  const double permeability = vacuum_permeability * std::ranges::max(material.permeability);
-  const double skin_depth = 1 / std::sqrt(pi * centre_frequency(model) * permeability * conductivity);
-  return !body.is_volume() || skin_depth < cell_range(grid, body.bounds)[0] / 2;
-}
 
 Box flattened(Box box, double slack) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -125,20 +95,6 @@ Box flattened(Box box, double slack) {
 bool is_squeezed(const Body& body, const Box& drawn) {
   return std::ranges::any_of(std::array{0, 1, 2},
                              [&](int axis) { return body.is_flat(axis) && drawn.from[axis] < drawn.to[axis]; });
-}
-
-/// Tells of a slanted wire so thin that the edges in it need not join up.
-void report_thin_wire(const Model& model, const YeeGrid& grid, const Body& body, std::vector<Warning>& warnings) {
-  const auto* wire = std::get_if<Cylinder>(&body.geometry);
-  if (wire == nullptr) return;
-  const auto runs_along = [&](int axis) { return std::abs(wire->to[axis] - wire->from[axis]) > grid.slack(); };
-  const bool slanted = std::ranges::count_if(std::array{0, 1, 2}, runs_along) > 1;
-  if (!slanted || wire->radius >= cell_range(grid, body.bounds)[1] / std::sqrt(2.0)) return;
-  warnings.push_back(
-      {"conductor-thin",
-       fmt::format("{}{} is slanted and thin for its cells, so the grid may break it into pieces. "
-                   "Make the cells there no larger than its radius.",
-                   body.shape->origin.prefix(), describe_item(model, "conductor", body.shape->name, body.bounds))});
 }
 
 /// Tells of a sheet or wire that had to move by more than a trifle to reach a line.
@@ -157,6 +113,88 @@ void report_move(const Model& model, const YeeGrid& grid, const Body& body, cons
   }
 }
 
+/// Tells of a `subtract` that takes nothing away.
+void report_idle_holes(std::span<const Solid> solids, std::vector<Warning>& warnings) {
+  const auto is_cut = [](const Solid& solid) {
+    return std::ranges::any_of(solid.holes, [&](const Geometry& hole) {
+      const Box box = bounds(hole);
+      return std::ranges::none_of(std::array{0, 1, 2}, [&](int axis) {
+        return box.from[axis] == box.to[axis] && solid.bounds.from[axis] < solid.bounds.to[axis];
+      });
+    });
+  };
+  for (auto first = solids.begin(); first != solids.end();) {
+    const Shape* shape = first->shape;
+    const auto last = std::find_if(first, solids.end(), [&](const Solid& solid) { return solid.shape != shape; });
+    if (!shape->subtract.empty() && std::none_of(first, last, is_cut)) {
+      warnings.push_back({"subtract-idle", shape->origin.prefix() +
+                                               "`subtract` takes nothing away: those shapes miss this one, or are flat "
+                                               "where it is thick. Move them, or give them a height."});
+    }
+    first = last;
+  }
+}
+
+class SceneMaker {
+ public:
+  SceneMaker(const Model& model, const YeeGrid& grid, std::vector<Warning>& warnings)
+      : model_(model), grid_(grid), warnings_(warnings), strict_(model.time_domain.conventions.strict_conductors) {}
+
+  Scene make() && {
+    scene_.bodies.push_back(make_body(nullptr, model_.domain.background, grid_.domain()));
+    scene_.bodies[0].drawn = grid_.domain();
+    const std::vector<Solid> solids = place_in_cell(model_, grid_.domain());
+    report_idle_holes(solids, warnings_);
+    for (const Solid& solid : solids) add(solid);
+    return std::move(scene_);
+  }
+
+ private:
+  Body make_body(const Shape* shape, const std::string& material_name, Geometry geometry) {
+    Body body{shape, std::move(geometry)};
+    body.bounds = flattened(bounds(body.geometry), grid_.slack());
+    body.material = &model_.materials.at(material_name);
+    body.metal = acts_by_surface(model_, grid_, *body.material, shape, body.bounds);
+    body.substance = body.metal ? scene_.substances.add({}) : substance_of(*body.material);
+    return body;
+  }
+
+  std::uint32_t substance_of(const Material& material) {
+    const auto [entry, is_new] = substances_.try_emplace(&material);
+    if (is_new) {
+      const Material causal = causal_material(model_, material);
+      entry->second = scene_.substances.add(
+          {causal.permittivity, causal.conductivity, causal.permeability, causal.magnetic_conductivity});
+    }
+    return entry->second;
+  }
+
+  void add(const Solid& solid) {
+    Body body =
+        make_body(solid.shape, solid.shape->material, snap(solid.carved(), grid_, model_.time_domain.conventions));
+    body.drawn = flattened(solid.bounds, grid_.slack());
+    if (body.metal && strict_) {
+      body.thin_wire = is_thin_wire(solid.geometry, grid_);
+      body.geometry = body.thin_wire ? solid.carved() : snap_foil(std::move(body.geometry), grid_);
+      body.bounds = flattened(bounds(body.geometry), grid_.slack());
+    }
+    if (body.metal) report_move(model_, grid_, body, body.drawn, warnings_);
+    // A film that became a sheet would cut the metal that it lies on.
+    if (!body.metal && is_squeezed(body, body.drawn)) {
+      warnings_.push_back(lost_shape(model_, body));
+    } else {
+      scene_.bodies.push_back(std::move(body));
+    }
+  }
+
+  const Model& model_;
+  const YeeGrid& grid_;
+  std::vector<Warning>& warnings_;
+  bool strict_;
+  Scene scene_;
+  std::map<const Material*, std::uint32_t> substances_;
+};
+
 }  // namespace
 
 Geometry snap(Geometry geometry, const YeeGrid& grid, const Conventions& conventions) {
@@ -165,48 +203,39 @@ Geometry snap(Geometry geometry, const YeeGrid& grid, const Conventions& convent
 }
 
 Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& warnings) {
-  Scene scene;
-  std::set<std::string> made_perfect;
-  const auto make_body = [&](const Shape* shape, const std::string& material_name, const Geometry& geometry) {
-    const Material& material = model.materials.at(material_name);
-    Body body{shape, geometry, flattened(bounds(geometry), grid.slack()), material.perfect_conductor};
-    body.material = &material;
-    if (!body.metal && is_unresolved_metal(model, grid, body, material)) {
-      body.metal = true;
-      made_perfect.insert(material_name);
-    }
-    body.substance = scene.substances.add(body.metal ? Substance{} : substance_of(model, material));
-    return body;
-  };
-  scene.bodies.push_back(make_body(nullptr, model.domain.background, grid.domain()));
-  for (const Solid& solid : place_shapes(model.shapes)) {
-    const Shape& shape = *solid.shape;
-    Body body = make_body(&shape, shape.material, snap(solid.carved(), grid, model.time_domain.conventions));
-    const Box drawn = body.drawn = flattened(solid.bounds, grid.slack());
-    if (body.metal) {
-      report_move(model, grid, body, drawn, warnings);
-      report_thin_wire(model, grid, body, warnings);
-    }
-    // A film that became a sheet would cut the metal that it lies on.
-    if (!body.metal && is_squeezed(body, drawn)) {
-      warnings.push_back(lost_shape(model, shape));
-    } else {
-      scene.bodies.push_back(std::move(body));
-    }
-  }
-  for (const std::string& name : made_perfect) {
-    warnings.push_back({"metal-loss-omitted",
-                        fmt::format("The grid does not resolve the skin depth of \"{}\", so it is taken as a perfect "
-                                    "conductor. The results lack its loss.",
-                                    name)});
-  }
-  return scene;
+  return SceneMaker(model, grid, warnings).make();
 }
 
-Warning lost_shape(const Model& model, const Shape& shape) {
+bool is_curved(const Geometry& geometry) {
+  const auto has_slanted_side = [](const Polygon& polygon) {
+    const auto is_slanted = [](const Vec2& a, const Vec2& b) { return a[0] != b[0] && a[1] != b[1]; };
+    return is_slanted(polygon.points.front(), polygon.points.back()) ||
+           std::ranges::adjacent_find(polygon.points, is_slanted) != polygon.points.end();
+  };
+  const auto has_curved_part = [](const Composite& composite) {
+    return !is_identity(composite.map) || std::ranges::any_of(composite.parts, is_curved) ||
+           std::ranges::any_of(composite.holes, is_curved);
+  };
+  return std::visit(
+      Overloaded{[](const Box&) { return false; }, has_slanted_side, has_curved_part, [](const auto&) { return true; }},
+      geometry);
+}
+
+Vec2 cell_range(const YeeGrid& grid, const Box& box) {
+  Vec2 range{HUGE_VAL, 0};
+  for (int axis = 0; axis < 3; ++axis) {
+    const int last = grid[axis].cell_of(box.to[axis]);
+    for (int i = std::min(grid[axis].cell_of(box.from[axis] + 2 * grid.slack()), last); i <= last; ++i) {
+      range = {std::min(range[0], grid[axis].cell(i)), std::max(range[1], grid[axis].cell(i))};
+    }
+  }
+  return range;
+}
+
+Warning lost_shape(const Model& model, const Body& body) {
   return {"shape-lost",
           fmt::format("{}{} has no effect: it is too thin for the grid, or outside it. Put grid lines on its faces.",
-                      shape.origin.prefix(), describe_item(model, "shape", shape.name, bounds(shape.geometry)))};
+                      body.shape->origin.prefix(), describe_item(model, "shape", body.shape->name, body.drawn))};
 }
 
 std::string describe_item(const Model& model, std::string_view kind, const std::string& name, const Box& box) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fieldfare/fdtd/discretise/cuts.hpp"
 #include "fieldfare/fdtd/discretise/yee_grid.hpp"
 
 namespace fieldfare::fdtd {
@@ -38,6 +39,7 @@ struct Body {
 struct Scene {
   Pool<Substance> substances;
   std::vector<Body> bodies;  ///< The background, then the shapes. The later wins.
+  Cuts cuts;                 ///< From `find_cuts`. Without them, curved metal is a staircase.
 };
 
 Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& warnings);
@@ -46,7 +48,13 @@ Scene make_scene(const Model& model, const YeeGrid& grid, std::vector<Warning>& 
 Geometry snap(Geometry geometry, const YeeGrid& grid, const Conventions& conventions);
 
 /// For a shape that is no conductor and changes no edge.
-Warning lost_shape(const Model& model, const Shape& shape);
+Warning lost_shape(const Model& model, const Body& body);
+
+/// Whether some of its surface, or of a hole's, lies across no axis.
+bool is_curved(const Geometry& geometry);
+
+/// The smallest and the largest cell that a box meets.
+Vec2 cell_range(const YeeGrid& grid, const Box& box);
 
 /// `the port "feed" at (0, 0, 0) to (0, 0, 1) mm`, for messages.
 std::string describe_item(const Model& model, std::string_view kind, const std::string& name, const Box& box);

@@ -18,10 +18,9 @@ void follow(const YeeGrid& grid, const Vec3& from, const Vec3& to, std::vector<E
   const auto place = [&](const Int3& node) {
     return Vec3{grid[0].lines[node[0]], grid[1].lines[node[1]], grid[2].lines[node[2]]};
   };
-  const Int3 first = nearest(inside.from);
   const Int3 last = nearest(inside.to);
-  for (Int3 node = first; node != last;) {
-    const Vec3 way = normalised(place(last) - place(first));
+  for (Int3 node = nearest(inside.from); node != last;) {
+    const Vec3 way = normalised(to - from);
     double least = HUGE_VAL;
     Int3 best{};
     int along = 0;
@@ -29,7 +28,7 @@ void follow(const YeeGrid& grid, const Vec3& from, const Vec3& to, std::vector<E
       if (node[axis] == last[axis]) continue;
       Int3 next = node;
       next[axis] += last[axis] > node[axis] ? 1 : -1;
-      const double distance = length(cross(place(next) - place(first), way));
+      const double distance = length(cross(place(next) - from, way));
       if (distance >= least - grid.slack()) continue;
       least = distance;
       best = next;

@@ -34,7 +34,8 @@ Discretisation discretise(const Model& model, int threads) {
   Discretisation result;
   Scheme& scheme = result.scheme;
   const YeeGrid grid(model);
-  const Scene scene = make_scene(model, grid, result.warnings);
+  Scene scene = make_scene(model, grid, result.warnings);
+  scene.cuts = find_cuts(model, grid, scene, threads);
   Filling filling{fill_materials(model, grid, scene, threads, result.warnings),
                   mark_metal(model, grid, scene, threads, result.warnings)};
   filling.join_periodic_walls(grid);

@@ -1,9 +1,14 @@
 #include "fieldfare/fdtd/discretise/materials.hpp"
 
+#include <fmt/format.h>
+
 #include <atomic>
 #include <cmath>
+#include <set>
 
+#include "fieldfare/fdtd/discretise/smoothing.hpp"
 #include "fieldfare/geometry/cover.hpp"
+#include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -37,19 +42,6 @@ SampledAxis sample_axis(const YeeAxis& axis, double nudge, bool cell_centres) {
   return sampled;
 }
 
-/// Gives the samples `begin` to `end` - 1 of a line to a substance.
-void paint(Row& line, int begin, int end, std::uint32_t substance, Row& spare) {
-  spare.clear();
-  auto run = line.begin();
-  for (; run->end <= begin; ++run) spare.push_back(*run);
-  if (begin > (spare.empty() ? 0 : spare.back().end)) spare.push_back({begin, run->medium});
-  extend(spare, end, substance);
-  for (; run != line.end(); ++run) {
-    if (run->end > end) extend(spare, run->end, run->medium);
-  }
-  line.swap(spare);
-}
-
 /// Exact for equal values, so that a uniform region has one medium whatever its cells.
 double mean(double lower, double upper, double upper_share) { return lower + (upper - lower) * upper_share; }
 
@@ -63,7 +55,7 @@ double harmonic_mean(double lower, double upper, double upper_share) {
 using Samples =
     std::array<std::array<std::array<const Substance*, samples_per_node>, samples_per_node>, samples_per_node>;
 
-Substance average(const Samples& samples, const Vec3& upper_share) {
+Substance average(const Samples& samples, const Vec3& upper_share, bool consistent_loss) {
   Substance result;
   for (int axis = 0; axis < 3; ++axis) {
     const int p = next_axis(axis);
@@ -82,35 +74,83 @@ Substance average(const Samples& samples, const Vec3& upper_share) {
       };
       (result.*constant)[axis] = mean(across_p(below), across_p(above), upper_share[q]);
     }
-    for (const auto constant : {&Substance::permeability, &Substance::magnetic_conductivity}) {
-      (result.*constant)[axis] = harmonic_mean((at(below, middle, middle).*constant)[axis],
-                                               (at(above, middle, middle).*constant)[axis], upper_share[axis]);
-    }
+    const Substance& lower = at(below, middle, middle);
+    const Substance& upper = at(above, middle, middle);
+    const double permeability = harmonic_mean(lower.permeability[axis], upper.permeability[axis], upper_share[axis]);
+    const auto loss_of = [&](const Substance& part) {
+      return part.magnetic_conductivity[axis] * std::pow(permeability / part.permeability[axis], 2);
+    };
+    result.permeability[axis] = permeability;
+    result.magnetic_conductivity[axis] =
+        consistent_loss
+            ? mean(loss_of(lower), loss_of(upper), upper_share[axis])
+            : harmonic_mean(lower.magnetic_conductivity[axis], upper.magnetic_conductivity[axis], upper_share[axis]);
   }
   return result;
+}
+
+/// What the samples are painted with. Bodies that are alike share a paint.
+struct Palette {
+  struct Paint {
+    Substance substance;
+    const Material* weighted = nullptr;
+
+    bool operator==(const Paint&) const = default;
+  };
+  std::vector<Paint> paints;
+  std::vector<std::uint32_t> of_bodies;
+
+  Palette(const Scene& scene, const std::vector<Substance>& substances) {
+    Pool<Paint> pool;
+    for (std::size_t number = 0; number < substances.size(); ++number) {
+      const Material* material = scene.bodies[number].material;
+      of_bodies.push_back(pool.add({substances[number], material->weights ? material : nullptr}));
+    }
+    paints = std::move(pool).release();
+  }
+};
+
+/// The substance at a point of a material whose constants vary.
+Substance weighted(const Model& model, Substance substance, const Material& material, const Vec3& point) {
+  const auto apply = [&](const char* name, Vec3& values, const MaterialWeights::Weight& weights, bool may_be_zero) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!weights[axis] || values[axis] == 0) continue;
+      const double value = values[axis] *= weights[axis](point);
+      if (std::isfinite(value) && (value > 0 || (may_be_zero && value == 0))) continue;
+      throw InputError(material.origin,
+                       fmt::format("its weight makes the {} {} at {}, so the run would diverge.\nKeep it {} 0 there.",
+                                   name, value, describe_point(model, point), may_be_zero ? "at least" : "above"));
+    }
+  };
+  apply("permittivity", substance.permittivity, material.weights->permittivity, false);
+  apply("permeability", substance.permeability, material.weights->permeability, false);
+  apply("conductivity", substance.conductivity, material.weights->conductivity, true);
+  apply("magnetic conductivity", substance.magnetic_conductivity, material.weights->magnetic_conductivity, true);
+  return substance;
 }
 
 /// Makes one plane of nodes: paints the bodies on its lines of samples, then averages where the lines change.
 class PlaneFiller {
  public:
-  PlaneFiller(const Scene& scene, const std::array<SampledAxis, 3>& axes, int k)
-      : scene_(scene),
+  PlaneFiller(const Model& model, const Palette& palette, const std::array<SampledAxis, 3>& axes, int k)
+      : model_(model),
+        palette_(palette),
         axes_(axes),
         k_(k),
-        blank_{{static_cast<int>(axes[0].positions.size()), scene.bodies[0].substance}} {
+        blank_{{static_cast<int>(axes[0].positions.size()), palette.of_bodies[0]}} {
     for (std::vector<Row>& lines : lines_) lines.resize(axes[1].positions.size());
   }
 
   /// Returns whether the body holds a sample.
-  bool add(const Body& body, double slack) {
+  bool add(const Body& body, std::uint32_t colour, double slack) {
     bool met = false;
     for (int sample = 0; sample < samples_per_node; ++sample) {
-      const double z = axes_[2].positions[k_ * samples_per_node + sample];
+      const double z = position(2, k_, sample);
       if (!body.reaches(z, slack)) continue;
       for (const Stretch& stretch : cover(body.geometry, axes_[0].positions, axes_[1].positions, z, slack)) {
         Row& line = lines_[sample][stretch.line];
         if (line.empty()) line = blank_;
-        paint(line, stretch.begin, stretch.end, body.substance, spare_);
+        paint(line, stretch.begin, stretch.end, colour, spare_);
         met = true;
       }
     }
@@ -129,10 +169,16 @@ class PlaneFiller {
   }
 
  private:
+  [[nodiscard]] double position(int axis, int node, int sample) const {
+    return axes_[axis].positions[node * samples_per_node + sample];
+  }
+
   [[nodiscard]] bool repeats_last_row(int j) const {
     return j > 0 && std::ranges::all_of(lines_, [&](const std::vector<Row>& lines) {
              const auto both = std::span(lines).subspan(Index{j - 1} * samples_per_node, Index{2} * samples_per_node);
-             return std::ranges::adjacent_find(both, std::not_equal_to{}) == both.end();
+             const auto varies = [&](const Run& run) { return palette_.paints[run.medium].weighted != nullptr; };
+             return std::ranges::adjacent_find(both, std::not_equal_to{}) == both.end() &&
+                    std::ranges::none_of(both[0], varies);
            });
   }
 
@@ -153,54 +199,90 @@ class PlaneFiller {
           const Run*& run = runs[y][z];
           for (int x = 0; x < samples_per_node; ++x) {
             while (run->end <= i * samples_per_node + x) ++run;
-            samples[x][y][z] = &scene_.substances[run->medium];
-            first_change = std::min(first_change, run->end);
+            const auto& [substance, material] = palette_.paints[run->medium];
+            samples[x][y][z] = &substance;
+            first_change = std::min(first_change, material != nullptr ? 0 : run->end);
+            // Only samples with one or two middles count.
+            if (material == nullptr || ((x == middle) == (y == middle) && (y == middle) == (z == middle))) continue;
+            const Vec3 point{position(0, i, x), position(1, j, y), position(2, k_, z)};
+            samples[x][y][z] = &(varied_[x][y][z] = weighted(model_, substance, *material, point));
           }
         }
       }
       const Substance value =
-          average(samples, {axes_[0].upper_share[i], axes_[1].upper_share[j], axes_[2].upper_share[k_]});
+          average(samples, {axes_[0].upper_share[i], axes_[1].upper_share[j], axes_[2].upper_share[k_]},
+                  model_.time_domain.conventions.strict_conductors);
       extend(row, std::max(i + 1, first_change / samples_per_node), plane_.values.add(value));
     }
     return row;
   }
 
-  const Scene& scene_;
+  const Model& model_;
+  const Palette& palette_;
   const std::array<SampledAxis, 3>& axes_;
   int k_;
   Row blank_;
   Row spare_;
   std::array<std::vector<Row>, samples_per_node> lines_;  ///< [z][y]; empty for the background alone.
   NodeMap<Substance> plane_;
+  Substance varied_[samples_per_node][samples_per_node][samples_per_node];
 };
+
+/// Gives each body of the scene the substance with its number, and notes which bodies hold a sample.
+NodeMap<Substance> fill(const Model& model, const YeeGrid& grid, const Scene& scene,
+                        const std::vector<Substance>& substances, int threads, std::vector<std::atomic<bool>>& met) {
+  const Conventions& conventions = model.time_domain.conventions;
+  std::array<SampledAxis, 3> axes;
+  for (int axis = 0; axis < 3; ++axis)
+    axes[axis] = sample_axis(grid[axis], grid.nudge(), conventions.cell_centre_materials);
+  const Palette palette(scene, substances);
+  auto map = NodeMap<Substance>::from_planes(grid.shape(), threads, [&](int k) {
+    PlaneFiller filler(model, palette, axes, k);
+    for (std::size_t number = 1; number < scene.bodies.size(); ++number) {
+      const Body& body = scene.bodies[number];
+      if (body.metal || (!body.is_volume() && conventions.strict_conductors)) continue;
+      if (filler.add(body, palette.of_bodies[number], grid.slack())) met[number] = true;
+    }
+    return filler.finish();
+  });
+  if (conventions.strict_conductors) smooth_curved_surfaces(model, grid, scene, substances, map, threads);
+  return map;
+}
+
+std::vector<Substance> substances_of_bodies(const Scene& scene) {
+  std::vector<Substance> substances;
+  substances.reserve(scene.bodies.size());
+  for (const Body& body : scene.bodies) substances.push_back(scene.substances[body.substance]);
+  return substances;
+}
 
 }  // namespace
 
 NodeMap<Substance> fill_materials(const Model& model, const YeeGrid& grid, const Scene& scene, int threads,
                                   std::vector<Warning>& warnings) {
-  const Conventions& conventions = model.time_domain.conventions;
-  std::array<SampledAxis, 3> axes;
-  for (int axis = 0; axis < 3; ++axis)
-    axes[axis] = sample_axis(grid[axis], grid.nudge(), conventions.cell_centre_materials);
-
-  std::vector<const Body*> bodies;
-  for (const Body& body : scene.bodies) {
-    if (body.shape != nullptr && !body.metal && (body.is_volume() || !conventions.strict_conductors))
-      bodies.push_back(&body);
+  std::vector<std::atomic<bool>> met(scene.bodies.size());
+  NodeMap<Substance> map = fill(model, grid, scene, substances_of_bodies(scene), threads, met);
+  std::set<const Shape*> settled;  // A shape of which some copy counts, or that has had its warning.
+  for (std::size_t number = 1; number < scene.bodies.size(); ++number) {
+    if (met[number]) settled.insert(scene.bodies[number].shape);
   }
-  std::vector<std::atomic<bool>> met(bodies.size());
-  auto map = NodeMap<Substance>::from_planes(grid.shape(), threads, [&](int k) {
-    PlaneFiller filler(scene, axes, k);
-    for (std::size_t number = 0; number < bodies.size(); ++number) {
-      if (filler.add(*bodies[number], grid.slack())) met[number] = true;
-    }
-    return filler.finish();
-  });
-
-  for (std::size_t number = 0; number < bodies.size(); ++number) {
-    if (!met[number] && bodies[number]->is_volume()) warnings.push_back(lost_shape(model, *bodies[number]->shape));
+  for (const Body& body : std::span(scene.bodies).subspan(1)) {
+    if (!body.metal && body.is_volume() && settled.insert(body.shape).second)
+      warnings.push_back(lost_shape(model, body));
   }
   return map;
+}
+
+/// Each loss is averaged as a small change of its constant would be, so a loss of 1 in the material gives the weights.
+NodeMap<Substance> weigh_material(const Model& model, const YeeGrid& grid, const Scene& scene, const Material& material,
+                                  int threads) {
+  std::vector<Substance> substances = substances_of_bodies(scene);
+  for (std::size_t number = 0; number < substances.size(); ++number) {
+    const double weight = scene.bodies[number].material == &material ? 1 : 0;
+    substances[number].conductivity = substances[number].magnetic_conductivity = {weight, weight, weight};
+  }
+  std::vector<std::atomic<bool>> met(scene.bodies.size());
+  return fill(model, grid, scene, substances, threads, met);
 }
 
 std::vector<std::uint32_t> sample_materials(const Scene& scene, const std::array<std::vector<double>, 3>& points,

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <exception>
 #include <span>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "fieldfare/fdtd/stepping/scheme.hpp"
@@ -25,6 +27,38 @@ inline void extend(Row& row, int end, std::uint32_t value) {
   }
 }
 
+/// Gives the places `begin` to `end` - 1 of a row the value. `spare` is working space.
+inline void paint(Row& row, int begin, int end, std::uint32_t value, Row& spare) {
+  spare.clear();
+  auto run = row.begin();
+  for (; run->end <= begin; ++run) spare.push_back(*run);
+  if (begin > (spare.empty() ? 0 : spare.back().end)) spare.push_back({begin, run->medium});
+  extend(spare, end, value);
+  for (; run != row.end(); ++run) {
+    if (run->end > end) extend(spare, run->end, run->medium);
+  }
+  row.swap(spare);
+}
+
+/// What `make(number)` returns for each number below `count`, made in parallel. The first failure is thrown on.
+template <class Make>
+auto make_each(int count, int threads, Make make) {
+  std::vector<decltype(make(0))> results(count);
+  std::vector<std::exception_ptr> failures(count);
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (int number = 0; number < count; ++number) {
+    try {
+      results[number] = make(number);
+    } catch (...) {
+      failures[number] = std::current_exception();
+    }
+  }
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+  return results;
+}
+
 inline std::uint32_t value_at(const Row& row, int i) { return std::ranges::upper_bound(row, i, {}, &Run::end)->medium; }
 
 /// Numbers distinct items in the order of their arrival. Items are rows, or plain values without padding.
@@ -33,12 +67,13 @@ class Pool {
  public:
   std::uint32_t add(const Item& item) {
     const std::size_t hash = std::hash<std::string_view>{}(bytes(item));
-    const auto [first, last] = numbers_.equal_range(hash);
-    for (auto entry = first; entry != last; ++entry) {
-      if (items_[entry->second] == item) return entry->second;
+    if (2 * items_.size() >= slots_.size()) grow();
+    Slot* slot = probe(static_cast<std::uint32_t>(hash), [&](std::uint32_t number) { return items_[number] == item; });
+    if (slot->number == vacant) {
+      *slot = {static_cast<std::uint32_t>(hash), static_cast<std::uint32_t>(items_.size())};
+      items_.push_back(item);
     }
-    items_.push_back(item);
-    return numbers_.emplace(hash, static_cast<std::uint32_t>(items_.size() - 1))->second;
+    return slot->number;
   }
 
   [[nodiscard]] const Item& operator[](std::uint32_t number) const { return items_[number]; }
@@ -46,6 +81,27 @@ class Pool {
   [[nodiscard]] std::vector<Item> release() && { return std::move(items_); }
 
  private:
+  static constexpr std::uint32_t vacant = ~0U;
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = vacant;
+  };
+
+  /// The slot of the item that matches, or the vacant one where it belongs.
+  template <class Matches>
+  Slot* probe(std::uint32_t hash, Matches matches) {
+    for (std::size_t place = hash;; ++place) {
+      Slot& slot = slots_[place & (slots_.size() - 1)];
+      if (slot.number == vacant || (slot.hash == hash && matches(slot.number))) return &slot;
+    }
+  }
+
+  void grow() {
+    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(std::max<std::size_t>(16, 2 * slots_.size())))) {
+      if (slot.number != vacant) *probe(slot.hash, [](std::uint32_t) { return false; }) = slot;
+    }
+  }
+
   static std::string_view bytes(const Item& item) {
     if constexpr (std::same_as<Item, Row>) {
       return {reinterpret_cast<const char*>(item.data()), item.size() * sizeof(Run)};
@@ -55,7 +111,7 @@ class Pool {
   }
 
   std::vector<Item> items_;
-  std::unordered_multimap<std::size_t, std::uint32_t> numbers_;
+  std::vector<Slot> slots_;
 };
 
 /// Nodes from `first` to `last`, both included.
@@ -84,9 +140,7 @@ struct NodeMap {
   /// does not depend on the threads.
   template <class MakePlane>
   static NodeMap from_planes(const Int3& shape, int threads, MakePlane make_plane) {
-    std::vector<NodeMap> planes(shape[2]);
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (int k = 0; k < shape[2]; ++k) planes[k] = make_plane(k);
+    const std::vector<NodeMap> planes = make_each(shape[2], threads, make_plane);
     NodeMap map{shape};
     map.row_of.reserve(Index{shape[1]} * shape[2]);
     for (const NodeMap& plane : planes) map.append(plane);
@@ -119,7 +173,44 @@ struct NodeMap {
     }
   }
 
+  /// Applies `change(value, patch)` where each patch lies: on `patch.count` nodes along x from `patch.edge.node`, or on
+  /// that node alone if it has no count. The patches of one row should follow each other.
+  template <class Patch, class Change>
+  void patch(const std::vector<Patch>& patches, Change change) {
+    const auto place_of = [&](const Patch& one) { return Index{one.edge.node[2]} * shape[1] + one.edge.node[1]; };
+    for (auto first = patches.begin(); first != patches.end();) {
+      const Index place = place_of(*first);
+      const auto last = std::find_if(first, patches.end(), [&](const Patch& one) { return place_of(one) != place; });
+      row_of[place] = rows.add(patched_row(rows[row_of[place]], std::span(first, last), change));
+      first = last;
+    }
+  }
+
  private:
+  template <class Patch, class Change>
+  Row patched_row(const Row& old_row, std::span<const Patch> patches, Change& change) {
+    const auto end_of = [](const Patch& one) {
+      if constexpr (requires { one.count; }) return one.edge.node[0] + one.count;
+      return one.edge.node[0] + 1;
+    };
+    std::vector<int> ends;
+    for (const Run& run : old_row) ends.push_back(run.end);
+    for (const Patch& one : patches) ends.insert(ends.end(), {one.edge.node[0], end_of(one)});
+    std::erase(ends, 0);
+    std::sort(ends.begin(), ends.end());
+    ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
+    std::vector<Value> pieces;
+    pieces.reserve(ends.size());
+    for (const int end : ends) pieces.push_back(values[value_at(old_row, end - 1)]);
+    for (const Patch& one : patches) {
+      auto end = std::upper_bound(ends.begin(), ends.end(), one.edge.node[0]);
+      for (; end != ends.end() && *end <= end_of(one); ++end) change(pieces[end - ends.begin()], one);
+    }
+    Row row;
+    for (std::size_t piece = 0; piece < ends.size(); ++piece) extend(row, ends[piece], values.add(pieces[piece]));
+    return row;
+  }
+
   void append(const NodeMap& plane) {
     std::vector<std::uint32_t> value_numbers;
     std::vector<std::uint32_t> row_numbers;

@@ -9,6 +9,7 @@
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/outputs/outputs.hpp"
+#include "fieldfare/io/surface/imports.hpp"
 #include "fieldfare/io/toml/item.hpp"
 #include "fieldfare/io/toml/quantities.hpp"
 #include "fieldfare/model/declare.hpp"
@@ -341,6 +342,7 @@ Model parse_model(std::string_view text, const std::string& file, const Override
                   std::set<std::filesystem::path>* included) {
   std::set<std::filesystem::path> files;
   Model model = Reader(overrides).read_document(parse_document(text, file, files), file);
+  load_imports(model);
   validate(model);
   outputs::check(model);
   if (included) *included = std::move(files);
