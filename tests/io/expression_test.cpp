@@ -8,24 +8,26 @@ using namespace fieldfare;
 using namespace fieldfare::testing;
 
 TEST_CASE("expressions follow the rules of arithmetic") {
-  const auto [text, value] = GENERATE(table<std::string, double>({{" +1.5e3 ", 1500},
-                                                                  {"1 + 2 * 3", 7},
-                                                                  {"8 / 4 / 2", 1},
-                                                                  {"8 - 4 - 2", 2},
-                                                                  {"2^3^2", 512},
-                                                                  {"-2^2", -4},
-                                                                  {"2*-3", -6},
-                                                                  {"2^-1", 0.5},
-                                                                  {"-1 + 3", 2},
-                                                                  {"7 % 4", 3},
-                                                                  {"(1 < 2) & (2 <= 2) & !(1 != 1)", 1},
-                                                                  {"0 | 1 > 2", 0},
-                                                                  {"if(3 = 4, 5, 6)", 6},
-                                                                  {"log(e) + log10(100)", 3},
-                                                                  {"cos (pi)", -1},
-                                                                  {"pi", std::numbers::pi},
-                                                                  {"jn(1, 2) - j1(2) + j0(0)", 1},
-                                                                  {"max(1, 5, 2) + floor(2.7)", 7}}));
+  const auto [text, value] =
+      GENERATE(table<std::string, double>({{" +1.5e3 ", 1500},
+                                           {"1 + 2 * 3", 7},
+                                           {"8 / 4 / 2", 1},
+                                           {"8 - 4 - 2", 2},
+                                           {"2^3^2", 512},
+                                           {"-2^2", -4},
+                                           {"2*-3", -6},
+                                           {"2^-1", 0.5},
+                                           {"-1 + 3", 2},
+                                           {"7 % 4", 3},
+                                           {"(0.1 + 0.2 <= 0.3) + (0.1 + 0.2 > 0.3) + sec(0)", 2},
+                                           {"(1 < 2) & (2 <= 2) & !(1 != 1)", 1},
+                                           {"0 | 1 > 2", 0},
+                                           {"if(3 = 4, 5, 6)", 6},
+                                           {"log(e) + log10(100)", 3},
+                                           {"cos (pi)", -1},
+                                           {"pi", std::numbers::pi},
+                                           {"jn(1, 2) - j1(2) + j0(0)", 1},
+                                           {"max(1, 5, 2) + floor(2.7)", 7}}));
   CAPTURE(text);
   CHECK_THAT(io::Calculator().evaluate(text, {}), WithinAbs(value, 1e-15));
 }
