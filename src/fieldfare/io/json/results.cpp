@@ -13,26 +13,21 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Regroups a flat array as rows of `width`.
-Json rows_of(Json flat, std::size_t width) {
-  Json rows = Json::array();
-  for (std::size_t i = 0; i < flat.size(); ++i) rows[i / width].push_back(std::move(flat[i]));
-  return rows;
+/// One part of the values, nested `depth` times in rows of `width`.
+Json nested(std::span<const Complex> values, double (*part)(Complex), int depth, std::size_t width) {
+  const auto stride = static_cast<std::size_t>(std::pow(width, depth));
+  Json::array_t list;
+  list.reserve(values.empty() ? 0 : values.size() / stride);
+  for (std::size_t i = 0; i < values.size(); i += stride) {
+    list.push_back(depth == 0 ? Json(part(values[i])) : nested(values.subspan(i, stride), part, depth - 1, width));
+  }
+  return list;
 }
 
-/// Real and imaginary parts, each nested `depth` times in rows of `width`.
 Json complex_parts(std::span<const Complex> values, int depth = 0, std::size_t width = 1) {
-  Json real = Json::array(), imag = Json::array();
-  for (const Complex value : values) {
-    const bool known = !std::isnan(value.real());
-    real.push_back(value.real());
-    imag.push_back(known ? value.imag() : NAN);
-  }
-  for (int level = 0; level < depth; ++level) {
-    real = rows_of(std::move(real), width);
-    imag = rows_of(std::move(imag), width);
-  }
-  return {{"real", std::move(real)}, {"imag", std::move(imag)}};
+  const auto real = [](Complex value) { return value.real(); };
+  const auto imag = [](Complex value) { return std::isnan(value.real()) ? NAN : value.imag(); };
+  return {{"real", nested(values, real, depth, width)}, {"imag", nested(values, imag, depth, width)}};
 }
 
 Json to_json(const RunSummary& run) {
@@ -130,6 +125,7 @@ Json monitors_of(const Model& model, const Results& results) {
 
 std::string format_results(const Model& model, const Results& results) {
   Json json{{"format", 1}, {"version", FF_VERSION}, {"run", to_json(results.run)}};
+  json.get_ref<Json::object_t&>().reserve(16);  // An ordered object copies all its values when it grows.
   if (results.grid) json["grid"] = to_json(*results.grid);
   json["warnings"] = Json::array();
   for (const Warning& warning : results.warnings)

@@ -79,7 +79,8 @@ std::string figures_against_frequency(const FarField& field) {
 std::string flux_section(const std::vector<Flux>& fluxes) {
   Plot plot{.title = "Mean power", .y_label = "W"};
   for (const Flux& flux : fluxes) plot.curves.push_back({record_label(flux), flux.frequencies, flux.power});
-  return "<h2>Flux</h2>\n" + draw_against(std::move(plot), "Frequency", Dimension::frequency) +
+  const bool swept = std::ranges::any_of(fluxes, [](const Flux& flux) { return flux.frequencies.size() > 1; });
+  return "<h2>Flux</h2>\n" + (swept ? draw_against(std::move(plot), "Frequency", Dimension::frequency) : "") +
          table(flux_facts(fluxes));
 }
 
