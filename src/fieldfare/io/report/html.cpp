@@ -27,6 +27,7 @@ svg text { fill: currentColor; font-size: 13px; }
 .row figure:only-child { grid-column: 1 / -1; max-width: 27rem; }
 .key { display: inline-block; width: .8em; height: .8em; margin-right: .3rem; }
 .view .grid { stroke: currentColor; stroke-opacity: .4; stroke-width: .5; }
+.row .view .grid { stroke-opacity: .15; }
 .view .mark { fill-opacity: .25; stroke-width: 2; stroke-linecap: round; }
 .view .open { fill: none; stroke-width: 1; stroke-dasharray: 5 4; }
 .view .name { font-weight: 600; paint-order: stroke; stroke: Canvas; stroke-width: 3; }

@@ -164,7 +164,7 @@ std::vector<Fact> output_facts(const std::vector<std::pair<std::string, double>>
 std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& device) {
   const Model& model = forecast.resolved;
   const std::string runs = forecast.runs > 1 ? fmt::format(" over {} excitations", forecast.runs) : "";
-  const std::string time = forecast.seconds < 100 ? fmt::format("{:.2g} s", forecast.seconds)
+  const std::string time = forecast.seconds < 99 ? fmt::format("{:.2g} s", forecast.seconds)
                                                   : fmt::format("{:.0f} min", forecast.seconds / 60);
   return {
       {"Domain", describe_box(model, model.domain.box.value())},
