@@ -1,6 +1,8 @@
 #include "fieldfare/io/openems/reader.hpp"
 
 #include "fieldfare/io/files.hpp"
+#include "fieldfare/io/hdf5/file.hpp"
+#include "fieldfare/model/constitutive.hpp"
 #include "fieldfare/model/validate.hpp"
 #include "support/messages.hpp"
 #include "support/scratch.hpp"
@@ -32,19 +34,31 @@ const std::string plain = R"(<openEMS>
 </ContinuousStructure>
 </openEMS>)";
 
-Model read_text(const std::string& text) {
+Model read_text(const std::string& text, const ReadOptions& options = {}) {
   const testing::Scratch folder;
   io::write_file(folder / "model.xml", text);
-  Model model = read_model(folder / "model.xml");
+  Model model = read_model(folder / "model.xml", options);
   validate(model);
   return model;
 }
 
-std::string with_property(const std::string& tag, const std::string& attributes, int priority = 0) {
-  return edited(
-      plain, "</Properties>",
-      "<" + tag + R"( Name="extra" )" + attributes + R"(><Primitives><Box Priority=")" + std::to_string(priority) +
-          R"("><P1 X="0" Y="0" Z="0"/><P2 X="1" Y="2" Z="1"/></Box></Primitives></)" + tag + "></Properties>");
+std::string with_property(const std::string& tag, const std::string& attributes, int priority = 0,
+                          const std::string& corner = R"(X="1" Y="2" Z="1")") {
+  return edited(plain, "</Properties>",
+                "<" + tag + R"( Name="extra" )" + attributes + R"(><Primitives><Box Priority=")" +
+                    std::to_string(priority) + R"("><P1 X="0" Y="0" Z="0"/><P2 )" + corner +
+                    R"(/></Box></Primitives></)" + tag + "></Properties>");
+}
+
+/// The plain file, with its voltage probe renamed and drawn from top to bottom.
+std::string downwards(const std::string& name, int weight) {
+  return edited(edited(plain, R"(<P1 X="1" Y="2" Z="0"/>)", R"(<P1 X="1" Y="2" Z="2"/>)"), R"(Name="ut")",
+                "Name=\"" + name + "\" Weight=\"" + std::to_string(weight) + '"');
+}
+
+/// The text of `with_property`, with elements inside the property.
+std::string holding(const std::string& text, const std::string& children) {
+  return edited(text, R"(<Primitives><Box Priority="0">)", children + R"(<Primitives><Box Priority="0">)");
 }
 
 TEST_CASE("a file becomes a transient study in SI units") {
@@ -83,7 +97,8 @@ TEST_CASE("files as real tools write them give the clean file's model") {
   CHECK(model.time_domain.sources.at(0).weights[2]({0.002, 0, 0}) == 1);
   CHECK(model.time_domain.sources.at(0).weights[2]({0.004, 0, 0}) == 0);
 
-  const Model lumped = read_text(with_property("LumpedElement", R"(Direction="2" R="50" C="-nan" L="nan" LEtype="0")"));
+  const Model lumped =
+      read_text(with_property("LumpedElement", R"(Direction="2" R="50" C="-nan" L="1.#QNAN0e+000" LEtype="0")"));
   CHECK(lumped.elements.at(0).resistance == 50);
   CHECK_FALSE(lumped.elements.at(0).capacitance);
 }
@@ -104,14 +119,89 @@ TEST_CASE("waveforms have the samples that the format gives them") {
   CHECK(pulse.sample(402, 2.85647e-12, Field::electric) == 0);
 }
 
+TEST_CASE("dispersive materials have the permittivity that the format gives them") {
+  const double frequency = 3e9;
+  const Complex jw(0, 2 * pi * frequency);
+  const auto material = [](const char* tag, const std::string& constants) {
+    return read_text(holding(with_property(tag, ""), "<Property " + constants + "/>")).materials.at("extra");
+  };
+  const Material debye = material(
+      "DebyeMaterial",
+      R"(Epsilon="2" EpsilonDelta="3" EpsilonRelaxTime="4e-11" EpsilonDelta_2="1" EpsilonRelaxTime_2="1e-10")");
+  CHECK(std::abs(permittivity(debye, 1, frequency) - (2.0 + 3.0 / (1.0 + jw * 4e-11) + 1.0 / (1.0 + jw * 1e-10))) <
+        1e-12);
+
+  const Material lorentz =
+      material("LorentzMaterial",
+               R"(Epsilon="2" EpsilonPlasmaFrequency_1="5e9" )"
+               R"(EpsilonLorPoleFrequency_1="4e9" EpsilonRelaxTime_1="1e-9" Mue="3" MuePlasmaFrequency_1="1e9")");
+  const auto square = [](double hertz) { return std::pow(2 * pi * hertz, 2); };
+  CHECK(std::abs(permittivity(lorentz, 2, frequency) -
+                 2.0 * (1.0 - square(5e9) / (square(frequency) - square(4e9) - jw / 1e-9))) < 1e-12);
+  CHECK(std::abs(permeability(lorentz, 0, frequency) - 3 * (1 - square(1e9) / square(frequency))) < 1e-12);
+}
+
+TEST_CASE("a port that runs downwards has one sign, whichever front end drew it") {
+  const auto weight = [](const std::string& text, const ReadOptions& options = {}) {
+    const Model model = read_text(text, options);
+    CHECK(model.warnings.empty());
+    return model.time_domain.probes.at(0).weight;
+  };
+  const int drawn = GENERATE(1, -1);
+  CHECK(weight(downwards("port_ut1", drawn)) == 1);
+  CHECK(weight(downwards("port_ut_12B", drawn)) == -1);
+  CHECK(weight(downwards("ut", drawn), {.release = Release::v0_0_35}) == drawn);
+  CHECK(weight(downwards("ut", drawn), {.release = Release::v0_0_36}) == -drawn);
+  CHECK(weight(edited(downwards("ut", drawn), R"(Name="feed")", R"(Name="feed" Enabled="1")")) == -drawn);
+}
+
+TEST_CASE("modes and weights are counted from their origins, in expressions and in files") {
+  const testing::Scratch folder;
+  {
+    io::hdf5::OutputFile file(folder / "mode.h5");
+    file.add_dataset<double>("x", {2}, std::array{0.0, 2.0});
+    file.add_dataset<double>("y", {3}, std::array{0.0, 1.0, 3.0});
+    file.add_dataset<double>("Vx", {2, 3}, std::array{0.0, 1.0, 3.0, 20.0, 21.0, 23.0});  // 10 x + y
+    file.add_dataset<double>("Vy", {2, 3}, std::array{0.0, 0.0, 0.0, 0.0, 2.0, 6.0});     // x y
+    file.commit();
+  }
+  const std::string file = '"' + (folder / "mode.h5").string() + '"';
+  const std::string plane = R"(X="4" Y="0" Z="2")";  // Its axes are z and then x.
+  const auto function = [&](const std::string& tag, const std::string& attributes, const std::string& children) {
+    const TimeDomain settings = read_text(holding(with_property(tag, attributes, 0, plane), children)).time_domain;
+    return tag == "ProbeBox" ? settings.probes.back().mode : settings.sources.back().weights;
+  };
+  const std::string zero = R"(Origin X="1" Y="0" Z="0.5"/>)";
+  const std::string formulas = R"( X="z*x" Z="10*z+x"/>)";
+  const std::string source = R"(Type="0" Excite="1,1,1")";
+  const VectorFunction from_file = function("ProbeBox", R"(Type="10" ModeFile=)" + file, "<Mode" + zero);
+  for (const VectorFunction& mode :
+       {from_file, function("ProbeBox", R"(Type="11")", "<Mode" + zero + "<ModeFunction" + formulas),
+        function("Excitation", source + " WeightFile=" + file, "<Weight" + zero),
+        function("Excitation", source, "<Weight" + zero + "<Weight" + formulas)}) {
+    CHECK_THAT(mode[2]({0.003, 0, 0.002}), WithinRel(17, 1e-12));
+    CHECK_THAT(mode[0]({0.003, 0, 0.002}), WithinRel(3, 1e-12));
+  }
+  CHECK(from_file[2]({1, 0, 1}) == 23);
+  CHECK_THAT(testing::refusal([&] { function("ProbeBox", R"(Type="10" ModeFile="none.h5")", ""); }),
+             says(":15: ProbeBox.ModeFile: cannot read the dataset /x"));
+}
+
+TEST_CASE("a parameter may be replaced") {
+  const std::string text = edited(edited(plain, "3,1,1", "2*w"), "<Properties>",
+                                  R"(<ParameterSet><Parameter name="w" value="2"/></ParameterSet><Properties>)");
+  CHECK(read_text(text, {.parameters = {{"w", "1+2"}}}).materials.at("board").permittivity[0] == 6);
+  CHECK_THAT(testing::refusal([&] { read_text(text, {.parameters = {{"v", "1"}}}); }), says("has no \"v\""));
+}
+
 TEST_CASE("what is left out or ambiguous is told of") {
   const auto [text, code] = GENERATE(table<std::string, std::string>({
       {with_property("DumpBox", R"(DumpType="10")"), "dump-skipped"},
-      {with_property("ProbeBox", R"(Type="1")"), "probe-skipped"},
+      {with_property("ProbeBox", R"(Type="1" NormDir="0")", 0, R"(X="4" Y="2" Z="1")"), "probe-skipped"},
       {with_property("ConductingSheet", R"(Conductivity="5e7" Thickness="2e-5")"), "sheet-perfect"},
       {with_property("LumpedElement", R"(Direction="2")"), "element-lost"},
       {edited(plain, R"(Priority="0")", ""), "primitive-dropped"},
-      {edited(plain, R"(<P1 X="1" Y="2" Z="0"/>)", R"(<P1 X="1" Y="2" Z="2"/>)"), "probe-sign"},
+      {downwards("ut", 1), "probe-sign"},
       {edited(plain, R"(Z="0"/><P2 X="1" Y="2" Z="1"/>)", R"(Z="7"/><P2 X="1" Y="2" Z="8"/>)"), "probe-outside"},
   }));
   CHECK(read_text(text).warnings.at(0).code == code);

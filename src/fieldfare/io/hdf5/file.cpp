@@ -42,16 +42,6 @@ Handle space_of(const std::vector<std::size_t>& shape) {
   return Handle(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
 }
 
-/// Without the time of writing, so that equal runs give equal files.
-hid_t dataset_properties() {
-  static const hid_t properties = [] {
-    const hid_t list = H5Pcreate(H5P_DATASET_CREATE);
-    H5Pset_obj_track_times(list, false);
-    return list;
-  }();
-  return properties;
-}
-
 fs::path draft_of(const fs::path& path) {
   return path.parent_path() / fmt::format(".{}-{}.part", path.filename().string(), getpid());
 }
@@ -79,7 +69,7 @@ template <class Value>
 Object Object::add_dataset(const std::string& name, const std::vector<std::size_t>& shape,
                            std::span<const Value> values) const {
   Handle dataset(H5Dcreate2(handle_.id(), name.c_str(), type_of<Value>(), space_of(shape).id(), H5P_DEFAULT,
-                            dataset_properties(), H5P_DEFAULT));
+                            H5P_DEFAULT, H5P_DEFAULT));
   check(H5Dwrite(dataset.id(), type_of<Value>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
   return Object(std::move(dataset));
 }

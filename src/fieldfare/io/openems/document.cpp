@@ -18,6 +18,12 @@ std::string_view bare(std::string_view text) {
   return text.starts_with(mark) ? trim(text.substr(mark.size())) : text;
 }
 
+/// Programs built for Windows write 1.#QNAN0e+000 or -1.#IND00e+000.
+bool is_nan(std::string_view term) {
+  return std::isnan(io::parse_number(term).value_or(0)) || term.find(".#QNAN") != std::string_view::npos ||
+         term.find(".#IND") != std::string_view::npos;
+}
+
 /// At the commas outside brackets. A comma may also end the list.
 std::vector<std::string_view> split(std::string_view text) {
   std::vector<std::string_view> terms;
@@ -88,7 +94,7 @@ double Node::evaluate(std::string_view term, std::string_view attribute) const {
 
 std::optional<double> Node::find_number(const char* attribute) const {
   const std::string_view term = text(attribute);
-  if (term.empty() || std::isnan(io::parse_number(term).value_or(0))) return std::nullopt;
+  if (term.empty() || is_nan(term)) return std::nullopt;
   return evaluate(term, attribute);
 }
 

@@ -36,11 +36,20 @@ Timing read_timing(const Node& property) {
   return timing;
 }
 
-/// That of NormDir, or else the one direction in which the loop is flat.
-std::optional<int> loop_normal(const Node& property, const Box& box) {
-  if (property.number("NormDir", -1) < 0) return sheet_normal(box);
+/// That of NormDir, or else the one direction in which the loop is flat: in which it stays within one cell.
+std::optional<int> loop_normal(const Node& property, const Box& box, const GridRequest& grid) {
+  Box cells;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<double>& lines = grid.lines[axis];
+    const auto upper_line = [&](double position) {
+      return *std::lower_bound(lines.begin() + 1, lines.end() - 1, position);
+    };
+    cells.from[axis] = upper_line(box.from[axis]);
+    cells.to[axis] = upper_line(box.to[axis]);
+  }
+  if (property.number("NormDir", -1) < 0) return sheet_normal(cells);
   const int normal = property.axis("NormDir");
-  return box.from[normal] == box.to[normal] ? std::optional(normal) : std::nullopt;
+  return cells.from[normal] == cells.to[normal] ? std::optional(normal) : std::nullopt;
 }
 
 /// The weight that the front ends give a port's voltage when it runs upwards: negative at a lumped port, `port_ut1`
@@ -120,7 +129,7 @@ void RecorderReader::read_probes(const Node& property) {
     probe.weight = probe.kind == ProbeKind::voltage ? weight * voltage_sign(site, weight) : weight;
     if (probe.matches_mode()) probe.mode = read_mode(property, site.box, unit_);
     if (probe.kind == ProbeKind::current) {
-      const auto normal = loop_normal(property, site.box);
+      const auto normal = loop_normal(property, site.box, model_.grid);
       if (!normal) {
         warn("probe-skipped", site.node,
              fmt::format("the current probe \"{}\" is not a loop in one plane, so it writes no file. "
