@@ -95,6 +95,33 @@ TEST_CASE("a dipole has its known near field") {
   CHECK(std::abs(channels[4].spectrum[0] / (wave * (1.0 + 1.0 / jkr)) - 1.0) < 0.03);
 }
 
+TEST_CASE("a field monitor has on each node what a point monitor has there") {
+  Model model = struck_box();
+  model.materials["filling"].conductivity = {0.05, 0.05, 0.05};
+  model.domain.background = "filling";
+  model.domain.walls[0][1].kind = WallKind::pmc;
+  model.grid.lines[1][5] += 0.001;
+  const std::vector<double> frequencies{4e9, 6e9};
+  const Int3 node = GENERATE(Int3{6, 5, 0}, Int3{10, 4, 0}, Int3{3, 0, 0});
+  const Vec3 point{model.grid.lines[0][node[0]], model.grid.lines[1][node[1]], 0.02};
+  model.monitors = {{"point", point, frequencies}};
+  model.field_monitors = {{"plane", Box{{0, 0, 0.02}, {0.05, 0.04, 0.02}}, frequencies}};
+  const Results results = solve(model, GENERATE(from_range(available_devices())));
+
+  REQUIRE(results.field_maps.size() == 2);
+  for (const int field : {0, 1}) {
+    const FieldMap& map = results.field_maps[field];
+    REQUIRE(map.values.size() == std::size_t{2} * 3 * 11 * 9);
+    double peak = 0;
+    for (const auto value : map.values) peak = std::max<double>(peak, std::abs(value));
+    for (int i = 0; i < 6; ++i) {
+      const Complex expected = results.traces.at(0).channels[3 * field + i % 3].spectrum[i / 3];
+      // They sample at different steps, so what is left when the run stops tells them apart.
+      CHECK(std::abs(Complex(map.values[(i * 9 + node[1]) * 11 + node[0]]) - expected) < 1e-4 * peak);
+    }
+  }
+}
+
 TEST_CASE("the ports of a matched line carry 10 V and 0.2 A") {
   Model model = plate_line(0.1, 100);
   model.study.kind = StudyKind::transient;
