@@ -68,6 +68,7 @@ Object Object::add_group(const char* name) const {
 template <class Value>
 Object Object::add_dataset(const std::string& name, const std::vector<std::size_t>& shape,
                            std::span<const Value> values) const {
+  silence();
   Handle dataset(H5Dcreate2(handle_.id(), name.c_str(), type_of<Value>(), space_of(shape).id(), H5P_DEFAULT,
                             H5P_DEFAULT, H5P_DEFAULT));
   check(H5Dwrite(dataset.id(), type_of<Value>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
