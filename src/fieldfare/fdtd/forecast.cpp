@@ -9,35 +9,33 @@
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/fdtd/cost.hpp"
 #include "fieldfare/fdtd/discretise/timestep.hpp"
+#include "fieldfare/fdtd/grid/parts.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/fdtd/studies/pulse.hpp"
 #include "fieldfare/fdtd/studies/stopping.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
-#include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/solids.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
 /// The ports, elements and shapes that begin or end within a few cells of this one along an axis, nearest first.
-std::vector<std::string> items_ending_near(const Model& model, const Scene& scene, const Box& cell, int axis) {
-  constexpr std::size_t most_named = 3;
-  const double width = cell.to[axis] - cell.from[axis];
-  std::vector<std::pair<double, std::string>> near;
+std::vector<std::string> items_ending_near(const Model& model, const Box& cell, int axis) {
+  constexpr std::size_t most_named = 2;
+  const double width = sides(cell)[axis];
+  std::vector<std::pair<Vec2, std::string>> near;
   const auto consider = [&](std::string_view kind, const std::string& name, const Origin& origin, const Box& box) {
     const double middle = cell.from[axis] + width / 2;
     const double apart = std::min(std::abs(box.from[axis] - middle), std::abs(box.to[axis] - middle));
     if (apart > 3 * width) return;
-    const std::string item =
-        name.empty() ? describe_item(model, kind, name, box) : fmt::format("the {} \"{}\"", kind, name);
-    near.emplace_back(std::round(apart / width + 0.25),
-                      origin.line > 0 ? fmt::format("{} (line {})", item, origin.line) : item);
+    std::string item = name.empty() ? describe_item(model, kind, name, box) : fmt::format("the {} \"{}\"", kind, name);
+    if (origin.line > 0) item += fmt::format(" (line {})", origin.line);
+    near.emplace_back(Vec2{std::floor(apart / width + 0.25), distance(box, cell)}, item);
   };
   for (const Port& port : model.ports) consider("port", port.name, port.origin, port.box);
   for (const Element& element : model.elements) consider("element", element.name, element.origin, element.box);
-  for (const Body& body : scene.bodies) {
-    if (body.shape != nullptr) consider("shape", body.shape->name, body.shape->origin, body.bounds);
-  }
+  for (const Solid& solid : place_shapes(model.shapes)) consider("shape", solid.shape->name, solid.shape->origin, solid.bounds);
   std::ranges::stable_sort(near, {}, [](const auto& entry) { return entry.first; });
   std::vector<std::string> items;
   for (const auto& [apart, item] : near) {
@@ -48,28 +46,30 @@ std::vector<std::string> items_ending_near(const Model& model, const Scene& scen
 
 void explain_timestep(const Model& model, const Filling& filling, int threads, Forecast& result) {
   const YeeGrid grid(result.resolved);
-  const Int3 node = limiting_cell(result.resolved, grid, filling, threads).node;
-  Vec3 sides{};
+  const FastestCell fastest = limiting_cell(result.resolved, grid, filling, threads);
+  Box& cell = result.limiting_cell;
+  double in_vacuum = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    result.limiting_cell.from[axis] = grid[axis].lines[node[axis]];
-    result.limiting_cell.to[axis] = grid[axis].lines[node[axis] + 1];
-    sides[axis] = grid[axis].cell(node[axis]);
+    cell.from[axis] = grid[axis].lines[fastest.node[axis]];
+    cell.to[axis] = grid[axis].lines[fastest.node[axis] + 1];
+    in_vacuum += 4 / std::pow(sides(cell)[axis], 2);
   }
   if (model.time_domain.timestep) {
     result.timestep_limit = "The model sets its own timestep.";
     return;
   }
-  const int axis = static_cast<int>(std::ranges::min_element(sides) - sides.begin());
-  std::vector<Warning> known;
-  const std::vector<std::string> items =
-      items_ending_near(model, make_scene(result.resolved, grid, known), result.limiting_cell, axis);
-  const bool given = !model.grid.lines[axis].empty();
-  std::string cause = given ? ", between lines that the model gives" : "";
-  if (!items.empty()) cause += fmt::format(", at {}", fmt::join(items, " and "));
-  if (cause.empty()) cause = ", as the wavelength or the size of the domain asks";
-  result.timestep_limit = fmt::format("The timestep is limited by the cell at {}, which is {} wide along {}{}.",
-                                      describe_point(model, result.limiting_cell.from),
-                                      describe_length(model, sides[axis]), axis_names[axis], cause);
+  const Vec3 widths = sides(cell);
+  const int axis = static_cast<int>(std::ranges::min_element(widths) - widths.begin());
+  const std::vector<std::string> items = items_ending_near(model, cell, axis);
+  std::string cause = model.grid.lines[axis].empty() ? "" : ", between lines that the model gives";
+  if (!items.empty()) cause += fmt::format(", because of {}", fmt::join(items, " and "));
+  if (cause.empty()) cause = ", as the wavelength, the size of the domain or the grid's settings ask";
+  result.timestep_limit = fmt::format("It is limited by the cell at {}, which is {} wide along {}{}.",
+                                      describe_point(model, cell.from), describe_length(model, widths[axis]), axis_names[axis], cause);
+  if (fastest.spectrum > 1.2 * in_vacuum) {
+    result.timestep_limit += fmt::format(" A wire, a metal edge or a material there leaves it {:.0f}% of its step in vacuum.",
+                                         100 * std::sqrt(in_vacuum / fastest.spectrum));
+  }
 }
 
 int count_runs(const Model& model) {
@@ -89,7 +89,7 @@ int count_runs(const Model& model) {
   return 1;
 }
 
-/// Of one run: the source, and about as long again as it and a few crossings of the domain for the fields to leave.
+/// A run takes its source, and then as long again and a few crossings of the domain for the fields to leave.
 void count_steps(const Model& model, Forecast& result) {
   const TimeDomain& settings = model.time_domain;
   double limit = model.study.steps ? static_cast<double>(*model.study.steps) : 1e18;

@@ -57,6 +57,23 @@ TEST_CASE("on a layered graded grid a step 2% longer diverges") {
   CHECK(growth(model, 1.02) > 1e6);
 }
 
+TEST_CASE("the timestep is stable, and not far from the limit, beside thin wires and the rims of sheets") {
+  std::mt19937 random(GENERATE(range(0U, 12U)));
+  Model model = empty_box({8, 8, 8}, WallKind::pmc);
+  for (auto& lines : model.grid.lines) lines = uneven_lines(8, random);
+  const auto anywhere = [&] {
+    std::uniform_real_distribution<double> place(0.5, 7.5);
+    return Vec3{place(random) * mm, place(random) * mm, place(random) * mm};
+  };
+  Box sheet = box({1.3, 0.8, 0}, {5.5, 6.2, 0});
+  sheet.from[2] = sheet.to[2] = model.grid.lines[2][1];
+  const double radius = mm * std::pow(10, std::uniform_real_distribution(-4.0, -0.8)(random));
+  model.shapes = {{"", "pec", sheet}, {"", "pec", Wire{{anywhere(), anywhere(), anywhere()}, radius}}};
+  CHECK(growth(model, 1.01) < 5);
+  if (std::getenv("SHOW")) { double f = 1.02; while (growth(model, f) < 1e6) f += 0.03; std::printf("%.2f ", f); }
+  CHECK(growth(model, 1.25) > 1e6);
+}
+
 TEST_CASE("a given timestep is kept, with a warning if it is too long") {
   Model model = empty_box({4, 4, 4}, WallKind::pec);
   model.time_domain.timestep = 3e-12;

@@ -2,7 +2,8 @@
 #include <cmath>
 
 #include "fdtd/grid/cross_section.hpp"
-#include "support/catch.hpp"
+#include "fdtd/studies/models.hpp"
+#include "fieldfare/fdtd/forecast.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -74,7 +75,7 @@ TEST_CASE("a microstrip has the impedance and permittivity of Hammerstad and Jen
   check_line(CrossSection(microstrip(width, permittivity)).constants(live), hammerstad_jensen(width, permittivity));
 }
 
-TEST_CASE("a microstrip's thickness counts, whether or not it gets a cell", "[.line]") {
+TEST_CASE("a microstrip's thickness counts, whether or not it gets a cell", "[line]") {
   const double width = GENERATE(0.5, 2.0);
   const double thickness = GENERATE(0.01, 0.035, 0.07, 0.15);
   CAPTURE(width, thickness);
@@ -83,7 +84,7 @@ TEST_CASE("a microstrip's thickness counts, whether or not it gets a cell", "[.l
              0.025);
 }
 
-TEST_CASE("a rim between given lines acts where it is drawn", "[.line]") {
+TEST_CASE("a rim between given lines acts where it is drawn", "[line]") {
   const double width = GENERATE(1.8, 1.9, 2.1, 2.2);
   Model model = microstrip(2, 4.4);
   model.grid.lines = resolve(model, {}).grid.lines;
@@ -129,7 +130,7 @@ TEST_CASE("a square coaxial line has its exact impedance", "[line]") {
   check_line(CrossSection(model).constants(live), {vacuum_impedance / 10.2341, 1});
 }
 
-TEST_CASE("a wire over ground has the impedance of its true radius", "[.wire]") {
+TEST_CASE("a wire over ground has the impedance of its true radius", "[wire]") {
   const double radius = GENERATE(1e-4, 0.01, 0.1, 0.2, 0.4);
   Model model = line_in(bar({-60, 0}, {60, 60}), 1);
   model.domain.walls[2][0].kind = WallKind::pec;
@@ -137,7 +138,7 @@ TEST_CASE("a wire over ground has the impedance of its true radius", "[.wire]") 
   check_line(CrossSection(model).constants(live), {vacuum_impedance / (2 * pi) * std::acosh(2 / radius), 1}, 0.02);
 }
 
-TEST_CASE("a round coaxial line has the impedance of its radii", "[.wire]") {
+TEST_CASE("a round coaxial line has the impedance of its radii", "[wire]") {
   const double radius = GENERATE(0.01, 0.05);
   Model model = line_in(bar({-1.2, -1.2}, {1.2, 1.2}), 2.1);
   model.domain.background = "pec";
@@ -146,6 +147,120 @@ TEST_CASE("a round coaxial line has the impedance of its radii", "[.wire]") {
   check_line(CrossSection(model).constants(
                  [&](double y, double z) { return std::hypot(y, z) < (1 + radius) / 2 * mm ? 1.0 : 0.0; }),
              {vacuum_impedance / (2 * pi * std::sqrt(2.1)) * std::log(1 / radius), 2.1});
+}
+
+TEST_CASE("a microstrip between lumped ports shows its impedance, and two lengths of it its permittivity") {
+  const double frequency = 2e9;
+  const LineConstants expected = hammerstad_jensen(2, 4.4);
+  // A quarter of a millimetre high, so that it has no dispersion to speak of.
+  const double height = 0.25 * mm;
+  const auto measure = [&](double length) {
+    Model model = line_in({{-mm, 0, 0}, {length + mm, 5 * mm, 5 * mm}}, 4.4);
+    model.study.frequencies = {frequency};
+    model.domain.walls[1][0].kind = WallKind::pmc;
+    model.domain.walls[2][0].kind = WallKind::pec;
+    model.shapes = {{"", "laminate", Box{{-mm, 0, 0}, {length + mm, 5 * mm, height}}}, {"", "pec", Box{{0, -height, height}, {length, height, height}}}};
+    for (const double x : {0.0, length}) model.ports.push_back({"", {{x, 0, 0}, {x, height, height}}, {}, 100, x == 0});
+    const SParameters network = *testing::solve(model).s_parameters;
+    const Complex back = network.values[network.index(0, 0, 0)];
+    const Complex through = network.values[network.index(0, 1, 0)];
+    const Complex ratio = (std::pow(1.0 + back, 2) - through * through) / (std::pow(1.0 - back, 2) - through * through);
+    return Vec2{50 * std::sqrt(ratio).real(), std::acos((1.0 - back * back + through * through) / (2.0 * through)).real()};
+  };
+  const Vec2 shorter = measure(8 * mm);
+  const Vec2 longer = measure(16 * mm);
+  const double index = (longer[1] - shorter[1]) * speed_of_light / (2 * pi * frequency * 8 * mm);
+  check_line({longer[0], index * index}, expected, 0.02);
+}
+
+/// Thin wires, and a port along z between two points.
+Model antenna(const std::vector<std::vector<Vec3>>& wires, double radius, const Box& gap) {
+  Model model;
+  model.study = {.frequencies = testing::evenly(240e6, 360e6, 24), .tolerance = 3e-3};
+  for (const std::vector<Vec3>& points : wires) {
+    model.shapes.push_back({"", "pec", points.size() == 2 ? Geometry{Cylinder{points[0], points[1], radius}} : Wire{points, radius}});
+  }
+  model.ports = {{"feed", gap}};
+  return model;
+}
+
+/// Half a metre long, with an upright gap of 20 mm and arms that run in a direction.
+Model dipole(double radius, const Vec3& way) {
+  const double arm = 0.24 / std::hypot(way[0], way[1], way[2]);
+  const auto on_side = [&](double side) {
+    return std::vector<Vec3>{{0, 0, side * 0.01}, {side * arm * way[0], side * arm * way[1], side * (0.01 + arm * way[2])}};
+  };
+  return antenna({on_side(-1), on_side(1)}, radius, {{0, 0, -0.01}, {0, 0, 0.01}});
+}
+
+/// Where the reactance rises through zero. The promise is 2%; NEC-2 itself moves by 0.5% with its segments.
+void check_resonance(const Results& results, double megahertz, double resistance) {
+  const SParameters& network = *results.s_parameters;
+  const auto impedance = [&](std::size_t f) { return 50.0 * (1.0 + network.values[f]) / (1.0 - network.values[f]); };
+  std::size_t f = 1;
+  while (f + 1 < network.frequencies.size() && impedance(f).imag() < 0) ++f;
+  const double share = impedance(f - 1).imag() / (impedance(f - 1) - impedance(f)).imag();
+  const double found = std::lerp(network.frequencies[f - 1], network.frequencies[f], share);
+  if (std::getenv("SHOW")) std::printf("%+.2f ", found / megahertz / 1e4 - 100);
+  CHECK_THAT(found, WithinRel(megahertz * 1e6, 0.015));
+  CHECK_THAT(std::lerp(impedance(f - 1).real(), impedance(f).real(), share), WithinRel(resistance, 0.06));
+  CHECK(results.warnings.empty());
+}
+
+// The figures are those of nec2c 1.3 with its extended kernel (EK 0), swept in steps of 5 MHz. A straight dipole had
+// 41 segments, or 21 at the largest radius, as in "GW 1 41 0 0 -.25 0 0 .25 .001" and "EX 0 1 21 0 1 0". Other antennas
+// had one segment for the gap and the rest about 20 mm long.
+TEST_CASE("a half-wave dipole has the resonance and directivity of NEC-2", "[antenna]") {
+  const auto [radius, megahertz, resistance, dbi] = GENERATE(std::array{1e-5, 292.49, 72.2, 2.12}, std::array{1e-3, 284.52, 71.9, 2.14}, std::array{1e-2, 272.62, 73.9, 2.18});
+  CAPTURE(radius);
+  Model model = dipole(radius, {0, 0, 1});
+  model.far_fields = {{.name = "pattern", .frequencies = {285e6}}};
+  const Results results = testing::solve(model);
+  check_resonance(results, megahertz, resistance);
+  if (std::getenv("SHOW")) std::printf("D%+.2f ", 100 * results.far_fields.at(0).patterns.at(0).directivity / std::pow(10, dbi / 10) - 100);
+  CHECK_THAT(results.far_fields.at(0).patterns.at(0).directivity, WithinRel(std::pow(10, dbi / 10), 0.015));
+  const Forecast expected = forecast(model, {Device::cpu(1)});
+  if (std::getenv("SHOW")) std::printf("[%ld %ld; %ld %ld] ", expected.peak_bytes, results.run.peak_bytes, expected.steps, results.grid->steps);
+  CHECK(expected.timestep == results.grid->timestep);
+  CHECK_THAT(static_cast<double>(expected.peak_bytes), WithinRel(static_cast<double>(results.run.peak_bytes), 0.2));
+}
+
+TEST_CASE("slanted dipoles, a monopole and a loop resonate where NEC-2 says", "[antenna]") {
+  check_resonance(testing::solve(dipole(1e-3, {1, 0, 1})), 286.56, 72.0);
+  check_resonance(testing::solve(dipole(1e-4, {1, 1, 1})), 292.01, 70.9);
+
+  Model monopole = antenna({{{0, 0, 0.01}, {0, 0, 0.25}}}, 1e-3, {{0, 0, 0}, {0, 0, 0.01}});
+  monopole.domain.walls[2][0].kind = WallKind::pec;
+  check_resonance(testing::solve(monopole), 284.37, 35.9);
+
+  std::vector<Vec3> circle;
+  const double first = std::asin(0.01 / 0.17);
+  for (const double angle : testing::evenly(first, 2 * pi - first, 36)) circle.push_back({0.17 * std::cos(angle), 0, 0.17 * std::sin(angle)});
+  check_resonance(testing::solve(antenna({circle}, 1e-3, {{circle[0][0], 0, -0.01}, {circle[0][0], 0, 0.01}})), 298.49, 136.2);
+}
+
+TEST_CASE("a dielectric resonator between the plates of a metal box has the frequency of Hakki and Coleman") {
+  const double permittivity = 38;
+  const double radius = 5 * mm;
+  const double height = 4.6 * mm;
+  // TE011: the fields inside and outside the rod match at its surface. They have died away at the box's sides.
+  Vec2 range{6.6e9, 7.9e9};
+  for (int halving = 0; halving < 40; ++halving) {
+    const double frequency = (range[0] + range[1]) / 2;
+    const double squared = std::pow(2 * pi * frequency / speed_of_light, 2);
+    const double u = radius * std::sqrt(permittivity * squared - std::pow(pi / height, 2));
+    const double w = radius * std::sqrt(std::pow(pi / height, 2) - squared);
+    const double mismatch = u * std::cyl_bessel_j(0, u) / std::cyl_bessel_j(1, u) + w * std::cyl_bessel_k(0, w) / std::cyl_bessel_k(1, w);
+    range[mismatch > 0 ? 0 : 1] = frequency;
+  }
+  Model model = line_in({{0, 0, 0}, {15 * mm, 15 * mm, height / 2}}, permittivity);
+  model.study = {.kind = StudyKind::resonances, .frequencies = {6e9, 7.5e9}};
+  for (auto& walls : model.domain.walls) walls = {Wall{WallKind::pec}, Wall{WallKind::pec}};
+  model.domain.walls[2][1].kind = WallKind::pmc;  // An eighth of the box holds this mode alone.
+  model.shapes = {{"", "laminate", Cylinder{{0, 0, 0}, {0, 0, height}, radius}}};
+  const double found = testing::solve(model).modes->at(0).frequency;
+  if (std::getenv("SHOW")) std::printf("DR %g %g ", found, range[0]);
+  CHECK_THAT(found, WithinRel(range[0], 0.01));
 }
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/discretise/discretise.hpp"
 #include "fieldfare/fdtd/engine.hpp"
+#include "fieldfare/fdtd/forecast.hpp"
 #include "fieldfare/fdtd/grid/grading.hpp"
+#include "fieldfare/model/constitutive.hpp"
 #include "support/messages.hpp"
 
 namespace fieldfare::fdtd {
@@ -134,6 +136,98 @@ TEST_CASE("a thin wire gets a line, and no cells across it") {
   model.shapes.push_back({"pin", "pec", Cylinder{{5 * mm, 5 * mm, 0}, {5 * mm, 5 * mm, 1.5 * mm}, 0.15 * mm}});
   CHECK(has_line(lines_of(model, 1), 5 * mm));
   CHECK(std::ranges::min(cells(lines_of(model, 1))) > 0.3 * mm);
+}
+
+TEST_CASE("nearly aligned corners cost at most half the timestep, and the forecast names what limits it") {
+  Model model = patch();
+  const double before = forecast(model, {}).timestep;
+  const double miss = GENERATE(1e-7, 1e-3, 0.1, 0.3);
+  model.shapes.push_back({"pad", "pec", box_in_mm({-16 + miss, 24, 1.5}, {16 - miss, 30 - miss, 1.5})});
+  CHECK(forecast(model, {}).timestep > before / 2);
+
+  model.shapes.push_back({"sliver", "pec", box_in_mm({22, -5, 1.5}, {22.06, 5, 1.5})});
+  const Forecast found = forecast(model, {});
+  CHECK_THAT(found.timestep_limit, testing::says("along x") && testing::says("\"sliver\""));
+  CHECK_THAT(found.limiting_cell.from[0], WithinAbs(22 * mm, 0.1 * mm));
+}
+
+TEST_CASE("a port smaller than a cell gets a cell of its own, or is refused by name on given lines") {
+  Model model = patch();
+  model.shapes.push_back({"pin", "pec", box_in_mm({-6, 0, 0.02}, {-6, 0, 1.5})});
+  model.ports[0].box = box_in_mm({-6, 0, 0}, {-6, 0, 0.02});
+  CHECK(has_line(forecast(model, {}).resolved.grid.lines[2], 0.02 * mm));
+  model.grid.lines = resolve(patch(), {}).grid.lines;
+  CHECK_THAT(testing::refusal([&] { forecast(model, {}); }), testing::says("\"feed\"") && testing::says("shorter than a cell"));
+}
+
+TEST_CASE("a port that just misses a sheet is not joined to it") {
+  Model model = patch();
+  model.ports[0].box = GENERATE(box_in_mm({-6, 0, 0}, {-6, 0, 1.45}), box_in_mm({-6, 0, 0.01}, {-6, 0, 1.5}),
+                                box_in_mm({16.05, 0, 0}, {16.05, 0, 1.5}));
+  CHECK_THAT(testing::refusal([&] { forecast(model, {}); }), testing::says("touches no conductor"));
+}
+
+TEST_CASE("a slanted gap keeps cells across it") {
+  const double gap = 0.3 * mm;
+  const double shift = gap * std::sqrt(2.0);
+  const auto triangle = [](Vec2 a, Vec2 b, Vec2 c) { return Polygon{2, 0, 0, {a, b, c}}; };
+  const auto rod = [&](double x) { return Cylinder{{x, x, -3 * mm}, {x, x, 3 * mm}, 5 * mm}; };
+  const auto wire = [&](double x) { return Wire{{{x - 5 * mm, -5 * mm, 0}, {x + 5 * mm, 5 * mm, 0}}, 1e-6}; };
+  using Pair = std::array<Geometry, 2>;
+  const Pair pair = GENERATE_COPY(Pair{triangle({-9 * mm, -9 * mm}, {9 * mm, 9 * mm}, {-9 * mm, 9 * mm}),
+                                       triangle({shift - 9 * mm, -9 * mm}, {shift + 9 * mm, 9 * mm}, {9 * mm, -9 * mm})},
+                                  Pair{rod(-5 * mm / std::sqrt(2.0)), rod((5 * mm + gap) / std::sqrt(2.0))}, Pair{wire(0), wire(shift)});
+  Model model;
+  model.study.frequencies = {1e9};
+  model.shapes = {{"", "pec", pair[0]}, {"", "pec", pair[1]}};
+  for (const int axis : {0, 1}) {
+    const Lines lines = lines_of(model, axis);
+    const auto above = std::ranges::upper_bound(lines, gap / 4);
+    CHECK(above[0] - above[-1] < gap / 2.5);
+  }
+}
+
+TEST_CASE("bodies that touch at a tangent, and the short sides of a curve, make no gap") {
+  Model model;
+  model.study.frequencies = {1e9};
+  Polygon disc;
+  Wire loop{.radius = 1e-5};
+  for (int i = 0; i <= 500; ++i) {
+    disc.points.push_back({10 * mm * std::cos(i * pi / 250), 10 * mm * std::sin(i * pi / 250)});
+    loop.points.push_back({disc.points.back()[0], disc.points.back()[1], 10 * mm});
+  }
+  model.shapes = {{"", "pec", disc}, {"", "pec", loop}, {"", "pec", box_in_mm({10, -10, 0}, {20, 10, 0})}};
+  CHECK(std::ranges::min(cells(lines_of(model, 0))) > 0.4 * mm);
+}
+
+TEST_CASE("cells follow max_size, a resonance in the band, and the skin of a conductor that is solved within") {
+  Model model = patch();
+  model.shapes[2].max_size = 0.4 * mm;
+  CHECK(std::ranges::max(cells(lines_of(model, 1), -20 * mm, 20 * mm)) <= 0.4001 * mm);
+
+  model = patch();
+  model.materials["laminate"].lorentz = {{{3e9, 3e9, 3e9}, {2e9, 2e9, 2e9}, {2e8, 2e8, 2e8}}};
+  const double index = std::sqrt(std::abs(permittivity(model.materials["laminate"], 0, 1.9e9)));
+  CHECK(std::ranges::max(cells(lines_of(model, 0), -30 * mm, 30 * mm)) <= 1.05 * speed_of_light / (1.9e9 * index * 20));
+
+  model = patch();
+  model.materials["laminate"] = {.conductivity = {1e3, 1e3, 1e3}, .conductor_model = ConductorModel::volume};
+  const Lines x = lines_of(model, 0);
+  CHECK(cells(x, -30 * mm, 30 * mm).front() < skin_depth(model.materials["laminate"], 3.5e9) / 3);
+  CHECK(x.size() < 120);
+}
+
+TEST_CASE("a wave port lies on an absorbing face of the domain") {
+  Model model;
+  model.study.frequencies = {8e9, 12e9};
+  for (auto& walls : model.domain.walls) walls = {Wall{WallKind::pec}, Wall{WallKind::pec}};
+  model.domain.padding = GENERATE(0.0, 5 * mm);
+  for (const double z : {0, 30})
+    model.ports.push_back({.name = "port", .box = box_in_mm({0, 0, z}, {22.86, 10.16, z}), .kind = PortKind::wave, .direction_given = false});
+  const Model resolved = resolve(model, {});
+  CHECK((resolved.grid.lines[2].front() == 0 && resolved.grid.lines[2].back() == 30 * mm));
+  CHECK(resolved.domain.walls[2][1].kind == WallKind::open);
+  CHECK(has_line(resolved.grid.lines[0], 22.86 * mm));
 }
 
 TEST_CASE("the user's limits and lines are kept") {
