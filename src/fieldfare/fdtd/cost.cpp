@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
 #include "fieldfare/fdtd/stepping/memory.hpp"
+#include "fieldfare/fdtd/stepping/packing.hpp"
 #include "fieldfare/fdtd/stepping/periodic.hpp"
 #include "fieldfare/fdtd/stepping/viewer.hpp"
 
@@ -12,12 +14,17 @@ namespace {
 
 double cell_count(const Scheme& scheme) { return 1.0 * scheme.nodes(0) * scheme.nodes(1) * scheme.nodes(2); }
 
-double recording_bytes(const Scheme& scheme) {
+/// Of all but the state: tables, views, and what a batch of steps records.
+double side_bytes(const Scheme& scheme, int width, int real) {
   constexpr double sample_buffer = 1 << 19;
-  double bytes = sample_buffer;
+  const Packing packing = pack_scheme(scheme, width);
+  const auto bytes_of = [](const auto& items) { return static_cast<double>(items.size() * sizeof(items[0])); };
+  const double lanes = static_cast<double>(packing.entry_media.size());
+  double bytes = sample_buffer + bytes_of(packing.first_tag) + bytes_of(packing.tags) + bytes_of(packing.sites) +
+                 bytes_of(packing.drives) + real * 2.0 * component_count * lanes +
+                 real * (1.0 * packing.batch_steps * packing.record_size + packing.waveform_values);
   for (const View& view : scheme.views) bytes += view_bytes(view);
-  for (const Probe& probe : scheme.probes)
-    bytes += 2.0 * sizeof(Term) * probe.terms.size() + 40.0 * probe.frequencies.size();
+  for (const Probe& probe : scheme.probes) bytes += 16.0 * probe.terms.size() + 40.0 * probe.frequencies.size();
   return bytes;
 }
 
@@ -27,7 +34,7 @@ double gpu_rate(double cells, bool resident, bool fused) {
   return fused ? std::clamp(55e9 + 20e9 * std::log(cells / 1e6), 45e9, 136e9) : 32e9;
 }
 
-double cpu_rate(int threads) { return 0.7e9 * std::pow(threads, 0.75); }
+double cpu_rate(int threads) { return 0.55e9 * std::pow(threads, 0.75); }
 
 }  // namespace
 
@@ -35,11 +42,11 @@ Cost estimate_cost(const Scheme& given, const StepperOptions& options) {
   const Device& device = options.device;
   const Scheme scheme = is_periodic(given) ? unroll(given) : given;
   const int real = options.precision == Precision::float32 ? sizeof(float) : sizeof(double);
-  const int width = (device.is_gpu() ? 16 : 32) / real;
+  const int width = (device.is_gpu() ? 16 : cpu::vector_bytes(cpu::supported_instruction_sets().back())) / real;
   const Layout layout = make_layout(scheme, width, separate_arrays(scheme.shape(), width));
   const double cells = cell_count(scheme);
   const double state = real * static_cast<double>(layout.size);
-  const double others = recording_bytes(scheme) + cells / 8;
+  const double others = side_bytes(scheme, width, real);
   const Index available = std::min(device.free_bytes(), options.memory_limit.value_or(device.free_bytes()));
   require_bytes({scheme.nodes(0), scheme.nodes(1), scheme.nodes(2)}, state + others, device, available);
   const double slowdown = real / 4.0;

@@ -70,8 +70,7 @@ TEST_CASE("the timestep is stable, and not far from the limit, beside thin wires
   const double radius = mm * std::pow(10, std::uniform_real_distribution(-4.0, -0.8)(random));
   model.shapes = {{"", "pec", sheet}, {"", "pec", Wire{{anywhere(), anywhere(), anywhere()}, radius}}};
   CHECK(growth(model, 1.01) < 5);
-  if (std::getenv("SHOW")) { double f = 1.02; while (growth(model, f) < 1e6) f += 0.03; std::printf("%.2f ", f); }
-  CHECK(growth(model, 1.25) > 1e6);
+  CHECK(growth(model, 1.8) > 1e6);  // These grids change by up to four times from cell to cell.
 }
 
 TEST_CASE("a given timestep is kept, with a warning if it is too long") {

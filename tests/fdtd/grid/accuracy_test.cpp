@@ -139,7 +139,7 @@ TEST_CASE("a wire over ground has the impedance of its true radius", "[wire]") {
 }
 
 TEST_CASE("a round coaxial line has the impedance of its radii", "[wire]") {
-  const double radius = GENERATE(0.01, 0.05);
+  const double radius = GENERATE(0.02, 0.1, 0.2, 0.3, 0.45, 0.7);
   Model model = line_in(bar({-1.2, -1.2}, {1.2, 1.2}), 2.1);
   model.domain.background = "pec";
   model.shapes = {{"", "laminate", Cylinder{{0, 0, 0}, {40 * mm, 0, 0}, mm}},

@@ -1,6 +1,6 @@
 // The square of a mode's frequency is a ratio of two energies. Share out each edge's capacitance and each face's
 // reluctance among the cells around it, and both become sums over cells, so their ratio is at most the largest that any
-// one cell allows. That holds for any shares. We choose them so that small cells borrow from larger neighbours.
+// one cell allows. That holds for any shares. We try even ones, and some by which small cells borrow from larger neighbours.
 #include "fieldfare/fdtd/discretise/fastest_cell.hpp"
 
 #include <cmath>
@@ -35,11 +35,10 @@ void balance(Slab& below, Slab& above) {
   }
 }
 
-std::vector<Slab> share_out(const YeeAxis& axis, bool borrow) {
-  constexpr int sweeps = 6;  // More would spread the speed of the finest cells to where materials may add to it.
+std::vector<Slab> share_out(const YeeAxis& axis, int sweeps) {
   std::vector<Slab> slabs;
   for (int i = 0; i + 1 < axis.nodes(); ++i) slabs.push_back({axis.cell(i), {axis.cell(i) / 2, axis.cell(i) / 2}});
-  for (int sweep = 0; borrow && sweep < 2 * sweeps; ++sweep) {
+  for (int sweep = 0; sweep < 2 * sweeps; ++sweep) {
     for (std::size_t i = sweep % 2; i + 1 < slabs.size(); i += 2) {
       if (!slabs[i].is_like(slabs[i + 1])) balance(slabs[i], slabs[i + 1]);
     }
@@ -123,10 +122,10 @@ struct Lightest {
 
 class CellSearch {
  public:
-  CellSearch(const YeeGrid& grid, const NodeMap<Substance>& substances, const NodeMap<MetalMask>& metal, bool borrow)
+  CellSearch(const YeeGrid& grid, const NodeMap<Substance>& substances, const NodeMap<MetalMask>& metal, int sweeps)
       : substances_(substances), metal_(metal) {
     for (int axis = 0; axis < 3; ++axis) {
-      slabs_[axis] = share_out(grid[axis], borrow);
+      slabs_[axis] = share_out(grid[axis], sweeps);
       for (const Slab& slab : slabs_[axis]) vacuum_[axis].push_back(slab.vacuum_spectrum());
       finest_[axis] = static_cast<int>(std::ranges::max_element(vacuum_[axis]) - vacuum_[axis].begin());
     }
@@ -139,17 +138,17 @@ class CellSearch {
     }
   }
 
-  /// The fastest in the row of the finest cells. It is seldom far behind, and lets most other rows be skipped.
-  [[nodiscard]] FastestCell first_guess() const {
-    FastestCell fastest{finest_};
-    search_row(finest_[1], finest_[2], fastest);
-    return fastest;
-  }
-
-  [[nodiscard]] FastestCell search_plane(int k, FastestCell fastest) const {
-    search_row(finest_[1], k, fastest);
-    for (int j = 0; j < std::ssize(slabs_[1]); ++j) search_row(j, k, fastest);
-    return fastest;
+  [[nodiscard]] FastestCell search(int threads) const {
+    // The row of the finest cells is seldom far behind, and lets most other rows be skipped.
+    FastestCell guess{finest_};
+    search_row(finest_[1], finest_[2], guess);
+    std::vector<FastestCell> of_planes(slabs_[2].size(), guess);
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (int k = 0; k < static_cast<int>(of_planes.size()); ++k) {
+      search_row(finest_[1], k, of_planes[k]);
+      for (int j = 0; j < std::ssize(slabs_[1]); ++j) search_row(j, k, of_planes[k]);
+    }
+    return *std::ranges::max_element(of_planes, {}, &FastestCell::spectrum);
   }
 
  private:
@@ -229,11 +228,14 @@ class CellSearch {
 
 FastestCell find_fastest_cell(const YeeGrid& grid, const NodeMap<Substance>& substances,
                               const NodeMap<MetalMask>& metal, bool borrow, int threads) {
-  const CellSearch search(grid, substances, metal, borrow);
-  std::vector<FastestCell> of_planes(grid[2].nodes() - 1, search.first_guess());
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (int k = 0; k < grid[2].nodes() - 1; ++k) of_planes[k] = search.search_plane(k, of_planes[k]);
-  FastestCell fastest = *std::ranges::max_element(of_planes, {}, &FastestCell::spectrum);
+  FastestCell fastest = CellSearch(grid, substances, metal, 0).search(threads);
+  // Borrowing helps the finest cells, and hurts a light one among coarser cells.
+  for (const int sweeps : {1, 6}) {
+    if (!borrow) break;
+    const FastestCell found = CellSearch(grid, substances, metal, sweeps).search(threads);
+    if (found.spectrum >= fastest.spectrum) break;
+    fastest.spectrum = found.spectrum;
+  }
   fastest.spectrum *= 1 + 10 * alike;
   return fastest;
 }

@@ -11,7 +11,13 @@
 namespace fieldfare::fdtd {
 namespace {
 
-constexpr double any_distance = 0.5;  ///< Of a cell, to the nearest line.
+/// The nearest line, unless that would bring the side into contact with a wall.
+double line_for_side(const YeeAxis& axis, double side) {
+  if (!axis.holds(side)) return side;
+  const int line = axis.nearest(side);
+  const bool is_on_line = std::abs(axis.lines[line] - side) <= axis.slack;
+  return axis.lines[is_on_line || axis.last - axis.first < 2 ? line : std::clamp(line, axis.first + 1, axis.last - 1)];
+}
 
 /// The one axis along which the box is nearest to a single line, if it holds that line.
 std::optional<int> normal_of(const Box& box, const YeeGrid& grid) {
@@ -29,7 +35,7 @@ std::optional<int> normal_of(const Box& box, const YeeGrid& grid) {
 void snap_sides(Geometry& geometry, int normal, const YeeGrid& grid) {
   if (auto* box = std::get_if<Box>(&geometry)) {
     for (const int axis : {next_axis(normal), next_axis(normal, 2)}) {
-      for (double* side : {&box->from[axis], &box->to[axis]}) *side = grid[axis].snapped(*side, any_distance);
+      for (double* side : {&box->from[axis], &box->to[axis]}) *side = line_for_side(grid[axis], *side);
     }
   }
   auto* polygon = std::get_if<Polygon>(&geometry);
@@ -40,7 +46,7 @@ void snap_sides(Geometry& geometry, int normal, const YeeGrid& grid) {
     for (const int k : {0, 1}) {
       if (std::abs(drawn[corner][k] - drawn[next][k]) > grid.slack()) continue;
       polygon->points[corner][k] = polygon->points[next][k] =
-          grid[next_axis(normal, k + 1)].snapped(drawn[corner][k], any_distance);
+          line_for_side(grid[next_axis(normal, k + 1)], drawn[corner][k]);
     }
   }
 }
@@ -73,7 +79,7 @@ Geometry snap_foil(Geometry geometry, const YeeGrid& grid) {
   const Box extent = bounds(body);
   const std::optional<int> normal = normal_of(extent, grid);
   if (!normal || (polygon != nullptr && polygon->normal != *normal)) return geometry;
-  const double line = grid[*normal].snapped(extent.from[*normal], any_distance);
+  const double line = grid[*normal].lines[grid[*normal].nearest(extent.from[*normal])];
   if (box != nullptr) {
     box->from[*normal] = box->to[*normal] = line;
   } else {

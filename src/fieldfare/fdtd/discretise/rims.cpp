@@ -165,14 +165,24 @@ class Wedge {
       near.first[axis] = grid_[axis].cell_of(grid_[axis].lines[rim_.node[axis]] - radius_);
       near.last[axis] = grid_[axis].cell_of(grid_[axis].lines[rim_.node[axis]] + radius_) + 1;
     }
+    std::vector<Link> links;
     near.for_each([&](const Int3& node) {
       for (const int axis : axes_) {
-        if (node[axis] + 1 < grid_[axis].nodes()) correct({node, axis}, factors);
+        const bool is_near = node[axis] + 1 < grid_[axis].nodes() && std::abs(place(node) + place(moved(node, axis, 1))) / 2 <= radius_;
+        if (is_near && drop({node, axis}, 0) > 1e-6 * potential(outwards_ * 2.0 * radius_, 0).voltage) links.push_back({{node, axis}});
       }
     });
+    for (const int field : {0, 1}) find_ratios(links, field);
+    for (const Link& link : links) correct(link, factors);
   }
 
  private:
+  /// An edge outside the metal, with its true capacitance over the plain one, for E and for H.
+  struct Link {
+    Edge edge;
+    Vec2 ratios{};
+  };
+
   [[nodiscard]] Complex place(const Int3& node) const {
     const auto along = [&](int axis) { return grid_[axis].lines[node[axis]] - grid_[axis].lines[rim_.node[axis]]; };
     return {along(axes_[0]), along(axes_[1])};
@@ -186,7 +196,7 @@ class Wedge {
 
   /// Of the electric field (0) or the magnetic one.
   [[nodiscard]] Potential potential(Complex point, int field) const {
-    const Complex turned = point * std::conj(outwards_) - rim_.reach[field];
+    const Complex turned = point * std::conj(outwards_) - std::max(rim_.reach[field], 0.0);
     if (!rim_.is_corner()) return {std::sqrt(turned).real(), std::sqrt(turned).imag()};
     // The angle runs from one face at -135 degrees, past the boundary at 45, to the other face.
     const double contrast = field == 0 ? rim_.contrast : 1;
@@ -205,29 +215,35 @@ class Wedge {
     return node == rim_.node ? 0 : std::max(potential(place(node), field).voltage, 0.0);
   }
 
-  /// Of the true capacitance to the plain one. It is 1 for an edge in the metal.
-  [[nodiscard]] double ratio(const Edge& edge, int field) const {
-    const int axis = edge.component;
-    const int across = 3 - axis - rim_.axis;
-    const Int3 end = moved(edge.node, axis, 1);
-    const double drop = std::abs(voltage(end, field) - voltage(edge.node, field));
-    if (drop < 1e-6 * potential(outwards_ * 2.0 * radius_, field).voltage) return 1;
-    const Complex middle = (place(edge.node) + place(end)) / 2.0;
-    const Complex way = across == axes_[0] ? Complex(1, 0) : Complex(0, 1);
-    const Vec2 halves{grid_[across].cell(edge.node[across] - 1) / 2, grid_[across].cell(edge.node[across]) / 2};
-    const Potential from = potential(middle - way * halves[0], field);
-    const Potential to = potential(middle + way * halves[1], field);
-    const double plain = (from.permittivity * halves[0] + to.permittivity * halves[1]) / grid_.length(edge);
-    return std::clamp(std::abs(to.flux - from.flux) / drop / plain, 0.4, 2.5);
+  [[nodiscard]] double drop(const Edge& edge, int field) const {
+    return std::abs(voltage(moved(edge.node, edge.component, 1), field) - voltage(edge.node, field));
   }
 
-  void correct(const Edge& edge, Factors& factors) const {
+  void find_ratios(std::vector<Link>& links, int field) const {
+    double energy = 0;
+    for (auto& [edge, ratios] : links) {
+      const int across = 3 - edge.component - rim_.axis;
+      const Complex middle = (place(edge.node) + place(moved(edge.node, edge.component, 1))) / 2.0;
+      const Complex way = across == axes_[0] ? Complex(1, 0) : Complex(0, 1);
+      const Vec2 halves{grid_[across].cell(edge.node[across] - 1) / 2, grid_[across].cell(edge.node[across]) / 2};
+      const Potential from = potential(middle - way * halves[0], field);
+      const Potential to = potential(middle + way * halves[1], field);
+      const double plain = (from.permittivity * halves[0] + to.permittivity * halves[1]) / grid_.length(edge);
+      const double flux = std::abs(to.flux - from.flux);
+      ratios[field] = flux / drop(edge, field) / plain;
+      energy += flux * drop(edge, field);
+    }
+    // A rim that stops short of its line takes pi / 2 of energy away for each length by which it does.
+    const double shrinkage = std::exp(pi / 2 * std::min(rim_.reach[field], 0.0) / energy);
+    for (Link& link : links) link.ratios[field] = std::clamp(link.ratios[field] * shrinkage, 0.4, 2.0);
+  }
+
+  void correct(const Link& link, Factors& factors) const {
     const int axis = rim_.axis;
-    if (std::abs(place(edge.node) + place(moved(edge.node, edge.component, 1))) / 2 > radius_) return;
-    const double capacitance = ratio(edge, 0);
-    if (capacitance == 1) return;
+    const Edge& edge = link.edge;
+    const double capacitance = link.ratios[0];
     const Int3 end = moved(edge.node, axis, rim_.count);
-    factors.add({edge.node, moved(end, axis, -1)}, magnetic(3 - axis - edge.component), 1 / ratio(edge, 1), {axis});
+    factors.add({edge.node, moved(end, axis, -1)}, magnetic(3 - axis - edge.component), 1 / link.ratios[1], {axis});
     if (rim_.count > 1) factors.add({moved(edge.node, axis, 1), moved(end, axis, -1)}, edge.component, capacitance);
     for (const int side : {0, 1})
       correct_end(side, {side == 0 ? edge.node : end, edge.component}, capacitance, factors);

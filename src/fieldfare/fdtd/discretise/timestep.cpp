@@ -129,13 +129,12 @@ double stability_limit(const YeeGrid& grid, const PlaneMinima& minima) {
 }
 
 FastestCell limiting_cell(const Model& model, const YeeGrid& grid, const Filling& filling, int threads) {
-  if (model.elements.empty())
-    return find_fastest_cell(grid, filling.substances, filling.metal, is_whole(model), threads);
-  NodeMap<MetalMask> metal = filling.metal;
+  std::optional<NodeMap<MetalMask>> opened;
   for (const Element& element : model.elements) {
-    metal.edit(grid.nearest(element.box), [&](MetalMask& mask) { mask &= ~metal_bit(element.direction.axis); });
+    if (!opened) opened = filling.metal;
+    opened->edit(grid.nearest(element.box), [&](MetalMask& mask) { mask &= ~metal_bit(element.direction.axis); });
   }
-  return find_fastest_cell(grid, filling.substances, metal, is_whole(model), threads);
+  return find_fastest_cell(grid, filling.substances, opened ? *opened : filling.metal, is_whole(model), threads);
 }
 
 double choose_timestep(const Model& model, const YeeGrid& grid, const Filling& filling, const PlaneMinima& minima,

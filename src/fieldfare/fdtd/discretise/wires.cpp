@@ -26,13 +26,14 @@ struct Segment {
   Vec3 from{};
   Vec3 to{};
   double radius = 0;
+  bool reversed = false;  ///< Against its drawing, whose direction decides which edges are shorted.
 };
 
 using Strand = std::vector<Segment>;
 
 void reverse(Strand& strand) {
   std::ranges::reverse(strand);
-  for (Segment& segment : strand) std::swap(segment.from, segment.to);
+  for (Segment& segment : strand) segment = {segment.to, segment.from, segment.radius, !segment.reversed};
 }
 
 /// Joins strands wherever just two ends have the same key.
@@ -102,7 +103,9 @@ class Tracer {
   void trace() {
     std::size_t last_count = 0;
     for (std::size_t number = 0; number < strand_.size(); ++number) {
-      const std::vector<Edge> edges = edges_along(grid_, std::array{strand_[number].from, strand_[number].to});
+      const auto& [from, to, radius, reversed] = strand_[number];
+      std::vector<Edge> edges = edges_along(grid_, reversed ? std::array{to, from} : std::array{from, to});
+      if (reversed) std::ranges::reverse(edges);
       // A corner between long sides stays where it is, or the wire would be shortened by cutting it.
       if (last_count > 1 && edges.size() > 1) stops_.back().fixed = starts_[number];
       for (const Edge& edge : edges) step(edge, number);

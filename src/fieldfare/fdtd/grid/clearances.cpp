@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "fieldfare/fdtd/discretise/wires.hpp"
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/cover.hpp"
 #include "fieldfare/geometry/vectors.hpp"
 
 namespace fieldfare::fdtd {
@@ -82,8 +84,8 @@ class Obstacles {
     const Box box = bounds_of(strut);
     std::vector<Approach> found;
     const auto consider = [&](const Obstacle& other) {
-      if (other.strut != &strut && distance(box, other.bounds) < strut.reach && matters(strut, other))
-        found.push_back(approach(strut, other));
+      if (other.strut == &strut || distance(box, other.bounds) >= strut.reach || !matters(strut, other)) return;
+      if (const Approach nearest = approach(strut, other); is_on_metal(nearest)) found.push_back(nearest);
     };
     std::ranges::for_each(long_, consider);
     std::for_each(std::ranges::lower_bound(short_, box.from[0] - strut.reach - short_length_, {}, start),
@@ -98,13 +100,28 @@ class Obstacles {
     (sides(obstacle.bounds)[0] > short_length_ ? long_ : short_).push_back(obstacle);
   }
 
-  /// A polygon's side matters within its own layer, since the faces above and below it are measured as faces.
   [[nodiscard]] bool matters(const Strut& strut, const Obstacle& other) const {
     const Feature& feature = survey_.features[strut.feature];
+    if (other.feature < survey_.features.size()) {
+      // A wire sees a disc by its faces. All else sees any cylinder as a strut.
+      const Feature& seen = survey_.features[other.feature];
+      const bool by_faces = feature.wire && !as_wire(seen.geometry);
+      if (seen.metal && std::holds_alternative<Cylinder>(seen.geometry) && by_faces != (other.face != nullptr)) return false;
+    }
     const auto* polygon = std::get_if<Polygon>(&feature.geometry);
     if (polygon == nullptr) return other.face == nullptr || other.feature != strut.feature;
+    // A polygon's side matters within its own layer, since the faces above and below it are measured as faces.
     if (other.face != nullptr && other.face->axis == polygon->normal) return false;
     return separation(feature.box, other.bounds)[polygon->normal] <= survey_.touching;
+  }
+
+  /// The face of a polygon does not fill its bounds.
+  [[nodiscard]] bool is_on_metal(const Approach& nearest) const {
+    const Face* face = nearest.obstacle->face;
+    if (face == nullptr || face->hollow) return true;
+    const Geometry& geometry = survey_.features[face->body].geometry;
+    const auto* polygon = std::get_if<Polygon>(&geometry);
+    return polygon == nullptr || polygon->normal != face->axis || holds(geometry, nearest.points[1], survey_.touching);
   }
 
   const Survey& survey_;

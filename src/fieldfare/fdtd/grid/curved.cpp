@@ -178,7 +178,7 @@ class CurveRules {
     // Twice the area over the perimeter is the width of a strip, and the radius of a disc.
     const double width = std::abs(twice_area) / perimeter;
     double cell = feature.wave_cell / (feature.shapes_metal() ? slant_refinement : 1);
-    if (width > survey_.touching) cell = std::min(cell, curve_cell(feature, width, fewest_across_curve));
+    if (width > survey_.touching) cell = std::min(cell, survey_.cell_for(width, fewest_across_curve));
     for (Strut& side : slanted) {
       for (const int turns : {1, 2}) {
         const int axis = next_axis(polygon.normal, turns);

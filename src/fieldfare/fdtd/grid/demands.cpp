@@ -66,15 +66,23 @@ class FlatRules {
 
   /// Whether the body fills a guide or a periodic cell from side to side, so that every wave has to cross it.
   [[nodiscard]] bool is_slab(const Feature& feature, int axis) const {
-    return std::holds_alternative<Box>(feature.geometry) &&
-           std::ranges::all_of(std::array{1, 2},
-                               [&](int turns) {
-                                 const int across = next_axis(axis, turns);
-                                 return !survey_.inside_domain(feature.box.from[across], across) &&
-                                        !survey_.inside_domain(feature.box.to[across], across) &&
-                                        std::ranges::none_of(model_.domain.walls[across], absorbs);
-                               }) &&
-           std::ranges::any_of(model_.domain.walls[axis], absorbs);
+    const auto spans = [&](int across) {
+      return !survey_.inside_domain(feature.box.from[across], across) &&
+             !survey_.inside_domain(feature.box.to[across], across) &&
+             std::ranges::none_of(model_.domain.walls[across], absorbs);
+    };
+    const bool is_crossed = model_.study.kind != StudyKind::resonances && sides(feature.box)[axis] < sides(survey_.domain)[axis];
+    return is_crossed && std::holds_alternative<Box>(feature.geometry) && spans(next_axis(axis)) && spans(next_axis(axis, 2));
+  }
+
+  /// Finer cells across a slab cost little, and keep the error of its phase near 0.004 radians. Where there is no
+  /// metal to scatter the wave sideways, the rest of its way gets them too.
+  [[nodiscard]] double refine_slab(const Feature& feature, int axis) {
+    constexpr double refinement = 2.5;
+    const double wavelengths = sides(feature.box)[axis] / feature.wave_cell / model_.grid.cells_per_wavelength;
+    if (std::ranges::none_of(survey_.features, &Feature::metal))
+      demands_[axis].cell = std::min(demands_[axis].cell, survey_.background_cell / refinement);
+    return std::max(feature.wave_cell, feature.bulk_cell / 3) / (refinement * std::clamp(std::sqrt(wavelengths), 1.0, 1.6));
   }
 
   void add_dielectric(const Feature& feature) {
@@ -92,12 +100,7 @@ class FlatRules {
       const double cells =
           std::clamp(std::round(8 * thickness / feature.bulk_cell), 1.0, cells_across_layer / survey_.scale + 0.5);
       double cell = std::min(feature.bulk_cell, thickness / std::floor(cells));
-      // Finer cells across a slab cost little, and keep the error of its phase near 0.004 radians.
-      if (is_slab(feature, axis)) {
-        const double wavelengths = thickness / feature.wave_cell / model_.grid.cells_per_wavelength;
-        cell = std::min(cell, std::max(feature.wave_cell, feature.bulk_cell / 3) /
-                                  std::clamp(2.5 * std::sqrt(wavelengths), 2.5, 4.0));
-      }
+      if (is_slab(feature, axis)) cell = std::min(cell, refine_slab(feature, axis));
       add_zone({feature.box.from[axis], feature.box.to[axis], cell}, demands_[axis]);
     }
   }

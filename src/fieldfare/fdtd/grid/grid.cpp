@@ -31,8 +31,8 @@ double finest_cell(const AxisDemands& demands) {
 /// can be merged without closing a gap, and no accident of alignment more than halves the timestep.
 Grading choose_grading(const GridRequest& request, const Demands& demands) {
   const double finest = std::min({finest_cell(demands[0]), finest_cell(demands[1]), finest_cell(demands[2])});
-  const double smallest = std::max(finest / 2, request.min_cell.value_or(0));
-  return {.growth = request.growth, .merge_distance = smallest, .smallest = smallest};
+  const double least = request.min_cell.value_or(0);
+  return {.growth = request.growth, .merge_distance = std::max(finest / 2, least), .smallest = std::max(0.7 * finest, least)};
 }
 
 void warn_of_lost_detail(const Model& model, const AxisDemands& demands, int axis, std::vector<Warning>& warnings) {

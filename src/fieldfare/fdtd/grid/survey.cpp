@@ -17,7 +17,8 @@ Survey::Survey(const Model& surveyed)
   constexpr double cells_across_domain = 20;
   const Band band = study_band(model);
   const double wavelength = shortest_wavelengths(model.materials.at(model.domain.background), band).at_surface;
-  largest_cell = std::min({model.grid.max_cell.value_or(largest_cell), wavelength / model.grid.cells_per_wavelength,
+  background_cell = wavelength / model.grid.cells_per_wavelength;
+  largest_cell = std::min({model.grid.max_cell.value_or(largest_cell), background_cell,
                            cell_for(std::ranges::max(sides(domain)), cells_across_domain)});
   const std::vector<Part> parts = gather_parts(
       model, domain, [&](const std::string& name) { return is_surface_conductor(model.materials.at(name), band.to); });

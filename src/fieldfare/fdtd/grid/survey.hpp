@@ -37,6 +37,7 @@ class Survey {
   Box domain;
   double scale;     ///< Of every cell, against the default resolution.
   double touching;  ///< Distances below this are rounding errors.
+  double background_cell = 0;  ///< What the wavelength allows there.
   double largest_cell = std::numeric_limits<double>::infinity();
   std::vector<Feature> features;
   std::vector<Face> faces;  ///< Of conductors and conducting walls, whose `body` is past the last feature.
