@@ -14,20 +14,22 @@
 #include "fieldfare/fdtd/studies/pulse.hpp"
 #include "fieldfare/fdtd/studies/stopping.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
-#include "fieldfare/geometry/solids.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
-/// The ports, elements and shapes that begin or end within a few cells of this one along an axis, nearest first.
-std::vector<std::string> items_ending_near(const Model& model, const Box& cell, int axis) {
+/// The ports, elements and shapes that are likely to have made a cell narrow along an axis, the likeliest first.
+std::vector<std::string> items_near(const Model& model, const Box& cell, int axis) {
   constexpr std::size_t most_named = 2;
   const double width = sides(cell)[axis];
   std::vector<std::pair<Vec2, std::string>> near;
-  const auto consider = [&](std::string_view kind, const std::string& name, const Origin& origin, const Box& box) {
+  const auto consider = [&](std::string_view kind, const std::string& name, const Origin& origin, const Box& box,
+                            bool curved = false) {
     const double middle = cell.from[axis] + width / 2;
-    const double apart = std::min(std::abs(box.from[axis] - middle), std::abs(box.to[axis] - middle));
+    double apart = std::min(std::abs(box.from[axis] - middle), std::abs(box.to[axis] - middle));
+    // A curved body asks for fine cells all across itself, and the finer the smaller it is.
+    if (curved && middle > box.from[axis] && middle < box.to[axis]) apart = std::min(apart, sides(box)[axis] / 12);
     if (apart > 3 * width) return;
     std::string item = name.empty() ? describe_item(model, kind, name, box) : fmt::format("the {} \"{}\"", kind, name);
     if (origin.line > 0) item += fmt::format(" (line {})", origin.line);
@@ -35,7 +37,10 @@ std::vector<std::string> items_ending_near(const Model& model, const Box& cell, 
   };
   for (const Port& port : model.ports) consider("port", port.name, port.origin, port.box);
   for (const Element& element : model.elements) consider("element", element.name, element.origin, element.box);
-  for (const Solid& solid : place_shapes(model.shapes)) consider("shape", solid.shape->name, solid.shape->origin, solid.bounds);
+  for (const Part& part : gather_parts(model, *model.domain.box, [](const std::string&) { return false; })) {
+    consider(part.is_hole ? "holes of the shape" : "shape", part.shape->name, part.shape->origin, part.box,
+             !std::holds_alternative<Box>(part.geometry));
+  }
   std::ranges::stable_sort(near, {}, [](const auto& entry) { return entry.first; });
   std::vector<std::string> items;
   for (const auto& [apart, item] : near) {
@@ -60,7 +65,7 @@ void explain_timestep(const Model& model, const Filling& filling, int threads, F
   }
   const Vec3 widths = sides(cell);
   const int axis = static_cast<int>(std::ranges::min_element(widths) - widths.begin());
-  const std::vector<std::string> items = items_ending_near(model, cell, axis);
+  const std::vector<std::string> items = items_near(result.resolved, cell, axis);
   std::string cause = model.grid.lines[axis].empty() ? "" : ", between lines that the model gives";
   if (!items.empty()) cause += fmt::format(", because of {}", fmt::join(items, " and "));
   if (cause.empty()) cause = ", as the wavelength, the size of the domain or the grid's settings ask";

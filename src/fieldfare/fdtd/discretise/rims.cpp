@@ -31,6 +31,7 @@ struct Rim {
   /// is the permittivity of the quadrant on one side of the boundary over that of the two on the other.
   int boundary = 0;
   double contrast = 1;
+  bool of_hole = false;
 
   [[nodiscard]] auto place() const {
     return std::tuple(axis, node[next_axis(axis)], node[next_axis(axis, 2)], node[axis]);
@@ -66,7 +67,7 @@ class RimFinder {
   [[nodiscard]] std::optional<Rim> rim_at(const Edge& edge, int side) const {
     if (!grid_.exists(edge) || (filling_.metal.at(edge.node) & metal_bit(edge.component)) == 0) return std::nullopt;
     const Fins fins = fins_of(grid_, filling_.metal, edge);
-    Rim rim{edge.component, edge.node};
+    Rim rim{.axis = edge.component, .node = edge.node, .of_hole = face_.hollow};
     for (const int across : {0, 1}) {
       if (fins[across][0] && fins[across][1]) return std::nullopt;
       rim.outwards[next_axis(rim.axis, across + 1)] = int{fins[across][0]} - int{fins[across][1]};
@@ -125,8 +126,8 @@ class RimFinder {
   NodeBox nodes_;
 };
 
-/// Keeps one rim for each edge, and joins those that follow each other. A corner needs both its faces, or it is a step
-/// in the staircase of a curve.
+/// Keeps one rim for each edge, and joins those that follow each other. A corner needs both its faces or the wall of a
+/// hole, or else it is a step in the staircase of a curve.
 std::vector<Rim> join(std::vector<Rim> rims) {
   std::ranges::sort(rims, {},
                     [](const Rim& rim) { return std::pair(rim.place(), Vec2{-rim.reach[0], -rim.reach[1]}); });
@@ -134,7 +135,7 @@ std::vector<Rim> join(std::vector<Rim> rims) {
   for (std::size_t i = 0; i < rims.size(); ++i) {
     const Rim& rim = rims[i];
     if (i > 0 && rims[i - 1].place() == rim.place()) continue;
-    if (rim.is_corner() && (i + 1 == rims.size() || rims[i + 1].place() != rim.place())) continue;
+    if (rim.is_corner() && !rim.of_hole && (i + 1 == rims.size() || rims[i + 1].place() != rim.place())) continue;
     Rim* last = joined.empty() ? nullptr : &joined.back();
     if (last != nullptr && last->axis == rim.axis && moved(last->node, rim.axis, last->count) == rim.node &&
         last->outwards == rim.outwards && last->reach == rim.reach && last->contrast == rim.contrast) {

@@ -20,7 +20,7 @@ using namespace vectors;
 // Cells across each kind of feature at the default resolution.
 constexpr double fewest_across_curve = 4;
 constexpr double fewest_across_round_metal = 6;
-constexpr double most_across_curve = 16;
+constexpr double most_across_curve = 12;
 constexpr double cells_across_clearance = 3;
 constexpr double cells_across_bent_wire = 10;
 constexpr double slant_refinement = 1.5;
@@ -87,7 +87,7 @@ class CurveRules {
   /// The cell that draws a curve of this diameter well enough, without letting a small body set a tiny timestep.
   [[nodiscard]] double curve_cell(const Feature& feature, double diameter, double fewest) const {
     const double wanted =
-        std::clamp(8 * diameter / feature.wave_cell, fewest / survey_.scale, most_across_curve / survey_.scale);
+        std::clamp(4 * diameter / feature.wave_cell, fewest / survey_.scale, most_across_curve / survey_.scale);
     return diameter / (2 * std::ceil(std::max(wanted, diameter / feature.wave_cell) / 2 - 0.01));
   }
 
