@@ -54,10 +54,11 @@ class ContinuedSlice {
 
 }  // namespace
 
-SignalRecord::SignalRecord(Index channels, double interval, double source_end, const Band& band)
+SignalRecord::SignalRecord(Index channels, double interval, double source_end, const Band& band, int threads)
     : interval_(interval),
       first_free_(static_cast<Index>(std::min(std::ceil(source_end / interval), 1e18))),
       band_(band),
+      threads_(threads),
       summed_(band.reaches_low()),
       channels_(channels) {}
 
@@ -74,6 +75,19 @@ Complex SignalRecord::factor(double frequency) const {
 }
 
 Matrix SignalRecord::spectra(std::span<const double> frequencies, Index first) const {
+  constexpr Index block = 128;
+  constexpr Index worth_threads = 100'000;
+  const Index count = std::ssize(frequencies);
+  Matrix spectra(std::ssize(channels_), count);
+#pragma omp parallel for num_threads(threads_) if (spectra.rows() * count * (size() - first) > worth_threads)
+  for (Index f = 0; f < count; f += block) {
+    const Matrix part = block_of_spectra(frequencies.subspan(f, std::min(block, count - f)), first);
+    std::ranges::copy(part.values(), spectra.values().begin() + f * spectra.rows());
+  }
+  return spectra;
+}
+
+Matrix SignalRecord::block_of_spectra(std::span<const double> frequencies, Index first) const {
   const Index count = std::ssize(frequencies);
   // All frequencies advance side by side, in plain arrays, so that the loops vectorise.
   std::vector<double> cosines(count), sines(count), turn_cosines(count), turn_sines(count);
@@ -105,7 +119,7 @@ Matrix SignalRecord::spectra(std::span<const double> frequencies, Index first) c
 
 bool SignalRecord::can_extrapolate(Index count) const { return count - first_free_ >= fewest_free_samples; }
 
-Matrix SignalRecord::extrapolated_spectra(std::span<const double> frequencies, Index count, int threads) const {
+Matrix SignalRecord::extrapolated_spectra(std::span<const double> frequencies, Index count) const {
   const double band_cycles = std::max((band_.to - band_.from) * interval_, 1e-9);
   const Index free = count - first_free_;
   const Index decimation = std::max<Index>(std::min(free / slice_samples, Index(most_slices / (2 * band_cycles))), 1);
@@ -126,7 +140,7 @@ Matrix SignalRecord::extrapolated_spectra(std::span<const double> frequencies, I
     members[std::clamp(static_cast<int>(place), 0, slices - 1)].push_back(f);
   }
   Matrix spectra(std::ssize(channels_), std::ssize(frequencies));
-#pragma omp parallel for schedule(dynamic) num_threads(std::min(threads, slices))
+#pragma omp parallel for schedule(dynamic) num_threads(std::min(threads_, slices))
   for (int slice = 0; slice < slices; ++slice) {
     if (members[slice].empty()) continue;
     const double centre = band_.from * interval_ + band_cycles * (slice + 0.5) / slices;

@@ -14,7 +14,7 @@ namespace fieldfare {
 class SignalRecord {
  public:
   /// Samples lie `interval` apart from time 0, and spectra are wanted within the band.
-  SignalRecord(Index channels, double interval, double source_end, const Band& band);
+  SignalRecord(Index channels, double interval, double source_end, const Band& band, int threads = 1);
 
   /// Takes what is new of all the samples that a channel has so far.
   void update(Index channel, std::span<const double> samples);
@@ -28,12 +28,13 @@ class SignalRecord {
   [[nodiscard]] bool can_extrapolate(Index count) const;
   /// The spectra of the first `count` samples, continued for ever by the decaying sinusoids that fit their tail. The
   /// fit may be poor: compare it with one to fewer samples.
-  [[nodiscard]] Matrix extrapolated_spectra(std::span<const double> frequencies, Index count, int threads = 1) const;
+  [[nodiscard]] Matrix extrapolated_spectra(std::span<const double> frequencies, Index count) const;
 
   /// The share of the signals' energy that lies in the last quarter of the record.
   [[nodiscard]] double late_share() const;
 
  private:
+  [[nodiscard]] Matrix block_of_spectra(std::span<const double> frequencies, Index first) const;
   /// Takes a sum over the stored samples to the spectrum.
   [[nodiscard]] Complex factor(double frequency) const;
   [[nodiscard]] double largest_sample(Index first, Index end) const;
@@ -41,6 +42,7 @@ class SignalRecord {
   double interval_;
   Index first_free_;  ///< The first sample after the source.
   Band band_;
+  int threads_;
   /// The whole of each signal has no area, like the pulse, so the area of the tail still to come is known. Storing
   /// running sums uses that, and keeps the lowest frequencies accurate, where the pulse has almost no strength.
   bool summed_;

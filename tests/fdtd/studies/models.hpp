@@ -26,6 +26,21 @@ inline std::vector<double> evenly(double from, double to, int intervals) {
   return values;
 }
 
+/// The largest distance over the band of one entry from its exact value, a function of angular frequency.
+template <class Exact>
+double error_of(const Results& results, std::size_t to, std::size_t from, Exact exact) {
+  const SParameters& network = *results.s_parameters;
+  double error = 0;
+  for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
+    const double distance =
+        std::abs(network.values[network.index(f, to, from)] - exact(2 * pi * network.frequencies[f]));
+    if (!(distance <= error)) error = distance;
+  }
+  return error;
+}
+
+inline Complex delay(double omega, double length) { return std::polar(1.0, -omega * length / speed_of_light); }
+
 inline Model metal_box(const Vec3& sides, const Int3& cells) {
   Model model;
   model.study.kind = StudyKind::resonances;

@@ -1,22 +1,10 @@
+#include <chrono>
+#include <thread>
+
 #include "fdtd/studies/models.hpp"
 
 namespace fieldfare::testing {
 namespace {
-
-/// The largest distance over the band of one entry from its exact value, a function of angular frequency.
-template <class Exact>
-double error_of(const Results& results, std::size_t to, std::size_t from, Exact exact) {
-  const SParameters& network = *results.s_parameters;
-  double error = 0;
-  for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
-    const double distance =
-        std::abs(network.values[network.index(f, to, from)] - exact(2 * pi * network.frequencies[f]));
-    if (!(distance <= error)) error = distance;
-  }
-  return error;
-}
-
-Complex delay(double omega, double length) { return std::polar(1.0, -omega * length / speed_of_light); }
 
 // The study's tolerance of 1e-3, and as much for the dispersion of cells of 1 mm up to 2 GHz.
 constexpr double allowed = 2e-3;
@@ -80,7 +68,7 @@ TEST_CASE("a series resistor divides the voltage") {
 TEST_CASE("a fixed number of steps is kept, and the shortfall is reported") {
   Model model = plate_line(0.02, 20);
   model.ports[0].impedance = model.ports[1].impedance = 5000;
-  model.study.steps = GENERATE(70, 3001);
+  model.study.steps = GENERATE(70, 401);
   const Results results = solve(model);
   CHECK(results.grid->steps == 2 * *model.study.steps);
   CHECK_FALSE(results.run.converged);
@@ -97,6 +85,91 @@ TEST_CASE("progress only rises, and can stop the run") {
   CHECK(done >= 0.5);
   CHECK_FALSE(results.run.converged);
   CHECK(warns(results, "stopped"));
+}
+
+/// A resonator: 75 mm of line between two shunt capacitors. At 2 GHz its Q is about 200 for 25 pF.
+Model resonator(double capacitance) {
+  Model model = plate_line(0.085, 85);
+  model.study.frequencies = evenly(1.9e9, 2.3e9, 200);
+  model.ports[1].excite = false;
+  for (const double x : {0.005, 0.08}) {
+    Box across = model.ports[0].box;
+    across.from[0] = across.to[0] = x;
+    model.elements.push_back({.name = "C", .box = across, .capacitance = capacitance});
+  }
+  return model;
+}
+
+TEST_CASE("ringing is extrapolated, and the error that is reported covers the true one") {
+  Model model = resonator(GENERATE(12e-12, 25e-12, 60e-12));
+  const Results quick = solve(model);
+  model.study.steps = 8 * quick.grid->steps;
+  const SParameters settled = *solve(model).s_parameters;
+  double error = 0;
+  for (std::size_t f = 0; f < settled.frequencies.size(); ++f) {
+    for (const std::size_t to : {0, 1}) {
+      const std::size_t entry = settled.index(f, to, 0);
+      error = std::max(error, std::abs(quick.s_parameters->values[entry] - settled.values[entry]));
+    }
+  }
+  CHECK(quick.run.converged);
+  CHECK(error < *quick.run.error_estimate + 1e-4);  // The rounding of single precision, times Q.
+
+  // Without extrapolation the fields would have to decay for ln(1000) = 7 time constants.
+  const double susceptance = 2 * pi * 2.05e9 * *model.elements[0].capacitance * 50;
+  const double time_constant = susceptance * susceptance / 4 * 0.075 / speed_of_light;
+  if (susceptance > 15) CHECK(static_cast<double>(quick.grid->steps) * quick.grid->timestep < 1.5 * time_constant);
+}
+
+TEST_CASE("a run ends at the same step with the same bits, however long it takes") {
+  const Model model = resonator(12e-12);
+  const Results first = solve(model);
+  const Results slow = fdtd::solve(model, {Device::cpu(2)}, [](const fdtd::Progress&) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return true;
+  });
+  CHECK(slow.grid->steps == first.grid->steps);
+  CHECK(slow.s_parameters->values[0] == first.s_parameters->values[0]);
+}
+
+TEST_CASE("a coil has its resistance, though its slow tail holds almost none of the energy") {
+  Model model = plate_line(0.002, 2);
+  model.elements = {
+      {.name = "coil", .box = model.ports[1].box, .resistance = 5, .inductance = 2e-6, .topology = Topology::series}};
+  model.ports.pop_back();
+  model.study.frequencies = {1e5, 1e6, 2e9};
+  const Results results = solve(model);
+  // An error of 1e-3 in S is 0.03 ohms here.
+  CHECK_THAT(results.z_parameters->values[0].real(), WithinAbs(5, 0.04));
+  CHECK_THAT(results.z_parameters->values[1].imag(), WithinAbs(2 * pi * 1e6 * 2e-6, 0.04));
+}
+
+TEST_CASE("energy that is trapped outside the band does not keep a run going") {
+  // Behind the capacitor lies a resonator with a Q of over 100,000, at 2 GHz.
+  Model model = resonator(500e-12);
+  model.study.frequencies = evenly(1e9, 1.8e9, 8);
+  const Results results = solve(model);
+  CHECK(results.run.converged);
+  CHECK(results.grid->steps < 20'000);
+}
+
+TEST_CASE("a step sees the impedance of each stretch of a line at its time") {
+  // From 30 to 90 mm a permittivity of 4 halves the impedance. The port's band begins far from 0 Hz.
+  Model model = plate_line(0.15, 150);
+  model.study.frequencies = {9e9, 10e9};
+  model.materials["filling"].permittivity = {4, 4, 4};
+  model.shapes = {{.material = "filling", .geometry = Box{{0.03, 0, 0}, {0.09, 1, 1}}}};
+  model.tdr_monitors = {{.name = "tdr", .port = "in", .rise_time = GENERATE(std::optional<double>{}, 80e-12)}};
+  const Tdr tdr = solve(model).tdrs.at(0);
+  const auto at = [&](double air_length) {
+    return tdr.impedances.at(std::ranges::lower_bound(tdr.times, 2 * air_length / speed_of_light) - tdr.times.begin());
+  };
+  CHECK_THAT(at(0), WithinRel(50, 3e-3));
+  CHECK_THAT(at(0.09), WithinRel(25, 3e-3));
+  // The second echo passes the first junction twice: -1/3 + 8/27.
+  CHECK_THAT(at(0.21), WithinRel(50 * 26.0 / 28, 3e-3));
+  const auto half_way = std::ranges::find_if(tdr.impedances, [](double ohms) { return ohms < 50 * 5.0 / 7; });
+  CHECK_THAT(tdr.times[half_way - tdr.impedances.begin()], WithinAbs(0.06 / speed_of_light, tdr.rise_time / 7));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/fdtd/ports/open_rim.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -26,12 +27,17 @@ Matrix interpolation(const std::vector<double>& nodes, double at) {
 class BandSweep {
  public:
   BandSweep(const CrossSection& section, const ModeChoice& choice, int count)
-      : section_(section), choice_(choice), by_mode_(count) {}
+      : section_(section),
+        choice_(choice),
+        first_(section, {choice.frequency},
+               {choice.profiles.electric.columns(0, 1), choice.profiles.magnetic.columns(0, 1)},
+               !choice.signals.empty()),
+        by_mode_(count) {}
 
-  /// Returns whether they did in the end.
+  /// Returns whether the profiles can be interpolated.
   bool run(const Band& band) {
     constexpr int most_intervals = 8;
-    constexpr double surprise = 0.02;  // With the new points the interpolation is then some twenty times better.
+    constexpr double surprise = 0.04;  // The new points then make it far smaller, and its square is what counts.
     const double from = std::max(band.from, band.to / 1000);
     if (section_.is_homogeneous()) {
       keep(band.to, choice_.profiles);
@@ -49,32 +55,29 @@ class BandSweep {
         largest = std::max(largest, deviation(frequency, found.back().second));
       }
       for (const auto& [frequency, profiles] : found) keep(frequency, profiles);
-      if (largest < surprise) return true;
+      if (largest < (intervals < most_intervals ? surprise : 3 * surprise)) return true;
     }
     return false;
   }
 
-  [[nodiscard]] SampledMode mode(Index number) const {
-    return {section_, frequencies_, by_mode_[number], number < std::ssize(choice_.signals)};
+  [[nodiscard]] SampledMode mode(Index number, bool rimless) const {
+    const Profiles& samples = by_mode_[number];
+    return {section_, frequencies_, samples, number < std::ssize(choice_.signals),
+            rimless ? std::optional(without_rim_current(section_, choice_.signals, samples.magnetic)) : std::nullopt};
   }
 
  private:
   [[nodiscard]] Profiles follow(double frequency) const {
-    const auto nearest =
-        std::ranges::min_element(frequencies_, {}, [&](double other) { return std::abs(other - frequency); });
-    const Profiles& known = frequencies_.empty() ? choice_.profiles : solved_[nearest - frequencies_.begin()];
-    const double known_at = frequencies_.empty() ? choice_.frequency : *nearest;
-    const SampledMode first(section_, {known_at}, {known.electric.columns(0, 1), known.magnetic.columns(0, 1)},
-                            !choice_.signals.empty());
-    const LineConstants estimate = first.constants(frequency);
-    Profiles found = follow_modes(section_, frequency, estimate.series * estimate.shunt, known, choice_.clusters);
+    const LineConstants estimate = first_.constants(frequency);
+    Profiles found =
+        follow_modes(section_, frequency, estimate.series * estimate.shunt, choice_.profiles, choice_.clusters);
     normalise(found, section_, choice_.signals);
     return found;
   }
 
   void keep(double frequency, const Profiles& profiles) {
     frequencies_.push_back(frequency);
-    solved_.push_back(profiles);
+
     for (Index mode = 0; mode < std::ssize(by_mode_); ++mode) {
       by_mode_[mode].electric.append(profiles.electric.column(mode));
       by_mode_[mode].magnetic.append(profiles.magnetic.column(mode));
@@ -95,9 +98,9 @@ class BandSweep {
 
   const CrossSection& section_;
   const ModeChoice& choice_;
+  SampledMode first_;  ///< As it was chosen.
   std::vector<double> frequencies_;
-  std::vector<Profiles> solved_;   ///< For each frequency.
-  std::vector<Profiles> by_mode_;  ///< The same, with a column for each frequency.
+  std::vector<Profiles> by_mode_;  ///< With a column for each frequency.
 };
 
 }  // namespace
@@ -139,12 +142,29 @@ Complex LineConstants::propagation() const {
   return root.real() + root.imag() < 0 ? -root : root;
 }
 
-SampledMode::SampledMode(const CrossSection& section, std::vector<double> frequencies, Profiles samples, bool is_line)
+SampledMode::SampledMode(const CrossSection& section, std::vector<double> frequencies, Profiles samples, bool is_line,
+                         const std::optional<Matrix>& rimless)
     : section_(&section),
       frequencies_(std::move(frequencies)),
       samples_(std::move(samples)),
       is_line_(is_line),
       power_(bilinear(samples_.electric, samples_.magnetic)) {
+  // The rim's current lowers an open line's inductance by as much as doing without it raises it. The change goes with
+  // the square of the difference in the profile, so this much of that is half way.
+  if (rimless) add_scaled(samples_.magnetic.values(), std::sqrt(0.5), (*rimless - samples_.magnetic).values());
+  sum_forms();
+  if (rimless) samples_.magnetic = *rimless;
+
+  if (!is_line) cut_off_ = find_cut_off();
+  if (cut_off_) return;
+  // Where a line's axial fields are negligible, what rounding and interpolation leave of them would not be.
+  const double lowest = std::ranges::min(frequencies_);
+  static_below_ = speed_of_light / (200 * section.size * section.largest_index(std::ranges::max(frequencies_)));
+  if (!section.is_homogeneous()) static_below_ = std::max(static_below_, 0.9 * lowest);
+}
+
+void SampledMode::sum_forms() {
+  const CrossSection& section = *section_;
   const Index count = std::ssize(frequencies_);
   FormSums electric(false), magnetic(false), axial_electric(true), axial_magnetic(true);
   for (Index i = 0; i < std::ssize(section.edges); ++i) {
@@ -159,20 +179,18 @@ SampledMode::SampledMode(const CrossSection& section, std::vector<double> freque
     axial_magnetic.add(cell.response, false, count,
                        [&](Index sample) { return cell.of(samples_.electric.column(sample)); });
   }
+  power_of_forms_ = bilinear(samples_.electric, samples_.magnetic);
   electric_ = std::move(electric).release();
   magnetic_ = std::move(magnetic).release();
   axial_electric_ = std::move(axial_electric).release();
   axial_magnetic_ = std::move(axial_magnetic).release();
-
-  if (!is_line) cut_off_ = find_cut_off();
-  if (cut_off_) return;
-  // Where a line's axial fields are negligible, what rounding and interpolation leave of them would not be.
-  const double lowest = std::ranges::min(frequencies_);
-  static_below_ = speed_of_light / (200 * section.size * section.largest_index(std::ranges::max(frequencies_)));
-  if (!section.is_homogeneous()) static_below_ = std::max(static_below_, 0.9 * lowest);
 }
 
-Matrix SampledMode::weights(double frequency) const { return interpolation(frequencies_, frequency); }
+Matrix SampledMode::weights(double frequency) const {
+  Matrix weights = interpolation(frequencies_, frequency);
+  scale(weights.values(), 1.0 / std::sqrt(bilinear(weights, power_ * weights)(0, 0)));
+  return weights;
+}
 
 LineConstants SampledMode::constants(double frequency) const { return constants(frequency, frequency < static_below_); }
 
@@ -189,9 +207,10 @@ LineConstants SampledMode::constants(double frequency, bool is_static) const {
       if (is_static && !form.in_conductor) continue;
       total += value(form.products) / (rate * section_->constant(form.response, frequency));
     }
-    return total / value(power_);
+    return total;
   };
-  return {sum(magnetic_, axial_electric_) * vacuum_impedance, sum(electric_, axial_magnetic_) / vacuum_impedance};
+  return {sum(magnetic_, axial_electric_) * vacuum_impedance,
+          sum(electric_, axial_magnetic_) / (vacuum_impedance * std::pow(value(power_of_forms_), 2))};
 }
 
 /// The squared propagation constant is nearly linear in the squared frequency, so the secant method needs few steps.
@@ -218,7 +237,13 @@ BandModes solve_modes(const CrossSection& section, int count, const Band& band) 
   const ModeChoice choice = choose_modes(section, count, band.centre());
   BandSweep sweep(section, choice, count);
   BandModes result{.ambiguous = choice.ambiguous, .smooth = sweep.run(band)};
-  for (Index mode = 0; mode < count; ++mode) result.modes.push_back(sweep.mode(mode));
+  const Index signals = std::ssize(choice.signals);
+  if (section.guide.open && signals > 0) {
+    const bool has_ground = std::ranges::count_if(section.guide.conductors, &Conductor::drawn) > signals;
+    result.rimless = section.plane.on_outer_face() && signals == count && has_ground;
+    result.beyond_rim = share_beyond_rim(section, choice.profiles.magnetic.column(0));
+  }
+  for (Index mode = 0; mode < count; ++mode) result.modes.push_back(sweep.mode(mode, result.rimless));
   if (choice.next) result.next_cut_off = SampledMode(section, {choice.frequency}, *choice.next, false).cut_off();
   return result;
 }

@@ -23,11 +23,13 @@ struct LineConstants {
 /// The line constants follow from the profiles, and their error is only the square of the profiles'.
 class SampledMode {
  public:
-  SampledMode(const CrossSection& section, std::vector<double> frequencies, Profiles samples, bool is_line);
+  /// If given, `rimless` becomes the magnetic samples: they are those of an open line, less the current on its rim.
+  SampledMode(const CrossSection& section, std::vector<double> frequencies, Profiles samples, bool is_line,
+              const std::optional<Matrix>& rimless = {});
 
   /// A column for each frequency.
   [[nodiscard]] const Profiles& samples() const { return samples_; }
-  /// The column that takes those to the profiles at a frequency.
+  /// The column that takes those to the profiles at a frequency, whose product is 1.
   [[nodiscard]] Matrix weights(double frequency) const;
   [[nodiscard]] LineConstants constants(double frequency) const;
   [[nodiscard]] bool is_line() const { return is_line_; }
@@ -42,6 +44,7 @@ class SampledMode {
   };
   class FormSums;
 
+  void sum_forms();
   [[nodiscard]] LineConstants constants(double frequency, bool is_static) const;
   [[nodiscard]] std::optional<double> find_cut_off() const;
 
@@ -49,7 +52,8 @@ class SampledMode {
   std::vector<double> frequencies_;
   Profiles samples_;
   bool is_line_;
-  Matrix power_;
+  Matrix power_;  ///< The products of the electric and magnetic samples, as they were solved.
+  Matrix power_of_forms_;
   std::vector<Form> electric_, magnetic_, axial_electric_, axial_magnetic_;
   std::optional<double> cut_off_;
   double static_below_ = 0;
@@ -59,7 +63,10 @@ struct BandModes {
   std::vector<SampledMode> modes;
   std::optional<double> next_cut_off;  ///< Of the first mode of a hollow guide that is left out.
   bool ambiguous = false;              ///< As in `ModeChoice`.
-  bool smooth = true;                  ///< False if a profile changes too abruptly to be interpolated.
+  /// Whether it is an open line that runs on into an absorber with no rim, and its profiles are made for that.
+  bool rimless = false;
+  double beyond_rim = 0;  ///< The share of an open line's power that its box misses.
+  bool smooth = true;     ///< False if a profile changes too abruptly to be interpolated.
 };
 
 /// The section must outlive the result.

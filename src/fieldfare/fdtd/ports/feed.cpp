@@ -45,6 +45,23 @@ Stencil copy_of(const CrossSection& section) {
   return stencil;
 }
 
+/// At low frequencies an absorber makes a line seem endless. With loss it would then charge for ever.
+Stencil without_loss(const CrossSection& section, double frequency) {
+  Stencil stencil = copy_of(section);
+  for (auto& responses : stencil) {
+    for (std::optional<Response>& response : responses) {
+      if (!response || response->gain == 0) {
+        response.reset();
+        continue;
+      }
+      const Complex constant = section.constant(*response, frequency);
+      const double at_once = (1 - response->loss / 2) / response->gain;
+      response = -constant.imag() > conductor_loss ? metal : Response{.gain = 1 / std::max(constant.real(), at_once)};
+    }
+  }
+  return stencil;
+}
+
 /// What the box holds beside the guide is part of the wall that the port lies in.
 void close_rest(const PortPlane& plane, Stencil& stencil) {
   for (int number = 0; number < plane.spots(); ++number) {
@@ -132,12 +149,16 @@ void FeedBuilder::add(const Port& port, const CrossSection& section, const BandM
   const int line = plane.layer(0).line;
   Stencil on_plane, behind;
   int end = plane.layer(-1).line;
-  if (plane.on_outer_face() && modes.modes.front().cut_off()) {
+  const int wall = plane.sign() > 0 ? 0 : scheme_.nodes(plane.normal()) - 1;
+  if (modes.rimless) {
+    on_plane = Stencil(plane.spots());
+    behind = band.reaches_low() ? without_loss(section, band.centre()) : on_plane;
+    end = wall;
+  } else if (plane.on_outer_face() && modes.modes.front().cut_off()) {
     on_plane = behind = copy_of(section);
-    end = plane.sign() > 0 ? 0 : scheme_.nodes(plane.normal()) - 1;
+    end = wall;
   } else {
-    on_plane =
-        loaded_plane(section, sheet_conductances(section, modes, band, load_of(port, modes.modes.front(), band)));
+    on_plane = loaded_plane(section, sheet_conductances(section, modes, band, load_of(port, modes, 0, band)));
     behind = cap(section);
   }
   if (plane.on_outer_face() && section.guide.walled) close_rest(plane, on_plane);
@@ -157,8 +178,10 @@ MediumMap FeedBuilder::release() && {
           scheme_.media.circuits};
 }
 
-double load_of(const Port& port, const SampledMode& mode, const Band& band) {
-  return mode.is_line() ? port.impedance : std::abs(mode.constants(working_frequency(mode, band)).impedance());
+double load_of(const Port& port, const BandModes& modes, int number, const Band& band) {
+  const SampledMode& mode = modes.modes[number];
+  return mode.is_line() && !modes.rimless ? port.impedance
+                                          : std::abs(mode.constants(working_frequency(mode, band)).impedance());
 }
 
 }  // namespace fieldfare::fdtd

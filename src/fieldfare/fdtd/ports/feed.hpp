@@ -10,9 +10,8 @@ class FeedBuilder {
  public:
   explicit FeedBuilder(const Scheme& scheme);
 
-  /// A hollow guide on an outer face runs on through the absorber. Any other ends in a resistive sheet on the port's
-  /// plane, with a metal cap one cell behind. For a line that is the better load: the absorber is no resistor at 0 Hz
-  /// if the line has loss, and it can amplify the evanescent fields that arise where an open line meets the rim.
+  /// On an outer face, a hollow guide or an open line runs on through the absorber. Any other ends in a resistive sheet
+  /// on the port's plane, with a metal cap one cell behind.
   void add(const Port& port, const CrossSection& section, const BandModes& modes, const Band& band);
 
   MediumMap release() &&;
@@ -22,7 +21,8 @@ class FeedBuilder {
   NodeMap<Medium> media_;
 };
 
-/// The resistance that a mode is meant to end in: a line's reference, or a hollow guide's impedance in mid-band.
-double load_of(const Port& port, const SampledMode& mode, const Band& band);
+/// The resistance that a mode is meant to end in: the reference of a line that has a sheet, or else its own impedance
+/// in mid-band.
+double load_of(const Port& port, const BandModes& modes, int number, const Band& band);
 
 }  // namespace fieldfare::fdtd

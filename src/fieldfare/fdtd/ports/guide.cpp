@@ -46,7 +46,7 @@ struct Space {
   double area = 0;
   bool open = false;
   std::set<int> conductors;
-  std::set<int> rims;  ///< Those of them that take in some of the rim.
+  std::set<int> borders;  ///< Those of them that run along a side of the box.
 
   /// Smaller ones are pockets in the staircase of a curved conductor.
   [[nodiscard]] bool sizeable() const { return cells.size() >= 12; }
@@ -71,7 +71,10 @@ class Survey {
     ranked.reserve(spaces_.size());
     for (const auto& [root, space] : spaces_) ranked.push_back(&space);
     if (ranked.empty()) return std::nullopt;
-    const auto kind = [&](const Space* space) { return std::pair(is_line(*space), space->sizeable() && !space->open); };
+    const auto kind = [&](const Space* space) {
+      return std::array{is_line(*space), space->sizeable() && !space->open,
+                        space->sizeable() && space->borders.empty()};
+    };
     std::ranges::stable_sort(ranked, std::greater{},
                              [&](const Space* space) { return std::pair(kind(space), space->area); });
     const Space& space = *ranked[0];
@@ -88,11 +91,10 @@ class Survey {
 
  private:
   [[nodiscard]] bool conducts(const Edge& edge) const {
-    constexpr double least_loss = 1e4;  // Conduction over the displacement current of vacuum.
     if (is_shorted(scheme_, edge) || filling_.is_metal(edge)) return true;
     const Response& response = response_at(scheme_, edge);
     return (response.loss > 0 || response.circuit > 0) &&
-           -relative_constant(scheme_, response, top_frequency_).imag() > least_loss;
+           -relative_constant(scheme_, response, top_frequency_).imag() > conductor_loss;
   }
 
   [[nodiscard]] Edge edge(const Side& side, const Layer& layer) const {
@@ -146,17 +148,17 @@ class Survey {
       for (const int end : ends(side)) {
         if (on_conductor_[end]) space.conductors.insert(conductors_.find(end));
       }
-      if (!is_rim(side)) continue;
-      space.rims.insert(conductors_.find(ends(side)[0]));
+      const bool borders = plane_.cell(side.neighbour) < 0 && (is_rim(side) || conducts(edge(side, guide_.layer)));
+      if (borders) space.borders.insert(conductors_.find(ends(side)[0]));
       // The wall around a port that lies in it may be drawn on the port's plane alone.
-      space.open = space.open || !conducts(edge(side, plane_.layer(0)));
+      space.open = space.open || (is_rim(side) && !conducts(edge(side, plane_.layer(0))));
     }
   }
 
-  /// Neither the rim nor the shield of another guide is a signal conductor.
+  /// Neither a wall nor the shield of another guide is a signal conductor.
   [[nodiscard]] bool is_line(const Space& space) const {
     const auto is_signal = [&](int conductor) {
-      return !space.rims.contains(conductor) && std::ranges::none_of(spaces_, [&](const auto& other) {
+      return !space.borders.contains(conductor) && std::ranges::none_of(spaces_, [&](const auto& other) {
         return &other.second != &space && other.second.sizeable() && other.second.conductors.contains(conductor);
       });
     };

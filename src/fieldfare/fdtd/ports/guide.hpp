@@ -8,18 +8,21 @@
 
 namespace fieldfare::fdtd {
 
+/// An edge counts as a conductor if it conducts this many times the displacement current of vacuum.
+inline constexpr double conductor_loss = 1e4;
+
 struct Conductor {
   Spot first{};  ///< With `last`, the spots that it spans.
   Spot last{};
   bool drawn = false;   ///< Some of it is the model's own metal.
-  bool on_rim = false;  ///< Some of it is the rim of the box, which is metal wherever the guide reaches it.
+  bool on_rim = false;  ///< Some of it is the rim of the box, which the mode solver takes for metal.
 };
 
 /// The vectors run over the numbers of the plane's spots.
 struct Guide {
   Layer layer;                            ///< Where it is read from.
   std::vector<bool> cells;                ///< Those that hold its field.
-  std::vector<std::array<bool, 2>> rims;  ///< The edges that become metal because the guide ends there.
+  std::vector<std::array<bool, 2>> rims;  ///< The edges at which the box cuts the guide short.
   std::vector<int> conductor_at;          ///< In `conductors`, or -1.
   std::vector<Conductor> conductors;
   bool open = false;    ///< It has such a rim even on the port's own plane.

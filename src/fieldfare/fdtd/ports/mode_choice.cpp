@@ -256,7 +256,7 @@ ModeChoice choose_modes(const CrossSection& section, int count, double band_cent
       if (roles.signals.empty()) choice.next = finish(cluster.columns(0, 1), chooser, section, {});
       break;
     }
-    choice.clusters.push_back({electric.columns(), cluster.columns()});
+    choice.clusters.push_back({electric.columns(), cluster.columns(), electric.columns() < std::ssize(roles.signals)});
     electric.append(cluster);
   }
   choice.profiles = finish(electric, chooser, section, roles.signals);

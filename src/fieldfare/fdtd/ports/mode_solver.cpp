@@ -102,20 +102,25 @@ std::vector<Index> ranked(Index count, Key key) {
   return order;
 }
 
-/// Keeps of each known vector its parts along the Ritz vectors that hold the most of its cluster. Any that lie within
-/// `blur` of those count too: near 0 Hz all modes of a line are alike but for rounding.
-Matrix nearest_vectors(const Eigenpairs& ritz, const Matrix& known, const std::vector<Cluster>& clusters, double blur) {
+/// Keeps of each known vector its parts along the Ritz vectors that hold the most of its cluster.
+///
+/// A line's mode also keeps those along any that are close. Near 0 Hz all modes of a line are alike but for rounding.
+/// And where a mode of the box overtakes it, the two eigenvectors are mixtures, of which neither is the line's.
+Matrix nearest_vectors(const Eigenpairs& ritz, Complex shift, const Matrix& known, const std::vector<Cluster>& clusters,
+                       double gap) {
   const Index size = ritz.vectors.columns();
+  const auto square = [&](Index i) { return shift + 1.0 / ritz.values[i]; };
   Matrix parts = solve(ritz.vectors, known);
   const Matrix by_vector = transpose(parts);
   for (const Cluster& cluster : clusters) {
     std::vector<Index> best =
         ranked(size, [&](Index i) { return -length(by_vector.column(i).subspan(cluster.first, cluster.count)); });
     best.resize(cluster.count);
+    const double close = gap / 1000 + (cluster.of_line ? std::abs(square(best[0])) / 5 : 0);
     for (Index i = 0; i < size; ++i) {
-      const auto is_near = [&](Index j) { return std::abs(1.0 / ritz.values[i] - 1.0 / ritz.values[j]) < blur; };
-      if (std::ranges::any_of(best, is_near)) continue;
-      for (Index mode = cluster.first; mode < cluster.first + cluster.count; ++mode) parts(i, mode) = 0;
+      double kept = 0;
+      for (const Index j : best) kept = std::max(kept, std::exp(-std::norm((square(i) - square(j)) / close)));
+      for (Index mode = cluster.first; mode < cluster.first + cluster.count; ++mode) parts(i, mode) *= kept;
     }
   }
   return ritz.vectors * parts;
@@ -154,11 +159,12 @@ void make_dual(Profiles& profiles) {
 Profiles follow_modes(const CrossSection& section, double frequency, Complex square, const Profiles& known,
                       const std::vector<Cluster>& clusters) {
   const double gap = typical_gap(section);
-  const SparseLu factors(static_cast<int>(section.edges.size()), section.wave_matrix(frequency, square - gap / 50));
+  const Complex shift = square - gap / 50;
+  const SparseLu factors(static_cast<int>(section.edges.size()), section.wave_matrix(frequency, shift));
   const auto follow = [&](const Matrix& vectors, bool transposed) {
     KrylovSpace space(factors, transposed, vectors);
     return converge(space, section, frequency, [&](const Eigenpairs& ritz) {
-      return nearest_vectors(ritz, inner(space.basis(), vectors), clusters, gap / 1000);
+      return nearest_vectors(ritz, shift, inner(space.basis(), vectors), clusters, gap);
     });
   };
   // The magnetic profiles could be worked out from the electric ones, but at low frequencies rounding would ruin them.

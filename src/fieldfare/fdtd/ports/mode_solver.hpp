@@ -17,6 +17,7 @@ struct Profiles {
 struct Cluster {
   Index first = 0;
   Index count = 0;
+  bool of_line = false;
 };
 
 /// The least attenuated, and of those that propagate the slowest, first. The values are the squared propagation

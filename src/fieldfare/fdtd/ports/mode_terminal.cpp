@@ -39,54 +39,48 @@ Complex across_cell(Complex propagation, double cell) { return 2.0 * std::asinh(
 }  // namespace
 
 ModeTerminal::ModeTerminal(const Port& its_port, std::string its_name, const CrossSection& section,
-                           const SampledMode& mode, const Band& band, Discretisation& discretisation)
+                           const BandModes& modes, int number, const Band& band, Discretisation& discretisation)
     : Terminal(its_port, std::move(its_name)),
       section_(section),
-      mode_(mode),
-      root_impedance_(std::sqrt(load_of(port, mode, band))) {
-  modal = !mode.is_line() && !port.impedance_given;
-  cut_off = mode.cut_off();
+      mode_(modes.modes[number]),
+      root_impedance_(std::sqrt(load_of(port, modes, number, band))) {
+  modal = !mode_.is_line() && !port.impedance_given;
+  cut_off = mode_.cut_off();
   voltmeter_ = add_probes(Field::electric, 1 / root_impedance_, discretisation.scheme);
   ammeter_ =
       add_probes(Field::magnetic, section.plane.sign() * root_impedance_ / vacuum_impedance, discretisation.scheme);
   add_drives(band, discretisation);
 }
 
-Matrix ModeTerminal::Meter::weights(const Matrix& of_samples) const {
-  Matrix weights = shares * of_samples;
-  scale(weights.values(), 1.0 / bilinear(weights.values(), (hearing * of_samples).values()));
-  return weights;
-}
-
-ModeTerminal::Meter ModeTerminal::add_probes(Field field, double unit, Scheme& scheme) {
+Matrix ModeTerminal::add_probes(Field field, double unit, Scheme& scheme) {
   const PortPlane& plane = section_.plane;
   const bool is_voltage = field == Field::electric;
-  const Matrix& own = is_voltage ? mode_.samples().electric : mode_.samples().magnetic;
   const Matrix& dual = is_voltage ? mode_.samples().magnetic : mode_.samples().electric;
+  const double strength = length(dual.column(0));
   Matrix basis = real_basis(dual);
-  const Matrix shares = inner(basis, dual);
-  scale(basis.values(), length(dual.column(0)));
+  scale(basis.values(), strength);
   for (Index number = 0; number < basis.columns(); ++number) {
     probes.push_back(static_cast<int>(scheme.probes.size()));
     Probe& probe = scheme.probes.emplace_back();
     probe.wide = true;
-    for_each_edge(section_, basis.column(number), length(dual.column(0)), [&](const SectionEdge& edge, double value) {
+    for_each_edge(section_, basis.column(number), strength, [&](const SectionEdge& edge, double value) {
       const int component = is_voltage ? electric(plane.axis(edge.along)) : magnetic(plane.axis(1 - edge.along));
       const double turn = is_voltage || edge.along == 0 ? 1 : -1;
       probe.terms.push_back(
           {plane.edge(edge.spot, component, plane.layer(0)), unit * turn * value * std::sqrt(edge.length * edge.dual)});
     });
   }
-  return {shares, bilinear(basis, own)};
+  return least_squares(basis, dual);
 }
 
-/// The current has the mode's magnetic profile, as a polynomial in the squared frequency.
+/// The current has the mode's magnetic profile, as a polynomial in the squared frequency. It is exact at the bottom of
+/// the band, since near 0 Hz any other current would pile up charge.
 void ModeTerminal::add_drives(const Band& band, Discretisation& discretisation) {
-  const Index terms = std::min<Index>({voltmeter_.shares.rows(), mode_.samples().magnetic.columns(), 3});
+  const Index terms = std::min<Index>({voltmeter_.rows(), mode_.samples().magnetic.columns(), 3});
   Matrix profiles;
   Matrix powers(terms, terms);
   for (Index point = 0; point < terms; ++point) {
-    const double share = (1 - std::cos(pi * (static_cast<double>(point) + 0.5) / static_cast<double>(terms))) / 2;
+    const double share = static_cast<double>(point) / std::max(static_cast<double>(terms) - 0.8, 1.0);
     const double square = std::lerp(std::pow(band.from / band.to, 2), 1, share);
     profiles.append(mode_.samples().magnetic * mode_.weights(band.to * std::sqrt(square)));
     for (Index order = 0; order < terms; ++order) powers(order, point) = std::pow(square, order);
@@ -146,8 +140,8 @@ WaveReading ModeTerminal::reading(double frequency) const {
     reading.per_probe.push_back({to_wave * (moved_voltage + drop), to_wave * (moved_voltage - drop)});
   };
   const Matrix at = mode_.weights(frequency);
-  const Matrix volts = voltmeter_.weights(at);
-  const Matrix amperes = ammeter_.weights(at);
+  const Matrix volts = voltmeter_ * at;
+  const Matrix amperes = ammeter_ * at;
   for (const Complex weight : volts.values()) add(weight * root_impedance_, 0);
   for (const Complex weight : amperes.values()) add(0, weight * std::polar(1 / root_impedance_, half_step));
 

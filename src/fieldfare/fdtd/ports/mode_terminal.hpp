@@ -14,24 +14,17 @@ inline constexpr double cut_off_margin = 0.03;
 /// half a cell in front, so both belong to the device, whatever the source and the feed do.
 class ModeTerminal : public Terminal {
  public:
-  /// Adds its probes and drives to a scheme that has its feeds. The section and the mode must outlive it.
-  ModeTerminal(const Port& its_port, std::string its_name, const CrossSection& section, const SampledMode& mode,
-               const Band& band, Discretisation& discretisation);
+  /// Adds its probes and drives to a scheme that has its feeds. The section and the modes must outlive it.
+  ModeTerminal(const Port& its_port, std::string its_name, const CrossSection& section, const BandModes& modes,
+               int number, const Band& band, Discretisation& discretisation);
 
   [[nodiscard]] WaveReading reading(double frequency) const override;
   [[nodiscard]] std::optional<PortMode> mode(const std::vector<double>& frequencies) const override;
 
  private:
-  /// Probes whose weights span one of the profiles at all frequencies, so that they can read the other field.
-  struct Meter {
-    Matrix shares;   ///< Of each probe in the profile, as (probe, sample).
-    Matrix hearing;  ///< What each probe reads of the mode's own field, likewise.
-
-    /// The weights on the probes that give 1 for the mode.
-    [[nodiscard]] Matrix weights(const Matrix& of_samples) const;
-  };
-
-  Meter add_probes(Field field, double unit, Scheme& scheme);
+  /// Adds probes of a field whose weights span the other field's profile at all frequencies. Returns the share of each
+  /// in that profile, as (probe, sample).
+  Matrix add_probes(Field field, double unit, Scheme& scheme);
   void add_drives(const Band& band, Discretisation& discretisation);
   /// The exponent of the wave's travel to the reference plane, as the grid's own cells carry it.
   [[nodiscard]] Complex travel(Complex propagation) const;
@@ -39,8 +32,8 @@ class ModeTerminal : public Terminal {
   const CrossSection& section_;
   const SampledMode& mode_;
   double root_impedance_;  ///< Scales the probes to the size of a wave.
-  Meter voltmeter_;
-  Meter ammeter_;
+  Matrix voltmeter_;
+  Matrix ammeter_;
 };
 
 }  // namespace fieldfare::fdtd

@@ -74,7 +74,13 @@ void report_modes(const CrossSection& section, const BandModes& modes, const Ban
          " has a mode that changes abruptly within the band, where it mixes with a mode of the box. Make "
          "the box smaller than half a wavelength.");
   }
-  if (section.guide.open && modes.modes.front().cut_off()) {
+  if (modes.beyond_rim > (modes.rimless ? 0.1 : 0.05)) {
+    warn("small-port",
+         fmt::format(" is so small that about {:.0f}% of its line's power flows outside it, so its results may "
+                     "be wrong by as much. Make its box larger.",
+                     100 * modes.beyond_rim));
+  }
+  if (section.guide.open && !modes.modes.front().is_line()) {
     warn("port-mode",
          " has no signal conductor, and metal does not enclose it. It is taken as a hollow guide whose walls "
          "are the sides of its box. Let the box cover the whole guide or line.");
@@ -107,7 +113,7 @@ Terminals::Terminals(const Model& model, Discretisation& discretisation, const B
     for (int mode = 0; mode < port.modes; ++mode) {
       terminals_.push_back(
           std::make_unique<ModeTerminal>(port, port.modes == 1 ? port.name : fmt::format("{}:{}", port.name, mode + 1),
-                                         wave->section, wave->modes->modes[mode], band, discretisation));
+                                         wave->section, *wave->modes, mode, band, discretisation));
     }
     ++wave;
   }
@@ -127,6 +133,13 @@ void Terminals::solve_wave_ports(const Model& model, const Discretisation& discr
     wave.modes = twin != wave_ports_.end() ? twin->modes
                                            : std::make_shared<BandModes>(solve_modes(wave.section, port.modes, band));
   }
+}
+
+double Terminals::uncertainty() const {
+  double largest = 0;
+  for (const WavePort& wave : wave_ports_)
+    largest = std::max(largest, wave.modes->rimless ? wave.modes->beyond_rim / 4 : 0);
+  return largest;
 }
 
 Index Terminals::number_of(const std::string& port) const {

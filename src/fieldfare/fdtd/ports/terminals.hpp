@@ -20,6 +20,8 @@ class Terminals {
   [[nodiscard]] const Terminal& operator[](Index number) const { return *terminals_[number]; }
   /// The probes of all terminals, in their order.
   [[nodiscard]] const std::vector<int>& probes() const { return probes_; }
+  /// The error in S of reading open lines through a finite box. All other readings conserve power exactly.
+  [[nodiscard]] double uncertainty() const;
   /// The first of the port's.
   [[nodiscard]] Index number_of(const std::string& port) const;
 

@@ -4,10 +4,13 @@
 #include <cmath>
 #include <limits>
 
+#include "fieldfare/fdtd/studies/stopping.hpp"
+
 namespace fieldfare::fdtd {
 
 WaveReader::WaveReader(const Terminals& terminals, const Pulse& pulse, std::vector<double> frequencies, int threads)
     : terminals_(terminals.size()),
+      probes_(terminals.probes()),
       frequencies_(std::move(frequencies)),
       per_pulse_(frequencies_.size()),
       readings_(frequencies_.size() * terminals_) {
@@ -38,12 +41,11 @@ Waves WaveReader::waves(const Matrix& spectra, Index driven) const {
   return waves;
 }
 
-PortRun::PortRun(const WaveReader& reader, Index driven, SignalRecord record, const std::vector<double>& importance,
-                 int threads)
+PortRun::PortRun(const WaveReader& reader, Index driven, SignalRecord record, const std::vector<double>& importance)
     : reader_(reader),
       driven_(driven),
       record_(std::move(record)),
-      threads_(threads),
+
       sums_(record_.spectra(reader.frequencies())) {
   for (Index f = 0; f < sums_.columns(); ++f) {
     for (Index terminal = 0; terminal < reader.terminals(); ++terminal) {
@@ -53,7 +55,8 @@ PortRun::PortRun(const WaveReader& reader, Index driven, SignalRecord record, co
   }
 }
 
-void PortRun::update(const std::vector<Recording>& recordings, const std::vector<int>& probes) {
+void PortRun::update(const std::vector<Recording>& recordings) {
+  const std::vector<int>& probes = reader_.probes();
   const Index known = record_.size();
   for (Index channel = 0; channel < std::ssize(probes); ++channel)
     record_.update(channel, recordings[probes[channel]].samples);
@@ -87,7 +90,7 @@ double PortRun::try_extrapolation(double to_beat) {
 Waves PortRun::waves() const { return reader_.waves(extrapolated_ ? last_fit_.spectra : sums_, driven_); }
 
 Waves PortRun::waves(const WaveReader& reader) const {
-  return reader.waves(extrapolated_ ? record_.extrapolated_spectra(reader.frequencies(), record_.size(), threads_)
+  return reader.waves(extrapolated_ ? record_.extrapolated_spectra(reader.frequencies(), record_.size())
                                     : record_.spectra(reader.frequencies()),
                       driven_);
 }
@@ -108,7 +111,24 @@ std::vector<Complex> PortRun::ratios(const Matrix& spectra) const {
 }
 
 PortRun::Fit PortRun::fit(Index samples) const {
-  return {samples, record_.extrapolated_spectra(reader_.frequencies(), samples, threads_)};
+  return {samples, record_.extrapolated_spectra(reader_.frequencies(), samples)};
+}
+
+double PortConvergence::measure(double energy, double of_monitors) {
+  constexpr double fit_spacing = 1.2;
+  const auto step = static_cast<double>(simulation_.step());
+  run_.update(simulation_.stepper().recordings());
+  const double share = energy / (2 * pulse_.energy());  // The pulse peaks at twice the 1 W of a sine of its height.
+  const double crossings = (step - static_cast<double>(pulse_.steps())) / crossing_;
+  const double plain = std::max(run_.plain_error(simulation_.time()), error_in_flight(share, crossings));
+
+  // The ringing is fitted only when that could end the run.
+  const double unheard = error_beside_ringing(share, run_.record().late_share(), crossings);
+  const bool could_end = study_.steps ? simulation_.step() >= *study_.steps
+                                      : step >= next_fit_ && std::max(of_monitors, unheard) <= study_.tolerance;
+  if (plain <= study_.tolerance || !could_end) return plain;
+  next_fit_ = fit_spacing * step;
+  return std::min(plain, std::max(run_.try_extrapolation(plain), unheard));
 }
 
 }  // namespace fieldfare::fdtd

@@ -1,12 +1,12 @@
 // One run of an S-parameter study: the waves at all terminals while one of them is driven.
 #pragma once
 
-#include <optional>
+#include <limits>
 #include <vector>
 
 #include "fieldfare/fdtd/ports/terminals.hpp"
-#include "fieldfare/fdtd/stepping/stepper.hpp"
 #include "fieldfare/fdtd/studies/pulse.hpp"
+#include "fieldfare/fdtd/studies/simulation.hpp"
 #include "fieldfare/post/signal_record.hpp"
 
 namespace fieldfare::fdtd {
@@ -23,6 +23,7 @@ class WaveReader {
   WaveReader(const Terminals& terminals, const Pulse& pulse, std::vector<double> frequencies, int threads);
 
   [[nodiscard]] Index terminals() const { return terminals_; }
+  [[nodiscard]] const std::vector<int>& probes() const { return probes_; }
   [[nodiscard]] const std::vector<double>& frequencies() const { return frequencies_; }
   [[nodiscard]] const WaveReading& reading(Index terminal, Index frequency) const {
     return readings_[frequency * terminals_ + terminal];
@@ -31,6 +32,7 @@ class WaveReader {
 
  private:
   Index terminals_;
+  std::vector<int> probes_;
   std::vector<double> frequencies_;
   std::vector<Complex> per_pulse_;
   std::vector<WaveReading> readings_;
@@ -41,11 +43,10 @@ class WaveReader {
 class PortRun {
  public:
   /// `importance` weighs the error at each of the reader's frequencies.
-  PortRun(const WaveReader& reader, Index driven, SignalRecord record, const std::vector<double>& importance,
-          int threads);
+  PortRun(const WaveReader& reader, Index driven, SignalRecord record, const std::vector<double>& importance);
 
   /// Takes in the new samples of the probes, and falls back to the plain sums.
-  void update(const std::vector<Recording>& recordings, const std::vector<int>& probes);
+  void update(const std::vector<Recording>& recordings);
   /// Notes the plain sums at this time, and estimates their error.
   double plain_error(double time);
   /// Fits the ringing, and estimates the error as the distance from a fit that has not seen the last fifth of the
@@ -71,12 +72,42 @@ class PortRun {
   const WaveReader& reader_;
   Index driven_;
   SignalRecord record_;
-  int threads_;
   std::vector<double> weights_;  ///< As [frequency][terminal].
   Matrix sums_;
   SpectrumHistory history_;
   Fit last_fit_;
   bool extrapolated_ = false;
+};
+
+/// Judges whether the waves of a run have converged.
+class PortConvergence {
+ public:
+  PortConvergence(PortRun& run, Simulation& simulation, const Pulse& pulse, const Model& model, double crossing)
+      : run_(run), simulation_(simulation), pulse_(pulse), study_(model.study), crossing_(crossing) {}
+
+  /// A run may go on for its monitors. The waves then stay as they are: the lowest frequencies would only gather noise.
+  double remaining_error(double energy, double of_monitors) {
+    if (!settled()) error_ = measure(energy, of_monitors);
+    return error_;
+  }
+
+  /// Takes in what a run that was cut short has recorded since its last test.
+  void finish() {
+    if (!settled()) run_.update(simulation_.stepper().recordings());
+  }
+
+ private:
+  [[nodiscard]] bool settled() const { return error_ <= study_.tolerance && !study_.steps; }
+
+  double measure(double energy, double of_monitors);
+
+  PortRun& run_;
+  Simulation& simulation_;
+  const Pulse& pulse_;
+  const Study& study_;
+  double crossing_;  ///< In steps, like the next.
+  double next_fit_ = 0;
+  double error_ = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace fieldfare::fdtd

@@ -11,6 +11,8 @@ namespace {
 
 /// A Gaussian is cut where it has fallen to exp(-3.8^2) = 5e-7, in time and in frequency.
 constexpr double cut = 3.8;
+/// In time it is cut later if the band reaches low: the step rings the highest modes, and they may alias to 0 Hz.
+constexpr double late_cut = 4.3;
 
 /// The spectrum is down to 1/e at the ends of the band. A narrow band is widened, since its pulse would be long.
 /// To be down to 1/500 at a cut-off, it may be down to 1/6 at the ends.
@@ -28,7 +30,8 @@ Pulse::Pulse(const Band& band, double timestep, double cut_off)
     : band_(band),
       timestep_(timestep),
       width_(gaussian_width(band, cut_off)),
-      steps_(static_cast<Index>(std::min(std::ceil(2 * cut * width_ / timestep), 1e18))),
+      steps_(
+          static_cast<Index>(std::min(std::ceil(2 * (band.reaches_low() ? late_cut : cut) * width_ / timestep), 1e18))),
       middle_(static_cast<double>(steps_) * timestep / 2) {
   // The peak is the first after the middle, where the slopes of sine and Gaussian cancel.
   const double omega = 2 * pi * band.centre();

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <list>
-#include <numeric>
 
-#include "fieldfare/fdtd/grid/wavelength.hpp"
+#include <list>
+
 #include "fieldfare/fdtd/studies/monitors.hpp"
+#include "fieldfare/fdtd/studies/port_band.hpp"
 #include "fieldfare/fdtd/studies/port_run.hpp"
 #include "fieldfare/fdtd/studies/stopping.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
@@ -15,25 +15,6 @@
 
 namespace fieldfare::fdtd {
 namespace {
-
-Step step_of(const TdrMonitor& monitor, const Model& model) {
-  return {monitor.rise_time.value_or(1 / model.study.frequencies.back())};
-}
-
-/// The band in which results are wanted.
-Band wanted_band(const Model& model) {
-  Band band = study_band(model);
-  for (const TdrMonitor& monitor : model.tdr_monitors) band = {0, std::max(band.to, step_of(monitor, model).reach())};
-  return band;
-}
-
-/// A model far smaller than the wavelength answers a short pulse just as well as a long one, and much sooner.
-Band pulse_band(const Model& model, double timestep) {
-  constexpr double crossings_in_a_period = 5;
-  const Band band = wanted_band(model);
-  const double small_up_to = 1 / (crossings_in_a_period * crossing_steps(model, band, timestep) * timestep);
-  return small_up_to > band.to && !has_monitors(model) ? Band{0, small_up_to} : band;
-}
 
 double cut_off_below(const Terminals& terminals, const Band& band) {
   double highest = 0;
@@ -128,7 +109,8 @@ class NetworkStudy {
   void report() const {
     const SParameters& network = results_.s_parameters.emplace(
         solve_network(model_.study.frequencies, reader_, [](const PortRun& run) { return run.waves(); }));
-    std::ranges::move(check_network(network, model_.study.tolerance), std::back_inserter(results_.warnings));
+    std::ranges::move(check_network(network, model_.study.tolerance + terminals_.uncertainty()),
+                      std::back_inserter(results_.warnings));
     results_.z_parameters = z_parameters(network);
     if (!pairs_.empty()) results_.mixed_mode = mixed_mode(network, pairs_);
     for (Index terminal = 0; terminal < terminals_.size(); ++terminal) {
@@ -156,36 +138,20 @@ class NetworkStudy {
     for (const Feed& feed : terminals_[terminal].feeds)
       excitation.waveforms[feed.waveform] = pulse_.waveform(feed.amplitude, feed.order);
     const SignalRecord signals(std::ssize(terminals_.probes()), pulse_.fourier_interval() * timestep,
-                               static_cast<double>(pulse_.steps() + 1) * timestep, band_);
-    PortRun& run = runs_.emplace_back(reader_, terminal, signals, watch_.importance, threads_);
+                               static_cast<double>(pulse_.steps() + 1) * timestep, band_, threads_);
+    PortRun& run = runs_.emplace_back(reader_, terminal, signals, watch_.importance);
     monitors_.restart();
-    next_fit_ = 0;
-    const auto remaining = [&](double energy) { return remaining_error(run, energy); };
-    record(run_to_tolerance(simulation_, std::move(excitation), model_, band_, {remaining}), results_);
-    run.update(simulation_.stepper().recordings(), terminals_.probes());
+    PortConvergence convergence(run, simulation_, pulse_, model_, crossing_steps(model_, band_, timestep));
+    const auto remaining_error = [&](double energy) {
+      const double of_monitors =
+          terminals_[terminal].port.excite ? monitors_.remaining_error(simulation_.time(), simulation_.stepper()) : 0;
+      return std::max(of_monitors, convergence.remaining_error(energy, of_monitors));
+    };
+    record(run_to_tolerance(simulation_, std::move(excitation), model_, band_, {remaining_error}), results_);
+    convergence.finish();
     Waves waves = run.waves();
     if (terminals_[terminal].port.excite) collect_monitors(waves, terminal);
     return waves;
-  }
-
-  double remaining_error(PortRun& run, double energy) {
-    constexpr double fit_spacing = 1.2;
-    const Study& study = model_.study;
-    const auto step = static_cast<double>(simulation_.step());
-    run.update(simulation_.stepper().recordings(), terminals_.probes());
-    const double of_monitors =
-        terminals_[run.driven()].port.excite ? monitors_.remaining_error(simulation_.time(), simulation_.stepper()) : 0;
-    const double share = energy / (2 * pulse_.energy());  // The pulse peaks at twice the 1 W of a sine of its height.
-    const double crossings =
-        (step - static_cast<double>(pulse_.steps())) / crossing_steps(model_, band_, simulation_.timestep());
-    const double plain = std::max(run.plain_error(simulation_.time()), error_in_flight(share, crossings));
-
-    const double unheard = error_beside_ringing(share, run.record().late_share(), crossings);
-    const bool could_stop = step >= next_fit_ && std::max(of_monitors, unheard) <= study.tolerance;
-    if (plain <= study.tolerance || !(study.steps ? simulation_.step() >= *study.steps : could_stop))
-      return std::max(plain, of_monitors);
-    next_fit_ = fit_spacing * step;
-    return std::max(std::min(plain, std::max(run.try_extrapolation(plain), unheard)), of_monitors);
   }
 
   /// The wave that enters at another terminal against that at the driven one, over some of the watched frequencies.
@@ -296,7 +262,6 @@ class NetworkStudy {
   WaveReader reader_;
   Simulation simulation_;
   std::list<PortRun> runs_;
-  double next_fit_ = 0;  ///< The step before which the ringing of this run is not fitted again.
 };
 
 }  // namespace

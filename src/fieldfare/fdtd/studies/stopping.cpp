@@ -102,16 +102,6 @@ Warning shortfall(Simulation& simulation, const Study& study, double error, doub
                       simulation.step(), stage, state, simulation.describe_peak())};
 }
 
-/// A band typed without its unit asks for a pulse that would never end.
-void require_pulse_in_reach(const Study& study, const Band& band, double pulse_steps) {
-  constexpr double most_steps = 1e9;
-  if (study.steps || pulse_steps <= most_steps) return;
-  throw InputError(study.origin,
-                   fmt::format("a band that ends at {} is too low for cells this small: the pulse alone would take "
-                               "{:.2g} steps.\nCheck the frequencies. A bare number is in Hz, so write \"2.4 GHz\".",
-                               with_prefix(band.to, Dimension::frequency), pulse_steps));
-}
-
 Outcome converge(Simulation& simulation, const Model& model, const Band& band, const Convergence& convergence) {
   const Study& study = model.study;
   const Index limit = study.steps.value_or(never);
@@ -278,6 +268,15 @@ void record(const Outcome& outcome, Results& results) {
 
 Warning cancellation(const Simulation& simulation) {
   return {"stopped", fmt::format("The run was stopped at step {}, before it had converged.", simulation.step())};
+}
+
+void require_pulse_in_reach(const Study& study, const Band& band, double pulse_steps) {
+  constexpr double most_steps = 1e9;
+  if (study.steps || pulse_steps <= most_steps) return;
+  throw InputError(study.origin,
+                   fmt::format("a band that ends at {} is too low for cells this small: the pulse alone would take "
+                               "{:.2g} steps.\nCheck the frequencies. A bare number is in Hz, so write \"2.4 GHz\".",
+                               with_prefix(band.to, Dimension::frequency), pulse_steps));
 }
 
 double crossing_steps(const Model& model, const Band& band, double timestep) {

@@ -19,6 +19,9 @@ void record(const Outcome& outcome, Results& results);
 
 Warning cancellation(const Simulation& simulation);
 
+/// Throws InputError for a pulse that would never end, as a band typed without its unit asks for.
+void require_pulse_in_reach(const Study& study, const Band& band, double pulse_steps);
+
 /// The steps in which the slowest wave crosses the domain.
 double crossing_steps(const Model& model, const Band& band, double timestep);
 

@@ -1,0 +1,79 @@
+#include "fieldfare/fdtd/ports/open_rim.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace fieldfare::fdtd {
+namespace {
+
+bool meets_rim(const CrossSection& section, const SectionEdge& edge) {
+  const auto is_rim = [&](const Spot& spot) { return section.guide.rims[section.plane.number(spot)][1 - edge.along]; };
+  return is_rim(edge.spot) || is_rim(moved(edge.spot, edge.along));
+}
+
+/// The section as a network of resistors. A signal conductor is one node, and the grounds are none.
+struct Network {
+  struct End {
+    int node = 0;
+    double weight = 0;  ///< Takes y to the current that leaves the node.
+  };
+  std::vector<std::vector<End>> ends;  ///< Of each edge.
+  int nodes = 0;
+
+  Network(const CrossSection& section, const std::vector<Index>& signals) {
+    std::map<int, int> numbers;
+    for (const SectionEdge& edge : section.edges) {
+      std::vector<End>& of_edge = ends.emplace_back();
+      for (const int end : {0, 1}) {
+        const int conductor = edge.conductors[end];
+        if (conductor >= 0 && std::ranges::count(signals, conductor) == 0) continue;
+        const int place = conductor >= 0 ? -1 - conductor : section.plane.number(moved(edge.spot, edge.along, end));
+        const int node = numbers.try_emplace(place, numbers.size()).first->second;
+        of_edge.push_back({node, (end == 0 ? 1 : -1) * std::sqrt(edge.dual / edge.length)});
+      }
+    }
+    nodes = static_cast<int>(numbers.size());
+  }
+};
+
+}  // namespace
+
+/// By Wheeler's rule: moving a wall adds the energy of the field on it, and that of a line and its image fades within
+/// half their distance.
+double share_beyond_rim(const CrossSection& section, std::span<const Complex> y) {
+  double per_metre = 0;
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    if (meets_rim(section, section.edges[i])) per_metre += std::norm(y[i]) / section.edges[i].length;
+  }
+  return per_metre * section.size / 4 / inner(y, y).real();
+}
+
+Matrix without_rim_current(const CrossSection& section, const std::vector<Index>& signals, Matrix y) {
+  constexpr double cut = 1e-12;  // Of an edge to the rim. With none at all, a corner could be left floating.
+  const Network network(section, signals);
+  const auto conductance = [&](Index i) {
+    return meets_rim(section, section.edges[i]) ? cut : section.edges[i].magnetic.gain;
+  };
+  std::vector<SparseEntry> entries;
+  Matrix stranded(network.nodes, y.columns());
+  for (Index i = 0; i < y.rows(); ++i) {
+    for (const Network::End& end : network.ends[i]) {
+      for (const Network::End& other : network.ends[i])
+        entries.push_back({end.node, other.node, conductance(i) * end.weight * other.weight});
+    }
+    for (Index j = 0; j < y.columns() && meets_rim(section, section.edges[i]); ++j) {
+      for (const Network::End& end : network.ends[i]) stranded(end.node, j) += end.weight * y(i, j);
+      y(i, j) = 0;
+    }
+  }
+  const Matrix potentials = SparseLu(network.nodes, entries).solve(stranded, false);
+  for (Index j = 0; j < y.columns(); ++j) {
+    for (Index i = 0; i < y.rows(); ++i) {
+      for (const Network::End& end : network.ends[i]) y(i, j) += conductance(i) * end.weight * potentials(end.node, j);
+    }
+  }
+  return y;
+}
+
+}  // namespace fieldfare::fdtd

@@ -1,0 +1,337 @@
+#include <fmt/format.h>
+
+#include "fdtd/studies/models.hpp"
+#include "fieldfare/io/toml/reader.hpp"
+#include "fieldfare/io/touchstone/writer.hpp"
+#include "fieldfare/post/network.hpp"
+#include "support/messages.hpp"
+
+namespace fieldfare::testing {
+namespace {
+
+constexpr double wide = 22.86e-3;
+constexpr double narrow = 10.16e-3;
+
+/// Lengths are in mm, and frequencies in GHz.
+Model model_of(double from, double to, const std::string& text) {
+  Model model = io::toml::parse_model(
+      "format = 1\nlength_unit = 'mm'\nstudy = { kind = 's-parameters', frequencies = [1e9] }\n" + text, "test.toml");
+  model.study.frequencies = evenly(from * 1e9, to * 1e9, 10);
+  return model;
+}
+
+std::string box(const std::string& material, const std::string& from, const std::string& to) {
+  return fmt::format("[[shapes]]\nmaterial = '{}'\nbox = {{ from = [{}], to = [{}] }}\n", material, from, to);
+}
+
+std::string rod(const std::string& material, double radius, double from, double to) {
+  return fmt::format("[[shapes]]\nmaterial = '{}'\ncylinder = {{ from = [0, 0, {}], to = [0, 0, {}], radius = {} }}\n",
+                     material, from, to, radius);
+}
+
+/// At z = 0 and z = length, facing each other.
+std::string ports(const std::string& from, const std::string& to, double length, const std::string& keys = "") {
+  const auto port = [&](double z, const char* direction) {
+    return fmt::format(
+        "[[ports]]\nkind = 'wave'\nbox = {{ from = [{1}, {0}], to = [{2}, {0}] }}\ndirection = '{3}'\n{4}\n", z, from,
+        to, direction, keys);
+  };
+  return port(0, "z") + port(length, "-z");
+}
+
+std::string domain(const std::string& from, const std::string& to, const std::string& walls) {
+  return fmt::format("[domain]\nbox = {{ from = [{}], to = [{}] }}\nwalls = {}\n", from, to, walls);
+}
+
+Model wr90(double length, const std::string& walls = "'pec'", const std::string& keys = "") {
+  return model_of(
+      8.2, 12.4,
+      domain("0, 0, 0", fmt::format("22.86, 10.16, {}", length), walls) + ports("0, 0", "22.86, 10.16", length, keys));
+}
+
+/// The modes are known before the first step.
+Results modes_of(Model model) {
+  model.study.steps = 1;
+  return solve(model);
+}
+
+Complex propagation(double omega, double width = wide) {
+  return std::sqrt(Complex(std::pow(pi / width, 2) - std::pow(omega / speed_of_light, 2)));
+}
+
+double nothing(double /*omega*/) { return 0; }
+
+/// Of the complete elliptic integrals K(k') and K(k).
+double elliptic_ratio(double k) { return std::comp_ellint_1(std::sqrt(1 - k * k)) / std::comp_ellint_1(k); }
+
+// With 20 cells a wavelength the phase lags by up to 0.35%, and 30 mm of guide are 6.6 radians long.
+constexpr double grid_phase = 0.025;
+
+TEST_CASE("an empty WR-90 guide is matched, and has the phase and impedance of theory") {
+  const Results results = solve(wr90(30), GENERATE(from_range(available_devices())));
+  CHECK(results.run.converged);
+  CHECK(results.warnings.empty());
+  CHECK(error_of(results, 0, 0, nothing) < 0.003);
+  CHECK(error_of(results, 1, 0, [](double omega) { return std::exp(-0.03 * propagation(omega)); }) < grid_phase);
+  const PortMode& mode = results.port_modes.at(0);
+  CHECK_THAT(*mode.cut_off, WithinRel(speed_of_light / (2 * wide), 2e-3));
+  const double omega = 2 * pi * 12.4e9;
+  CHECK_THAT(mode.impedance.back().real(), WithinRel(omega * vacuum_permeability / propagation(omega).imag(), 2e-3));
+  CHECK_THAT(io::touchstone::format_network(*results.s_parameters, true), says("modal reference"));
+}
+
+TEST_CASE("a guide with copper walls has the attenuation of theory") {
+  const Results results = solve(wr90(30, "'copper'"));
+  const SParameters& network = *results.s_parameters;
+  CHECK(results.warnings.empty());
+  for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
+    const double omega = 2 * pi * network.frequencies[f];
+    const double ratio = std::pow(pi * speed_of_light / (wide * omega), 2);
+    const double alpha = std::sqrt(omega * vacuum_permeability / (2 * 5.8e7)) * (1 + 2 * narrow / wide * ratio) /
+                         (vacuum_impedance * narrow * std::sqrt(1 - ratio));
+    CHECK_THAT(results.port_modes[0].propagation[f].real(), WithinRel(alpha, 0.05));
+    CHECK_THAT(-std::log(std::abs(network.values[network.index(f, 1, 0)])) / 0.03, WithinRel(alpha, 0.05));
+  }
+}
+
+TEST_CASE("a guide is the same however it is drawn") {
+  const std::string exact = ports("0, 0", "22.86, 10.16", 30);
+  const std::string generous = ports("-3, -3", "26, 13", 30);
+  const std::string hole = box("vacuum", "0, 0, 0", "22.86, 10.16, 30");
+  const std::string sheets = box("pec", "0, 0, 0", "22.86, 0, 30") + box("pec", "0, 10.16, 0", "22.86, 10.16, 30") +
+                             box("pec", "0, 0, 0", "0, 10.16, 30") + box("pec", "22.86, 0, 0", "22.86, 10.16, 30");
+  const std::string lids = box("pec", "0, 0, 0", "22.86, 10.16, 0") + box("pec", "0, 0, 30", "22.86, 10.16, 30");
+  const std::string shield = domain("-3, -3, 0", "26, 13, 30", "'pec'");
+  const std::string text = GENERATE_COPY(values<std::string>({
+      shield + box("pec", "-3, -3, 0", "26, 13, 30") + hole + exact,
+      shield + sheets + generous,
+      "domain.padding = 3\n" + sheets + lids + exact,
+      "domain.walls = 'pec'\n" + box("pec", "-3, -3, -3", "26, 13, 33") + hole + generous,
+      domain("0, 0, -7", "22.86, 10.16, 37", "'pec'") + exact,
+  }));
+  INFO(text);
+  Model model = model_of(8.2, 12.4, text);
+  model.ports[1].excite = false;
+  const Results results = solve(model);
+  CHECK(results.warnings.empty());
+  CHECK(error_of(results, 0, 0, nothing) < 0.01);
+  CHECK(error_of(results, 1, 0, [](double omega) { return std::exp(-0.03 * propagation(omega)); }) < grid_phase);
+  CHECK_FALSE(results.z_parameters);
+}
+
+TEST_CASE("de-embedding takes out the guide, and a given impedance replaces the mode's") {
+  Model model = wr90(20, "'pec'", "deembed = 10\nimpedance = 300");
+  model.ports[1].impedance = 600;
+  const Results results = solve(model);
+  CHECK(results.s_parameters->modal.empty());
+  CHECK(error_of(results, 0, 0, [](double) { return 1.0 / 3; }) < 3e-3);
+  CHECK(error_of(results, 1, 0, [](double) { return std::sqrt(8.0) / 3; }) < 3e-3);
+}
+
+TEST_CASE("modes come in order, keep their sign, and are followed through their cut-off") {
+  Model model = wr90(10, "'pec'", "modes = 3");
+  model.study.frequencies = evenly(10e9, 14e9, 8);
+  const Results results = solve(model);
+  CHECK(results.run.converged);
+  CHECK(results.warnings.size() == 4);
+  CHECK(warns(results, "cut-off"));
+  const std::array widths{wide, wide / 2, narrow};
+  for (std::size_t mode = 0; mode < 3; ++mode) {
+    CHECK_THAT(*results.port_modes[mode].cut_off, WithinRel(speed_of_light / (2 * widths[mode]), 0.005));
+    // Near its cut-off a mode magnifies the grid's error in that.
+    CHECK(error_of(results, mode + 3, mode,
+                   [&](double omega) { return std::exp(-0.01 * propagation(omega, widths[mode])); }) < 0.07);
+    CHECK(error_of(results, (mode + 1) % 3 + 3, mode, nothing) < 1e-3);
+  }
+  model.ports[0].modes = model.ports[1].modes = 1;
+  CHECK(warns(modes_of(model), "more-modes"));
+}
+
+TEST_CASE("twin modes are split along the axes, so a septum stops the first and passes the second") {
+  const Results results =
+      solve(model_of(9, 10,
+                     domain("0, 0, 0", "20, 20, 50", "'pec'") + box("pec", "10, 0, 12", "10, 20, 38") +
+                         ports("0, 0", "20, 20", 50, "modes = 2") + "[grid]\ncells_per_wavelength = 12\n"));
+  CHECK(error_of(results, 2, 0, nothing) < 0.01);
+  CHECK(error_of(results, 1, 0, nothing) < 1e-3);
+  CHECK(error_of(results, 3, 1, [](double omega) { return std::exp(-0.05 * propagation(omega, 0.02)); }) < 0.1);
+}
+
+TEST_CASE("a round guide and a half-filled one have the modes of theory") {
+  const Results round =
+      modes_of(model_of(9, 11,
+                        domain("-11, -11, 0", "11, 11, 6", "'pec'") + box("pec", "-11, -11, 0", "11, 11, 6") +
+                            rod("vacuum", 10, 0, 6) + ports("-11, -11", "11, 11", 6, "modes = 5")));
+  const std::array roots{1.8412, 1.8412, 2.4048, 3.0542, 3.0542};
+  for (std::size_t mode = 0; mode < roots.size(); ++mode) {
+    CHECK_THAT(*round.port_modes[mode].cut_off, WithinRel(roots[mode] * speed_of_light / (2 * pi * 0.01), 0.015));
+  }
+
+  Model model = wr90(10);
+  model.study.frequencies = evenly(6e9, 8e9, 10);
+  model.materials["slab"].permittivity = {2.5, 2.5, 2.5};
+  model.shapes = {{.material = "slab", .geometry = Box{{}, {wide / 2, narrow, 0.01}}}};
+  const Results filled = solve(model);
+  CHECK(error_of(filled, 0, 0, nothing) < 2e-3);
+  for (const std::size_t f : {0, 3, 10}) {
+    // The field and its slope meet at the interface: k cot(k d) adds up to zero over both halves.
+    const auto mismatch = [&](double factor) {
+      const double beta = factor * filled.port_modes[0].propagation[f].imag();
+      Complex sum = 0;
+      for (const double permittivity : {1.0, 2.5}) {
+        const Complex k = std::sqrt(
+            Complex(permittivity * std::pow(2 * pi * model.study.frequencies[f] / speed_of_light, 2) - beta * beta));
+        sum += k / std::tan(k * wide / 2.0);
+      }
+      return sum.real();
+    };
+    CHECK(mismatch(0.995) * mismatch(1.005) < 0);
+  }
+}
+
+TEST_CASE("a coaxial line has its impedance, whatever lies around its shield") {
+  const Results results = solve(
+      model_of(0, 10,
+               "materials.ptfe.permittivity = 2.1\n" + domain("-3, -3, 0", "3, 3, 4", "'pec'") + rod("pec", 2.5, 0, 4) +
+                   rod("ptfe", 2.05, 0, 4) + rod("pec", 0.6, 0, 4) + ports("-3, -3", "3, 3", 4)));
+  CHECK(results.warnings.empty());
+  CHECK_THAT(results.port_modes[0].impedance[5].real(),
+             WithinRel(vacuum_impedance / (2 * pi * std::sqrt(2.1)) * std::log(2.05 / 0.6), 0.02));
+  CHECK(error_of(results, 1, 0, [](double omega) { return delay(omega, 0.004 * std::sqrt(2.1)); }) < 0.005);
+}
+
+const std::string microstrip =
+    "materials.laminate.permittivity = 3.66\n" + domain("-10, 0, 0", "10, 10, 8", "{ ymin = 'pec' }") +
+    box("laminate", "-10, 0, 0", "10, 0.762, 8") + box("pec", "-0.83, 0.762, 0", "0.83, 0.762, 8");
+
+TEST_CASE("a microstrip has the impedance and permittivity of Hammerstad and Jensen") {
+  const double u = 1.66 / 0.762;
+  const double a = 1 + std::log((std::pow(u, 4) + std::pow(u / 52, 2)) / (std::pow(u, 4) + 0.432)) / 49 +
+                   std::log(1 + std::pow(u / 18.1, 3)) / 18.7;
+  const double permittivity = 2.33 + 1.33 * std::pow(1 + 10 / u, -a * 0.564 * std::pow(2.76 / 6.66, 0.053));
+  const double shape = 6 + (2 * pi - 6) * std::exp(-std::pow(30.666 / u, 0.7528));
+  const double impedance =
+      vacuum_impedance / (2 * pi * std::sqrt(permittivity)) * std::log(shape / u + std::sqrt(1 + 4 / (u * u)));
+  const Results results = solve(model_of(0, 5, microstrip + ports("-10, 0", "10, 10", 8)));
+  CHECK(results.warnings.empty());
+  CHECK_THAT(results.port_modes[0].impedance[0].real(), WithinRel(impedance, 0.02));
+  CHECK_THAT(results.port_modes[0].effective_permittivity[0], WithinRel(permittivity, 0.01));
+  // The same from the stepped line at 1 GHz, by its open-circuit impedances Z coth and Z / sinh.
+  const SParameters& z = *results.z_parameters;
+  const Complex self = z.values[z.index(2, 0, 0)], mutual = z.values[z.index(2, 1, 0)];
+  CHECK_THAT(std::sqrt(self * self - mutual * mutual).real(), WithinRel(impedance, 0.02));
+  CHECK_THAT(std::pow(std::acos(self / mutual).real() * speed_of_light / (2 * pi * 1e9 * 0.008), 2),
+             WithinRel(permittivity, 0.01));
+  CHECK(warns(modes_of(model_of(0, 5, microstrip + ports("-2, 0", "2, 2", 8))), "small-port"));
+}
+
+TEST_CASE("a coplanar line's mode is taken, and not the slot-line mode of its floating grounds") {
+  const double ground = GENERATE(4, 8);
+  const Results results =
+      modes_of(model_of(0, 10,
+                        "materials.alumina.permittivity = 9.8\n" + domain("-8, -8, 0", "8, 8, 2", "'open'") +
+                            box("alumina", "-8, -8, 0", "8, 0, 2") + box("pec", "-0.25, 0, 0", "0.25, 0, 2") +
+                            box("pec", fmt::format("{}, 0, 0", -ground), "-0.45, 0, 2") +
+                            box("pec", "0.45, 0, 0", fmt::format("{}, 0, 2", ground)) + ports("-6, -6", "6, 6", 2)));
+  const PortMode& mode = results.port_modes[0];
+  for (const std::size_t f : {0, 4}) {
+    CHECK_THAT(mode.effective_permittivity[f], WithinRel(5.4, 0.01));
+    CHECK_THAT(mode.impedance[f].real(),
+               WithinRel(vacuum_impedance / (4 * std::sqrt(5.4)) * elliptic_ratio(0.25 / 0.45), 0.02));
+  }
+}
+
+TEST_CASE("coupled striplines give their even and odd modes, with Cohn's impedances") {
+  Model model =
+      model_of(0, 10,
+               domain("-5, -1, 0", "5, 1, 4", "'pec'") + box("pec", "-1.7, 0, 0", "-0.2, 0, 4") +
+                   box("pec", "0.2, 0, 0", "1.7, 0, 4") + ports("-5, -1", "5, 1", 4, "modes = 2\ndeembed = 2"));
+  const Results results = solve(model);
+  const double strip = std::tanh(pi * 1.5 / 4), pitch = std::tanh(pi * 1.9 / 4);
+  CHECK(results.warnings.empty());
+  CHECK_THAT(results.port_modes[0].impedance[5].real(),
+             WithinRel(vacuum_impedance / 4 * elliptic_ratio(strip * pitch), 0.02));
+  CHECK_THAT(results.port_modes[1].impedance[5].real(),
+             WithinRel(vacuum_impedance / 4 * elliptic_ratio(strip / pitch), 0.02));
+  for (const std::size_t mode : {0, 1}) CHECK(error_of(results, mode + 2, mode, [](double) { return 1.0; }) < 3e-3);
+  model.ports[0].modes = 1;
+  CHECK(warns(modes_of(model), "more-modes"));
+}
+
+TEST_CASE("wave and lumped ports mix, along any axis, and give power waves") {
+  Model model = plate_line(0.05, 50);
+  model.ports[1].impedance = 100;
+  for (const int port : GENERATE(values<std::vector<int>>({{0}, {1}, {0, 1}}))) {
+    model.ports[port].kind = PortKind::wave;
+    model.ports[port].direction_given = false;
+  }
+  // Of two plates alike the lower is the reference, as it is for the lumped ports.
+  const Results results = solve(model);
+  CHECK(results.warnings.empty());
+  CHECK(error_of(results, 0, 0, [](double omega) { return delay(omega, 0.1) / 3.0; }) < 2e-3);
+  CHECK(error_of(results, 1, 0, [](double omega) { return delay(omega, 0.05) * std::sqrt(8.0) / 3.0; }) < 2e-3);
+}
+
+TEST_CASE("a line with a dispersive, lossy filling is right from 0 Hz, though one port is not excited") {
+  Model model = plate_line(0.05, 50);
+  model.domain.background = "filling";
+  model.materials["filling"] = {
+      .permittivity = {2, 2, 2}, .conductivity = {0.01, 0.01, 0.01}, .debye = {{{1, 1, 1}, {1e-10, 1e-10, 1e-10}}}};
+  for (Port& port : model.ports)
+    port = {.name = port.name,
+            .box = port.box,
+            .excite = port.name == "in",
+            .kind = PortKind::wave,
+            .direction_given = false,
+            .deembed = 0.01};
+  const auto through = [](double omega) {
+    const Complex rate(0, std::max(omega, 1.0));
+    const Complex index = std::sqrt(2.0 + 1.0 / (1.0 + rate * 1e-10) + 0.01 / (rate * vacuum_permittivity));
+    const Complex exponent = rate * index * 0.03 / speed_of_light;
+    return 2.0 / (2.0 * std::cosh(exponent) + (index + 1.0 / index) * std::sinh(exponent));
+  };
+  CHECK(error_of(solve(model), 1, 0, through) < 2e-3);
+}
+
+TEST_CASE("the powers of a lossless junction add up to 1") {
+  const Results results =
+      solve(model_of(8.5, 11.5,
+                     domain("0, 0, 0", "45, 10.16, 70", "{ x = 'pec', y = 'pec', z = 'pec' }") +
+                         box("pec", "22.86, 0, 0", "45, 10.16, 23.57") +
+                         box("pec", "22.86, 0, 46.43", "45, 10.16, 70") + ports("0, 0", "22.86, 10.16", 70) +
+                         "[[ports]]\nkind = 'wave'\nbox = { from = [45, 0, 23.57], to = [45, 10.16, 46.43] "
+                         "}\n[grid]\ny = [0, 5, 10.16]\n"));
+  CHECK(results.warnings.empty());
+  const SParameters& network = *results.s_parameters;
+  for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
+    const Matrix matrix = matrix_at(network, f);
+    CHECK(length((inner(matrix, matrix) - Matrix::identity(3)).values()) < 5e-3);  // Nine entries within the tolerance.
+  }
+}
+
+TEST_CASE("monitors are scaled to 1 W of the mode, at every frequency") {
+  Model model = wr90(20);
+  model.flux_monitors = {{.name = "flux", .box = {{0, 0, 0.01}, {wide, narrow, 0.01}}}};
+  model.ports[1].excite = false;
+  const Results results = solve(model);
+  for (const double watts : results.fluxes.at(0).power) CHECK_THAT(watts, WithinAbs(1, 3e-3));
+}
+
+TEST_CASE("a wave port that could carry nothing is refused before the first step") {
+  const auto refused = [](const Model& model) { return refusal([&] { modes_of(model); }); };
+  CHECK_THAT(refused(model_of(0, 5, microstrip + ports("0, 0", "5, 5", 8))),
+             says("\"port1\"") && says("carries no wave"));
+  Model model = wr90(20);
+  model.shapes = {{.material = "pec", .geometry = Box{{}, {wide, narrow, 0.005}}}};
+  CHECK_THAT(refused(model), says("filled with metal"));
+  model.shapes = {{.material = "pec", .geometry = Box{{0, narrow / 2, 0}, {wide, narrow / 2, 0.02}}}};
+  CHECK_THAT(refused(model), says("two guides"));
+  model = wr90(20);
+  model.ports[0].direction.sign = -1;
+  CHECK_THAT(refused(model), says("points out of the domain"));
+  model.study.kind = StudyKind::transient;
+  CHECK_THAT(refused(model), says("s-parameters"));
+}
+
+}  // namespace
+}  // namespace fieldfare::testing
