@@ -1,3 +1,4 @@
+#include "fdtd/radiation/mie.hpp"
 #include "fdtd/radiation/open_models.hpp"
 
 using namespace fieldfare;
@@ -36,6 +37,25 @@ Model empty_graded_box(unsigned seed, const PlaneWave& wave, const Vec3& probe) 
 double leak(const Results& results, std::size_t f) {
   const double area = std::pow(12 * cell, 2);
   return results.far_fields[0].patterns[f].peak_field * speed_of_light / (area * results.far_fields[0].frequencies[f]);
+}
+
+Model sphere(std::optional<double> permittivity, const std::vector<double>& sizes) {
+  const double radius = 0.03;
+  Model model;
+  model.study.kind = StudyKind::scattering;
+  for (const double ka : sizes) model.study.frequencies.push_back(ka * speed_of_light / (2 * pi * radius));
+  model.materials["glass"].permittivity.fill(permittivity.value_or(1));
+  model.shapes = {{"ball", permittivity ? "glass" : "pec", Sphere{{}, radius}}};
+  model.plane_waves = {{"wave"}};
+  return model;
+}
+
+/// On the grid that the whole model would get, for a wave along z with E along x.
+Model quarter(const Model& whole) {
+  Model model = fdtd::resolve(whole, {});
+  halve(model, 0, WallKind::pec);
+  halve(model, 1, WallKind::pmc);
+  return model;
 }
 
 /// One period of a layer from z = 0 to 20 mm.
@@ -113,6 +133,23 @@ TEST_CASE("the echo of a ground plane is part of the wave") {
   CHECK(error_against({down, up}, trace_of(results, "inside"), probe, 1) < 0.03);
 }
 
+TEST_CASE("a sphere's cross-sections follow Mie's series with no grid settings") {
+  const auto permittivity = GENERATE(std::optional<double>{}, std::optional(4.0));
+  const std::vector<double> sizes = evenly(0.5, 3, 10);
+
+  const Results results = solve(quarter(sphere(permittivity, sizes)), available_devices().back());
+
+  CHECK(results.run.converged);
+  const double disc = pi * 0.03 * 0.03;
+  for (std::size_t f = 0; f < sizes.size(); ++f) {
+    CAPTURE(sizes[f], permittivity.value_or(0));
+    const Pattern& pattern = results.far_fields[0].patterns[f];
+    const MieSphere exact = mie(sizes[f], permittivity);
+    CHECK_THAT(10 * std::log10(*pattern.backscatter / (disc * exact.backscatter)), WithinAbs(0, 1));
+    CHECK_THAT(*pattern.scattering_cross_section, WithinRel(disc * exact.scattering, 0.05));
+  }
+}
+
 TEST_CASE("a slab between periodic walls reflects and transmits as theory says") {
   const auto [across_field, along_field] =
       GENERATE(std::pair(WallKind::periodic, WallKind::periodic), std::pair(WallKind::pec, WallKind::pmc));
@@ -147,6 +184,37 @@ TEST_CASE("with no box, monitors see the total field, and a half space may run i
   for (const Flux& flux : results.fluxes) {
     for (const double power : flux.power) CHECK_THAT(power / slab_watts, WithinAbs(8 / 9.0, 2e-3));  // Fresnel's.
   }
+}
+
+TEST_CASE("an oblique wave stays in its box between periodic walls, and field monitors share its phase") {
+  Model model = open_cube(StudyKind::scattering, 16);
+  model.grid.lines[2] = evenly(0, 2 * cell, 2);
+  model.domain.walls[2] = {Wall{WallKind::periodic}, Wall{WallKind::periodic}};
+  const Box box{{-4 * cell, -4 * cell, 0}, {4 * cell, 4 * cell, 2 * cell}};
+  model.plane_waves = {{"wave", {0.6, -0.8, 0}, {0.8, 0.6, 1}, box}};
+  model.monitors = {{"outside", {5 * cell, -6 * cell, 0}}};
+  model.field_monitors = {{"origin", Box{}, {top}}};
+
+  const Results results = solve(model);
+
+  for (const int axis : {0, 1, 2}) {
+    // Delays are interpolated linearly, which is good to (w dt)^2 / 8 = 0.4%.
+    CHECK(std::abs(trace_of(results, "outside").channels[axis].spectrum[1]) < 4e-3);
+    const double expected = model.plane_waves[0].polarization[axis] / std::sqrt(2.0);
+    CHECK(std::abs(Complex(results.field_maps[0].values[axis]) - expected) < 0.01);
+  }
+}
+
+TEST_CASE("in a transient study the wave is the pulse, later by its way from the box's face") {
+  Model model = slab(WallKind::pec, WallKind::pmc);
+  model.study.kind = StudyKind::transient;
+  model.shapes.clear();
+  model.monitors = {{"probe", {0, 0, 0.02}, {top / 2}}};
+
+  const Complex field = trace_of(solve(model), "probe").channels[0].spectrum[0];
+
+  const double way = 0.039;  // From the line before the face, which is one cell inside the domain.
+  CHECK(std::abs(field - std::polar(1.0, -pi * way / wavelength)) < 1e-3);
 }
 
 TEST_CASE("each wave has a run of its own") {
