@@ -3,8 +3,11 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/cover.hpp"
+#include "fieldfare/geometry/facets.hpp"
+#include "fieldfare/geometry/solids.hpp"
 #include "fieldfare/geometry/transform.hpp"
 #include "support/catch.hpp"
+#include "support/meshes.hpp"
 #include "support/random_geometry.hpp"
 
 namespace fieldfare {
@@ -123,6 +126,99 @@ TEST_CASE("a transformed body holds the images of its points") {
   }
   CHECK(kept > 100);
   CHECK(image(rotation({0, 0, 1}, 1.570796), {1, 0, 0}) == Vec3{0, 1, 0});
+}
+
+/// Of the points of a cubic lattice.
+Index count_inside(const Geometry& body, const std::vector<double>& marks, double slack = 1e-12) {
+  Index count = 0;
+  for (const double z : marks) {
+    for (const Stretch& stretch : cover(body, marks, marks, z, slack)) count += stretch.end - stretch.begin;
+  }
+  return count;
+}
+
+double area_of(const Geometry& sheet) {
+  const std::vector<double> marks = ruler(-1.9987, 0.004, 3000);
+  double area = 0;
+  for (const Stretch& stretch : cover(sheet, marks, marks, 0, 0)) area += 16e-6 * (stretch.end - stretch.begin);
+  return area;
+}
+
+TEST_CASE("a path with mitred corners has the area of its centre line times its width") {
+  const auto area = [](std::vector<Vec2> points) { return area_of(Path{{.points = std::move(points)}, 1}); };
+  constexpr double lattice = 3e-3;  // A side may gain or lose a row of points.
+  CHECK_THAT(area({{0, 0}, {4, 0}, {4, 0}, {4, 3}, {7, 7}}), WithinRel(12, lattice));
+  CHECK_THAT(area({{0, 0}, {4, 0}, {4, 3}, {0, 0}}), WithinRel(12, lattice));
+  CHECK_THAT(area({{0, 0}, {4, 0}, {4, 0.6}}), WithinRel(4.6, lattice));
+  CHECK_THAT(area({{0, 0}, {4, 0}, {1, 0}}), WithinRel(4.5, lattice));  // A turn back is cut square.
+}
+
+TEST_CASE("shapes are transformed, then repeated, then cut") {
+  Shape pad{"pad", "pec", Box{{1, 0, 0}, {3, 1, 0}}};
+  pad.transform = {{.center = {1, 0, 0}, .angle = pi / 2}, {.mirror = Vec3{1, 0, 0}, .translate = {1, 0, 0}}};
+  pad.repeat = {{3, {2, 0, 0}}, {2, {0, 3, 0}}};
+  pad.subtract = {"drill"};
+  const std::vector<Shape> shapes{pad, {"drill", "", Cylinder{{2.5, 4, 0}, {2.5, 4, 1}, 0.4}}};
+  const std::vector<Solid> solids = place_shapes(shapes);
+  REQUIRE(solids.size() == 6);
+  CHECK(std::get<Box>(solids[5].geometry).from == Vec3{4, 3, 0});
+  CHECK(solids[5].bounds.to == Vec3{5, 5, 0});
+  CHECK(solids[5].holes.empty());
+  CHECK_THAT(area_of(solids[4].carved()), WithinRel(2 - pi * 0.16, 5e-3));
+}
+
+TEST_CASE("lines through the vertices, edges and faces of a polyhedron are counted right, in any winding") {
+  std::mt19937 random(GENERATE(1U, 2U, 3U));
+  const auto scrambled = [&](Mesh mesh) {
+    std::ranges::shuffle(mesh.triangles, random);
+    for (Int3& corners : mesh.triangles) std::ranges::shuffle(corners, random);
+    return testing::polyhedron(std::move(mesh));
+  };
+  const std::vector<double> marks = ruler(-6, 1, 13);
+  Mesh octahedron;
+  testing::add_ball(octahedron, {}, 4, 2);
+  const Polyhedron body = scrambled(octahedron);
+  CHECK(count_inside(transformed(body, scaling({1.1, 1.1, 1.1})), marks, 0) == 129);  // |x| + |y| + |z| <= 4
+  CHECK(count_inside(body, marks) == 129);
+  Mesh cube;
+  testing::add_box(cube, {-2, -2, -2}, {2, 2, 2});
+  CHECK(count_inside(scrambled(cube), marks) == 125);
+  CHECK(flat_facets(scrambled(cube)).size() == 6);
+
+  const Affine map = rotation({1, 2, 3}, 0.8);
+  const std::vector<double> fine = ruler(-4.01, 0.2, 40);
+  CHECK(count_inside(transformed(scrambled(cube), map), fine) ==
+        count_inside(transformed(Box{{-2, -2, -2}, {2, 2, 2}}, map), fine));
+}
+
+TEST_CASE("shells that cross or touch unite, and those within others are hollows") {
+  const auto volume = [](const std::vector<Box>& boxes) {
+    Mesh mesh;
+    for (const Box& box : boxes) testing::add_box(mesh, box.from, box.to);
+    return count_inside(testing::polyhedron(std::move(mesh)), ruler(0.5, 1, 10));
+  };
+  const Box cube{{0, 0, 0}, {4, 4, 4}};
+  CHECK(volume({cube, {{2, 2, 2}, {6, 6, 6}}}) == 120);
+  CHECK(volume({cube, {{4, 0, 0}, {8, 4, 4}}}) == 128);
+  CHECK(volume({cube, {{0, 0, 0}, {8, 2, 4}}}) == 96);
+  CHECK(volume({cube, cube}) == 64);
+  CHECK(volume({{{3, 3, 3}, {5, 5, 5}}, {{0, 0, 0}, {8, 8, 8}}, {{1, 1, 1}, {7, 7, 7}}}) == 512 - 216 + 8);
+}
+
+TEST_CASE("cracks are closed, and holes are found") {
+  Mesh mesh;
+  testing::add_box(mesh, {0, 0, 0}, {2, 2, 2});
+  mesh.vertices.insert(mesh.vertices.end(), {{1, 1, 0}, {2, 2, 2.000001}});
+  mesh.triangles[0] = {0, 2, 8};  // A vertex in the middle of its neighbour's edge.
+  mesh.triangles.push_back({8, 2, 3});
+  mesh.triangles[2] = {4, 5, 9};
+  CHECK(find_shells(mesh).openings.empty());
+  CHECK(count_inside(testing::polyhedron(mesh), ruler(0.25, 0.5, 6)) == 64);
+
+  mesh.triangles.erase(mesh.triangles.begin() + 4, mesh.triangles.begin() + 6);
+  const std::vector<Opening> openings = find_shells(mesh).openings;
+  REQUIRE(openings.size() == 1);
+  CHECK(openings[0].centre == Vec3{1, 0, 1});
 }
 
 }  // namespace

@@ -9,8 +9,7 @@
 namespace fieldfare::fdtd {
 namespace {
 
-/// A cut face rings no faster than a whole one would with this share of its area. So the timestep falls to the root of
-/// this at worst.
+/// A cut face rings no faster than a whole one would with this share of its area.
 constexpr double least_area = 2.0 / 3;
 /// Shares come in steps, which bounds the number of media.
 constexpr double steps = 128;

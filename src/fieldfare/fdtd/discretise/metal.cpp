@@ -142,7 +142,7 @@ class MetalPainter {
                return overlap(cutter.bounds, {centre, centre}) && holds_within(cutter, centre);
              });
     };
-    for (const Edge& edge : edges_along(grid_, points)) {
+    for (const Edge& edge : edges_along(grid_, points, strict_ ? Route::direct : Route::openems)) {
       if (is_cut(edge)) continue;
       mark_through_absorbers(edge, conductor.body + 1);
       met_[conductor.body] = true;

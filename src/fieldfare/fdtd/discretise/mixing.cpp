@@ -10,52 +10,73 @@ namespace {
 
 using namespace vectors;
 
-/// Equal ratios from `low` to `high`, which are exact.
-double in_steps(double value, double low, double high) {
-  constexpr double steps = 32;
-  if (low == high) return low;
-  const double step = std::round(steps * std::log(value / low) / std::log(high / low));
-  return step >= steps ? high : low * std::pow(high / low, step / steps);
+/// Loss is a small imaginary part, so it follows by the derivative.
+Constants inverse(const Constants& constants) {
+  return {1 / constants.relative, constants.loss / (constants.relative * constants.relative)};
 }
 
-/// Five binary digits of its share of `most`.
-double in_steps(double value, double most) {
-  if (value < 1e-6 * most || most == 0) return 0;
-  int exponent = 0;
-  const double digits = std::frexp(value / most, &exponent);
-  return most * std::ldexp(std::round(32 * digits) / 32, exponent);
+Constants blend(const Constants& a, double share_of_b, const Constants& b) {
+  return plus(plus({}, 1 - share_of_b, a), share_of_b, b);
 }
 
 }  // namespace
 
-Constants mix(std::span<const Ingredient> ingredients, int axis) {
-  double whole = 0;
-  double mean = 0;
-  double mean_inverse = 0;
-  Vec2 range{HUGE_VAL, 0};
-  for (const auto& [constants, share, gradient] : ingredients) {
-    whole += share;
-    mean += share * constants.relative;
-    mean_inverse += share / constants.relative;
-    range = {std::min(range[0], constants.relative), std::max(range[1], constants.relative)};
+Constants Steps::operator()(const Constants& constants) const {
+  constexpr double steps = 32;
+  Constants rounded{least};
+  if (least < most) {
+    const double step = std::round(steps * std::log(constants.relative / least) / std::log(most / least));
+    rounded.relative = step == steps ? most : least * std::pow(most / least, step / steps);
   }
-  mean /= whole;
-  mean_inverse /= whole;
-  Vec3 normal{};
-  for (const Ingredient& part : ingredients) normal = normal + (part.constants.relative - mean) * part.gradient;
-  const double across =
-      range[0] == range[1] || normal == Vec3{} ? 0 : normal[axis] * normal[axis] / dot(normal, normal);
-  const double relative = 1 / (across * mean_inverse + (1 - across) / mean);
+  if (most_loss > 0 && constants.loss > 1e-6 * most_loss) {
+    int exponent = 0;
+    const double digits = std::frexp(constants.loss / most_loss, &exponent);
+    rounded.loss = most_loss * std::ldexp(std::round(steps * digits) / steps, exponent);
+  }
+  return rounded;
+}
 
-  // The loss is the change of that under a small imaginary part of each constant.
-  double loss = 0;
-  double most_loss = 0;
-  for (const auto& [constants, share, gradient] : ingredients) {
-    const double slope = across / (constants.relative * constants.relative) + (1 - across) / (mean * mean);
-    loss += share / whole * constants.loss * slope * relative * relative;
-    most_loss = std::max(most_loss, constants.loss);
+Mixture mix(std::span<const Ingredient> ingredients, int axis) {
+  Mixture result{.steps = {HUGE_VAL}};
+  double whole = 0;
+  double whole_line = 0;
+  for (const Ingredient& part : ingredients) {
+    whole += part.share;
+    whole_line += part.line_share;
+    result.steps = {std::min(result.steps.least, part.constants.relative),
+                    std::max(result.steps.most, part.constants.relative),
+                    std::max(result.steps.most_loss, part.constants.loss)};
   }
-  return {in_steps(relative, range[0], range[1]), in_steps(loss, most_loss)};
+  Constants mean;
+  Constants mean_inverse;
+  Constants line_inverse;
+  for (const Ingredient& part : ingredients) {
+    mean = plus(mean, part.share / whole, part.constants);
+    mean_inverse = plus(mean_inverse, part.share / whole, inverse(part.constants));
+    line_inverse = plus(line_inverse, part.line_share, inverse(part.constants));
+  }
+  result.alone = result.kept = mean;
+  Vec3& normal = result.inwards;
+  for (const Ingredient& part : ingredients)
+    normal = normal + (part.constants.relative - mean.relative) * part.gradient;
+  if (result.steps.least == result.steps.most || normal == Vec3{}) return result;
+
+  const double across = normal[axis] * normal[axis] / dot(normal, normal);
+  result.alone = inverse(blend(inverse(mean), across, mean_inverse));
+  if (whole_line < 0.999) return result;  // Some of the edge is in metal.
+  const Constants harmonic = inverse(line_inverse);
+  if (harmonic.relative >= mean.relative) {
+    result.alone = mean;
+    return result;
+  }
+  // An edge that lies nearly along the surface carries little of the field across it, and does better to keep the
+  // plain mean. The changeover is that which gave dielectric balls of permittivity 4 and 36 their best resonances.
+  const double harm = 10 * across * std::sqrt(mean.relative / harmonic.relative);
+  const double passed = harm * harm / (1 + harm * harm);
+  if (passed < 1e-3) return result;
+  result.kept = blend(mean, passed, harmonic);
+  result.surplus = {mean.relative - result.kept.relative, std::max(mean.loss - result.kept.loss, 0.0)};
+  return result;
 }
 
 }  // namespace fieldfare::fdtd

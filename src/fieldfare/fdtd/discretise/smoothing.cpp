@@ -8,7 +8,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/discretise/causal.hpp"
-#include "fieldfare/fdtd/discretise/mixing.hpp"
+#include "fieldfare/fdtd/discretise/surplus.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/scan.hpp"
 
@@ -34,12 +34,6 @@ struct Change {
   double at = 0;
   int line = 0;
   std::uint32_t paint = 0;
-};
-
-struct Patch {
-  Edge edge;
-  int count = 1;
-  Constants constants;
 };
 
 /// Fine places along an axis, `per_half` in each half of a cell. The half below line i is number 2 i.
@@ -126,7 +120,7 @@ class Sweeper {
   Sweeper(const Setting& setting, std::vector<FinePlane> planes, int k)
       : setting_(setting), planes_(std::move(planes)), k_(k) {}
 
-  void add_row(int j, int component, std::vector<Patch>& patches) {
+  void add_row(int j, int component, std::vector<MixedRun>& runs) {
     if (!gather(j, component)) return;
     const YeeAxis& along = setting_.grid[0];
     const bool staggered = is_staggered(component, 0);
@@ -134,25 +128,16 @@ class Sweeper {
     const auto start_of = [&](int i) {
       return staggered || i == 0 || i == count ? along.lines[std::min(i, along.nodes() - 1)] : along.middle(i - 1);
     };
-    auto next = changes_.begin();
+    next_ = 0;
     for (int i = 0; i < count;) {
-      const double from = start_of(i);
       const double to = start_of(i + 1);
-      for (; next != changes_.end() && next->at <= from + margin_; ++next) apply(*next);
-      for (Tally& tally : tallies_) tally.sums = {0, {-tally.now.share / (to - from), 0, 0}};
-      int end = i + 1;
-      const bool uniform = next == changes_.end() || next->at >= to - margin_;
-      double at = from;
-      for (; next != changes_.end() && next->at < to - margin_; ++next) {
-        advance((next->at - at) / (to - from));
-        at = next->at;
-        apply(*next);
+      const bool uniform = sweep_cell(start_of(i), along.lines[i], to, component);
+      int end = uniform && next_ == changes_.size() ? count : i + 1;
+      while (uniform && end < count && start_of(end + 1) - margin_ <= changes_[next_].at) ++end;
+      if (const auto found = mixture(component)) {
+        const int length = found->surplus.relative > 0 ? 1 : end - i;
+        for (; i < end; i += length) runs.push_back({{{i, j, k_}, component}, length, *found});
       }
-      advance((to - at) / (to - from));
-      for (Tally& tally : tallies_) tally.sums.gradient[0] += tally.now.share / (to - from);
-      if (uniform && next == changes_.end()) end = count;
-      while (uniform && end < count && start_of(end + 1) - margin_ <= next->at) ++end;
-      if (const auto constants = mixture(component)) patches.push_back({{{i, j, k_}, component}, end - i, *constants});
       i = end;
     }
   }
@@ -161,26 +146,56 @@ class Sweeper {
   struct Amount {
     double share = 0;
     Vec3 gradient{};
+    double line_share = 0;  ///< Of the fine lines that lie next to the edge.
   };
   /// Of one paint: what the bundle's cross-section holds, and the mean of that over the cell so far.
   struct Tally {
     std::uint32_t paint = 0;
     Amount now;
     Amount sums;
+    double at_centre = 0;  ///< The line share where an edge across x lies.
   };
   struct Line {
     Amount weight;
     std::uint32_t paint = 0;
   };
 
-  /// The share of each fine place in a cell, and its part in the difference across the cell.
-  static Vec2 weights(const FineAxis& axis, int first, int number) {
+  /// The share of each fine place in a cell, and its part in the difference across the cell, and its part in
+  /// the value at the centre.
+  static Vec3 weights(const FineAxis& axis, int first, int number) {
     const auto widths = std::span(axis.widths).subspan(first, 2 * axis.per_half);
     const double whole = axis.per_half * (widths.front() + widths.back());
     const int low = widths.front() > 0 ? 0 : axis.per_half;
     const int high = (widths.back() > 0 ? 2 : 1) * axis.per_half - 1;
     if (whole == 0) return {};
-    return {widths[number] / whole, ((number == high) - (number == low)) / (whole - (widths[low] + widths[high]) / 2)};
+    const bool central = widths[number] > 0 && (number == axis.per_half - 1 || number == axis.per_half);
+    return {widths[number] / whole, ((number == high) - (number == low)) / (whole - (widths[low] + widths[high]) / 2),
+            central ? 1.0 * axis.per_half / (high + 1 - low) : 0};
+  }
+
+  /// Sums the tallies over a cell, which holds the grid line `line` unless it is staggered. Returns whether no fine
+  /// line changes within it.
+  bool sweep_cell(double from, double line, double to, int component) {
+    const auto changes_before = [&](double place) { return next_ < changes_.size() && changes_[next_].at < place; };
+    while (changes_before(from + margin_)) apply(changes_[next_++]);
+    const bool uniform = !changes_before(to - margin_);
+    for (Tally& tally : tallies_) tally.sums = {0, {-tally.now.share / (to - from), 0, 0}};
+    double at = from;
+    const auto sweep_to = [&](double place) {
+      for (; changes_before(place - margin_); apply(changes_[next_++])) {
+        advance((changes_[next_].at - at) / (to - from));
+        at = changes_[next_].at;
+      }
+    };
+    sweep_to(is_staggered(component, 0) ? (from + to) / 2 : line);
+    for (Tally& tally : tallies_) tally.at_centre = tally.now.line_share;
+    sweep_to(to);
+    advance((to - at) / (to - from));
+    for (Tally& tally : tallies_) {
+      tally.sums.gradient[0] += tally.now.share / (to - from);
+      if (component % 3 != 0) tally.sums.line_share = tally.at_centre;
+    }
+    return uniform;
   }
 
   /// Returns whether a curved body is among the lines.
@@ -198,14 +213,16 @@ class Sweeper {
     lines_.clear();
     tallies_.clear();
     for (int z = 0; z < 2 * per_half; ++z) {
-      const Vec2 up = weights(setting_.axes[2], setting_.axes[2].first(k_, false) + first_plane, z);
+      const Vec3 up = weights(setting_.axes[2], setting_.axes[2].first(k_, false) + first_plane, z);
       for (int y = 0; y < 2 * per_half; ++y) {
-        const Vec2 across = weights(setting_.axes[1], first_line, y);
+        const Vec3 across = weights(setting_.axes[1], first_line, y);
         for (int change = planes[z].starts[first_line + y]; change < planes[z].starts[first_line + y + 1]; ++change) {
           changes_.push_back(planes[z].changes[change]);
           changes_.back().line = static_cast<int>(lines_.size());
         }
-        lines_.push_back({{across[0] * up[0], {0, across[1] * up[0], across[0] * up[1]}}, setting_.layers[0].paint});
+        const double on_edge = across[component % 3 == 1 ? 0 : 2] * up[component % 3 == 2 ? 0 : 2];
+        lines_.push_back(
+            {{across[0] * up[0], {0, across[1] * up[0], across[0] * up[1]}, on_edge}, setting_.layers[0].paint});
         count(lines_.back(), 1);
       }
     }
@@ -215,6 +232,7 @@ class Sweeper {
 
   static void add(Amount& sum, const Amount& part, double factor) {
     sum.share += factor * part.share;
+    sum.line_share += factor * part.line_share;
     for (int axis = 1; axis < 3; ++axis) sum.gradient[axis] += factor * part.gradient[axis];
   }
 
@@ -236,7 +254,7 @@ class Sweeper {
   }
 
   /// Absent where the plain samples stand.
-  std::optional<Constants> mixture(int component) {
+  std::optional<Mixture> mixture(int component) {
     const int axis = component % 3;
     bool curved = false;
     int present = 0;
@@ -251,7 +269,7 @@ class Sweeper {
       const Constants constants = is_electric(component)
                                       ? Constants{substance.permittivity[axis], substance.conductivity[axis]}
                                       : Constants{substance.permeability[axis], substance.magnetic_conductivity[axis]};
-      ingredients_.push_back({constants, tally.sums.share, tally.sums.gradient});
+      ingredients_.push_back({constants, tally.sums.share, tally.sums.line_share, tally.sums.gradient});
     }
     return curved && present > 1 ? std::optional(mix(ingredients_, axis)) : std::nullopt;
   }
@@ -261,12 +279,13 @@ class Sweeper {
   int k_;
   double margin_ = setting_.grid.nudge();
   std::vector<Change> changes_;
+  std::size_t next_ = 0;  ///< Of the changes.
   std::vector<Line> lines_;
   std::vector<Tally> tallies_;
   std::vector<Ingredient> ingredients_;
 };
 
-std::vector<Patch> smooth_plane(const Setting& setting, int k) {
+std::vector<MixedRun> smooth_plane(const Setting& setting, int k) {
   const FineAxis& fine = setting.axes[2];
   const auto zs = std::span(fine.places).subspan(fine.first(k, false), 3 * fine.per_half);
   std::vector<Layer> layers{setting.layers[0]};
@@ -286,11 +305,11 @@ std::vector<Patch> smooth_plane(const Setting& setting, int k) {
   for (const double z : zs)
     planes.emplace_back(setting, layers, 2 * first * fine.per_half, (2 * last + 3) * fine.per_half, z);
   Sweeper sweeper(setting, std::move(planes), k);
-  std::vector<Patch> patches;
+  std::vector<MixedRun> runs;
   for (int j = first; j <= last; ++j) {
-    for (int component = 0; component < setting.components; ++component) sweeper.add_row(j, component, patches);
+    for (int component = 0; component < setting.components; ++component) sweeper.add_row(j, component, runs);
   }
-  return patches;
+  return runs;
 }
 
 /// A mean is no guide to a conductor, whose field ends at its surface, or to constants that vary.
@@ -336,14 +355,8 @@ void smooth_curved_surfaces(const Model& model, const YeeGrid& grid, const Scene
   setting.paints = std::move(paints).release();
   for (int axis = 0; axis < 3; ++axis)
     setting.axes.emplace_back(grid[axis], lines_per_half_cell(grid, *curved), grid.nudge());
-  for (const auto& patches : make_each(grid[2].nodes(), threads, [&](int k) { return smooth_plane(setting, k); })) {
-    map.patch(patches, [](Substance& substance, const Patch& patch) {
-      const int axis = patch.edge.component % 3;
-      const bool is_e = is_electric(patch.edge.component);
-      (is_e ? substance.permittivity : substance.permeability)[axis] = patch.constants.relative;
-      (is_e ? substance.conductivity : substance.magnetic_conductivity)[axis] = patch.constants.loss;
-    });
-  }
+  const auto planes = make_each(grid[2].nodes(), threads, [&](int k) { return smooth_plane(setting, k); });
+  settle_mixtures(grid, planes, map, threads);
 }
 
 }  // namespace fieldfare::fdtd

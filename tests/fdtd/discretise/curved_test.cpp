@@ -1,0 +1,172 @@
+#include "fdtd/studies/models.hpp"
+#include "fieldfare/base/stopwatch.hpp"
+#include "fieldfare/fdtd/discretise/filling.hpp"
+#include "fieldfare/geometry/transform.hpp"
+#include "support/meshes.hpp"
+#include "support/random_geometry.hpp"
+#include "support/rig.hpp"
+
+namespace fieldfare::fdtd {
+namespace {
+
+using namespace rig;
+
+constexpr double ball = 5.1 * mm;
+constexpr double cavity = 9.8 * mm;
+
+/// The lowest TM or TE resonance of a dielectric ball at the centre of a spherical cavity, from the Riccati-Bessel
+/// functions of order 1.
+double exact_resonance(double permittivity, bool tm) {
+  const auto regular = [](double x) {
+    return Vec2{std::sin(x) / x - std::cos(x), std::sin(x) + std::cos(x) / x - std::sin(x) / (x * x)};
+  };
+  const auto singular = [](double x) {
+    return Vec2{-std::cos(x) / x - std::sin(x), -std::cos(x) + std::sin(x) / x + std::cos(x) / (x * x)};
+  };
+  const auto at_wall = [&](double k) {
+    const double index = std::sqrt(permittivity);
+    const double value = regular(index * k * ball)[0];
+    const double slope = regular(index * k * ball)[1] * (tm ? 1 / index : index);
+    return (value * singular(k * ball)[1] - slope * singular(k * ball)[0]) * regular(k * cavity)[tm] +
+           (slope * regular(k * ball)[0] - value * regular(k * ball)[1]) * singular(k * cavity)[tm];
+  };
+  double k = 10;
+  for (const double step : {1.0, 1e-2, 1e-4}) {
+    while (at_wall(k) * at_wall(k + step) > 0) k += step;
+  }
+  return k * speed_of_light / (2 * pi);
+}
+
+/// An eighth of the cavity, between the walls that the mode's symmetry allows.
+Model octant(double permittivity, bool tm, int cells) {
+  Model model = testing::metal_box(point(10, 10, 10), {cells, cells, cells});
+  for (int axis = 0; axis < 3; ++axis)
+    model.domain.walls[axis][0].kind = (axis == 2) == tm ? WallKind::pec : WallKind::pmc;
+  model.materials["ceramic"] = isotropic(permittivity);
+  model.shapes = {
+      {"", "pec", box({0, 0, 0}, {10, 10, 10})}, {"", "vacuum", Sphere{{}, cavity}}, {"", "ceramic", Sphere{{}, ball}}};
+  return model;
+}
+
+Mode mode_near(Model model, double frequency) {
+  model.study.frequencies = {0.9 * frequency, 1.1 * frequency};
+  return testing::solve(model).modes->at(0);
+}
+
+double error_of(const Model& model, double exact) { return std::abs(mode_near(model, exact).frequency / exact - 1); }
+
+TEST_CASE("the resonances of a spherical cavity converge at second order with most of the timestep") {
+  const bool tm = GENERATE(false, true);
+  const double coarse = error_of(octant(1, tm, 7), exact_resonance(1, tm));
+  const double fine = error_of(octant(1, tm, 20), exact_resonance(1, tm));
+  CHECK(fine < 1e-3);  // A staircase is off by about 1%.
+  CHECK(std::log(coarse / fine) / std::log(20.0 / 7) > 1.6);
+  CHECK(discretise(octant(1, tm, 10), 1).scheme.timestep > 0.7 * mm / (std::sqrt(3.0) * speed_of_light));
+}
+
+TEST_CASE("the resonances of a dielectric ball converge at close to second order") {
+  const bool tm = GENERATE(false, true);
+  const double permittivity = GENERATE(4.0, 36.0);
+  const double coarse = error_of(octant(permittivity, tm, 8), exact_resonance(permittivity, tm));
+  const double fine = error_of(octant(permittivity, tm, 20), exact_resonance(permittivity, tm));
+  CAPTURE(tm, permittivity, coarse, fine);
+  CHECK(fine < 5e-3);
+  CHECK(std::log(coarse / fine) / std::log(20.0 / 8) > 1.4);
+}
+
+TEST_CASE("a dielectric resonator in a metal cavity is right to 1% with no grid settings") {
+  const bool tm = GENERATE(false, true);
+  Model model = octant(36, tm, 1);
+  model.grid.lines = {};
+  model.domain.box = box({0, 0, 0}, {10, 10, 10});
+  CHECK(error_of(model, exact_resonance(36, tm)) < 0.01);
+}
+
+TEST_CASE("a filling reaches up to a curved wall, whatever lies behind that") {
+  Model model = octant(1, true, 10);
+  model.materials["filling"] = isotropic(4);
+  model.shapes = {model.shapes[0], {"", "filling", Sphere{{}, cavity}}};
+  CHECK(error_of(model, exact_resonance(1, true) / 2) < 3e-3);
+}
+
+TEST_CASE("a tilted sheet or thin shell lets nothing through") {
+  std::mt19937 random(GENERATE(range(0U, 6U)));
+  std::uniform_real_distribution<double> unit;
+  Model model = empty_box({12, 12, 12}, WallKind::pec);
+  model.grid.lines[1] = uneven_lines(12, random);
+  Affine map = rotation({unit(random), unit(random), 0}, unit(random));
+  map.offset = point(6, 6, 6);
+  const double thickness = GENERATE(0.0, 0.4, 1.1);
+  const Sphere inner{point(6, 6, 9), 2.6 * mm};
+  const Geometry wall = GENERATE_REF(
+      transformed(box({-30, -30, 0}, {30, 30, thickness}), map),
+      transformed(box({-30, -30, 0}, {30, 30, thickness}), {rotation({1, 0, 0}, pi / 4).matrix, point(6, 6, 6)}),
+      Geometry{Composite{{Sphere{inner.center, inner.radius + (thickness + 0.01) * mm}}, {inner}}});
+  model.shapes = {{"", "pec", wall}};
+  model.dipoles = {{.at = point(6, 6, 9.5), .direction = {1, 1, 1}}};
+  model.monitors = {{.name = "behind", .at = point(6, 6, 2)}, {.name = "before", .at = point(6.5, 6, 9)}};
+  const Discretisation result = discretise(model, 1);
+  const std::vector<Recording> records = run(result, 150, result.dipoles[0], monocycle(60e9));
+  const auto peak = [&](int monitor) {
+    double most = 0;
+    for (const auto& channel : result.monitors[monitor].channels) {
+      for (const double value : records[channel.probe].samples) most = std::max(most, std::abs(value));
+    }
+    return most;
+  };
+  CHECK(peak(0) == 0);
+  CHECK(peak(1) > 0);
+}
+
+TEST_CASE("any jumble of curved bodies is stable, and does not depend on the threads") {
+  std::mt19937 random(GENERATE(range(0U, 12U)));
+  Model model = empty_box({10, 10, 10}, WallKind::pmc);
+  model.grid.lines[0] = uneven_lines(10, random);
+  model.materials["ferrite"] = isotropic(9, 3);
+  model.shapes = {{"", "ferrite", testing::random_composite(random, 10 * mm)},
+                  {"", "pec", Sphere{point(6, 6, 6), 3.3 * mm}},
+                  {"", "vacuum", transformed(testing::random_geometry(random, 5 * mm), {.offset = point(4, 4, 4)})}};
+  model.dipoles = {{.at = point(1, 1, 1), .direction = {1, 1, 1}}};
+  model.monitors = {{.name = "far", .at = point(9, 1, 1)}};
+  const Discretisation result = discretise(model, 1);
+  CHECK(discretise(model, 3).scheme.media.media == result.scheme.media.media);
+  const std::vector<double> field = run(result, 3000, result.dipoles[0], monocycle(100e9))[0].samples;
+  const auto size = [](double value) { return std::abs(value); };
+  const auto peak = [&](std::size_t from) {
+    return size(std::ranges::max(std::span(field).subspan(from, 1000), {}, size));
+  };
+  CHECK(peak(2000) < 3 * peak(0));
+}
+
+TEST_CASE("a wire that is drawn up to a ball is joined to it") {
+  Model model = empty_box({12, 12, 12}, WallKind::pec);
+  model.shapes = {{"", "pec", Sphere{point(6, 6, 4), 2.6 * mm}},
+                  {"", "pec", Wire{{point(6, 6, 6.6), point(6, 6, 11)}, 0.05 * mm}}};
+  const Scheme scheme = discretise(model, 1).scheme;
+  for (int k = 2; k < 11; ++k) CHECK(is_metal(scheme, {6, 6, k}, electric(2)));
+}
+
+TEST_CASE("polygons of 500 vertices and many triangles are put on a grid in a moment") {
+  Model model = empty_box({200, 200, 40}, WallKind::pec);
+  Polygon star{2, 2 * mm, 0};
+  for (int corner = 0; corner < 500; ++corner) {
+    const double radius = (7 + std::cos(corner * pi / 50)) * mm;
+    star.points.push_back(
+        {10 * mm + radius * std::cos(corner * pi / 250), 10 * mm + radius * std::sin(corner * pi / 250)});
+  }
+  Mesh mesh;
+  testing::add_ball(mesh, point(100, 100, 22), 15 * mm, 150);
+  model.materials["glass"] = isotropic(4);
+  model.shapes = {{"", "pec", star}, {"", "glass", testing::polyhedron(std::move(mesh))}};
+  model.shapes[0].repeat = {{10, point(20, 0, 0)}, {10, point(0, 20, 0)}};
+  const Stopwatch stopwatch;
+  const Discretisation result = discretise(model, 1);
+  // Asking each side and triangle about each edge would take hours. The limit leaves room for a busy machine.
+  CHECK(stopwatch.seconds() < 20);
+  CHECK(is_metal(result.scheme, {190, 190, 2}, electric(0)));
+  CHECK(medium_at(result.scheme, {100, 100, 22})[0].gain == 0.25);
+  CHECK(result.scheme.media.media.size() < 20000);
+}
+
+}  // namespace
+}  // namespace fieldfare::fdtd
