@@ -5,7 +5,6 @@
 #include "fieldfare/fdtd/grid/grid.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/fdtd/ports/openings.hpp"
-#include "fieldfare/fdtd/studies/loss_tangent.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
 
 namespace fieldfare::fdtd {
@@ -67,7 +66,6 @@ Results solve(const Model& model, const StepperOptions& options, const ProgressS
   const std::vector<Warning>& found = problem.discretisation.warnings;
   results.warnings.insert(results.warnings.end(), found.begin(), found.end());
   run_study(problem, results);
-  account_for_loss_tangent(resolved, results);
   results.run.total_seconds = stopwatch.seconds();
   return results;
 }

@@ -1,5 +1,7 @@
 #include "fieldfare/geometry/periodic.hpp"
 
+#include <cmath>
+
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/transform.hpp"
 
@@ -27,7 +29,9 @@ std::vector<Solid> place_in_cell(const Model& model, const Box& domain) {
     for (const Solid& solid : solids) {
       wrapped.push_back(solid);
       const auto crosses = [&](double wall) {
-        return solid.bounds.from[axis] < wall - slack && solid.bounds.to[axis] > wall + slack;
+        const double below = wall - solid.bounds.from[axis];
+        const double above = solid.bounds.to[axis] - wall;
+        return (below > slack && above > slack) || (std::abs(below) < slack && std::abs(above) < slack);
       };
       if (solid.bounds.from[axis] < domain.from[axis] + slack && solid.bounds.to[axis] > domain.to[axis] - slack)
         continue;

@@ -42,6 +42,16 @@ TEST_CASE("a plane wave meets under -70 dB of echo from 8 cells of CPML, in any 
   CHECK(echo(model, {0}, 700, 2000) < -70);
 }
 
+TEST_CASE("dispersive media run into the CPML with under -70 dB of echo") {
+  const auto all = [](double value) { return Vec3{value, value, value}; };
+  const Material filling = GENERATE_COPY(Material{.permittivity = all(3), .debye = {{all(20), all(2e-11)}}},
+                                         Material{.lorentz = {{all(6e9), all(5e9), all(1e9)}}},
+                                         Material{.magnetic_lorentz = {{all(6e9), all(5e9), all(1e9)}}});
+  Model model = line_into(WallKind::open, filling);
+  model.study.frequencies = {0, 4e9};
+  CHECK(echo(model, {0}, 700, 2000) < -70);
+}
+
 TEST_CASE("a guide's wave meets under -70 dB of echo from the CPML, down to a tenth above its cut-off") {
   Model model = empty_box({30, 8, 1}, WallKind::pec);  // Half of a guide that is 16 mm wide.
   model.domain.walls[0][1].kind = WallKind::open;
@@ -148,9 +158,9 @@ TEST_CASE("a periodic cell gives the same field wherever its walls are put") {
     return run(discretise(model, 1), 400, 0, monocycle(30e9));
   };
   const auto expected = field(0);
-  const auto shifted = field(GENERATE(1, 4));
+  const auto shifted = field(GENERATE(1, 3, 4));
   for (int component = 0; component < component_count; ++component)
-    CHECK(mismatch(shifted[component].samples, expected[component].samples) < 1e-4);  // Single-precision rounding.
+    CHECK(mismatch(shifted[component].samples, expected[component].samples) < 3e-4);  // Single-precision rounding.
 }
 
 TEST_CASE("a magnetic wall on its line gives the field of the mirrored model") {

@@ -2,11 +2,13 @@
 
 #include "fieldfare/fdtd/discretise/absorbing_sheets.hpp"
 #include "fieldfare/fdtd/discretise/conformal.hpp"
+#include "fieldfare/fdtd/discretise/dispersion.hpp"
 #include "fieldfare/fdtd/discretise/elements.hpp"
 #include "fieldfare/fdtd/discretise/lumped.hpp"
 #include "fieldfare/fdtd/discretise/materials.hpp"
 #include "fieldfare/fdtd/discretise/probes.hpp"
 #include "fieldfare/fdtd/discretise/singularities.hpp"
+#include "fieldfare/fdtd/discretise/skin_loss.hpp"
 #include "fieldfare/fdtd/discretise/sources.hpp"
 #include "fieldfare/fdtd/discretise/timestep.hpp"
 #include "fieldfare/fdtd/discretise/walls.hpp"
@@ -39,13 +41,17 @@ Discretisation discretise(const Model& model, int threads) {
   Filling filling{fill_materials(model, grid, scene, threads, result.warnings),
                   mark_metal(model, grid, scene, threads, result.warnings)};
   filling.join_periodic_walls(grid);
+  Dispersion dispersion(model, grid, scene, filling);
   fit_curved_metal(model, grid, scene, filling, threads, result.warnings);
   correct_singularities(model, grid, scene, filling, threads, result.warnings);
+  dispersion.note_scaling(filling);
+  add_skin_loss(model, grid, scene, filling, threads);
 
   const PlaneMinima minima = plane_minima(filling.substances);
   scheme.timestep = choose_timestep(model, grid, filling, minima, threads, result.warnings);
   scheme.axes = make_axes(model, grid, scene, scheme.timestep);
 
+  dispersion.add_poles(scheme.timestep, filling, threads, result.warnings);
   place_absorbing_sheets(model, grid, filling);
   place_elements(model, grid, filling, result.warnings);
   if (model.time_domain.conventions.walls_inside_grid) remove_loss_in_absorbers(model, grid, filling.substances);

@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/units.hpp"
+#include "fieldfare/fdtd/discretise/causal.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/fdtd/studies/generic_edges.hpp"
 #include "fieldfare/fdtd/studies/stopping.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
 #include "fieldfare/fdtd/studies/traces.hpp"
+#include "fieldfare/model/constitutive.hpp"
 #include "fieldfare/post/harmonic_inversion.hpp"
 
 namespace fieldfare::fdtd {
@@ -195,6 +198,30 @@ Outcome search_band(const Problem& problem, const Band& band, Results& results) 
 
 std::string hertz(double frequency) { return with_prefix(frequency, Dimension::frequency); }
 
+/// Losses are fitted over the study's band, and are wrong beyond it.
+void refit_losses(Problem& problem, const Band& band) {
+  Model wider = problem.model;
+  wider.study.frequencies = {band.from, band.to};
+  problem.discretisation = discretise(wider, Device::cpu(problem.options.device.threads()).threads());
+}
+
+bool has_fitted_loss(const Model& model) {
+  return std::ranges::any_of(model.materials | std::views::values, [&](const Material& material) {
+    return material.loss_tangent > 0 ||
+           (!material.perfect_conductor && is_surface_conductor(material, model.study.frequencies.back()));
+  });
+}
+
+void report_low_mode(const Model& model, Results& results) {
+  const Mode& lowest = results.modes->front();
+  if (!lowest.q || lowest.frequency >= loss_band(model)->from / 1.1 || !has_fitted_loss(model)) return;
+  results.warnings.push_back(
+      {"loss-fit",
+       fmt::format("The mode at {} lies so far below the top of the band that the fit of the losses does not "
+                   "reach it, so its Q is unsure. Let study.frequencies start just below it.",
+                   hertz(lowest.frequency))});
+}
+
 }  // namespace
 
 void solve_resonances(Problem& problem, Results& results) {
@@ -205,6 +232,7 @@ void solve_resonances(Problem& problem, Results& results) {
   Band band = asked;
   Outcome outcome;
   for (int widenings = 0;; ++widenings, band.to *= widening) {
+    if (widenings > 0 && !problem.discretisation.lossless) refit_losses(problem, band);
     outcome = search_band(problem, band, results);
     if (outcome.failure || std::ssize(*results.modes) >= study.count.value_or(0) || widenings == most_widenings) break;
   }
@@ -222,6 +250,7 @@ void solve_resonances(Problem& problem, Results& results) {
                                                          "study.frequencies a higher end.",
                                                          modes.size(), hertz(band.from), hertz(band.to))});
   }
+  if (!modes.empty()) report_low_mode(problem.model, results);
   if (!modes.empty() && modes.back().frequency > widening * asked.to) {
     results.warnings.push_back(
         {"coarse-grid", fmt::format("The grid was made for frequencies up to {0}, so it is coarse "

@@ -1,0 +1,19 @@
+// How much loss the current beside a metal edge causes, where it crowds into less than a cell.
+#pragma once
+
+#include "fieldfare/fdtd/discretise/exposed.hpp"
+
+namespace fieldfare::fdtd {
+
+/// What the grid cannot show of a conductor's cross-section.
+struct Section {
+  double thickness = 0;
+  int normal = 2;           ///< Of a sheet.
+  double radius = 0;        ///< Of a rod.
+  double straightness = 1;  ///< The length of a rod over that of its staircase.
+};
+
+/// For each open flank, its loss over that of flat metal under the same field.
+std::array<double, 4> flank_weights(const ExposedRun& run, const Section& section);
+
+}  // namespace fieldfare::fdtd

@@ -1,0 +1,211 @@
+// A metal edge stays at zero in the arrays. Its true voltage is the surface impedance times the current beside it, and
+// that current is the H of a face that the edge borders. So the voltage enters Faraday's law for that face as a
+// magnetic conductivity. Each face has its own, and so the two sides of a sheet carry currents of their own.
+#include "fieldfare/fdtd/discretise/skin_loss.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "fieldfare/base/constants.hpp"
+#include "fieldfare/fdtd/discretise/lossy_metal.hpp"
+#include "fieldfare/fdtd/discretise/overlay.hpp"
+
+namespace fieldfare::fdtd {
+namespace {
+
+using RunsBySkin = std::map<Skin, std::vector<ShareRun>>;
+
+/// Of the cells that `count` faces along x stand for.
+double volume_of(const YeeGrid& grid, const Edge& face, int count) {
+  double volume = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const YeeAxis& lines = grid[axis];
+    const int first = face.node[axis];
+    const int last = first + (axis == 0 ? count - 1 : 0);
+    volume *= lines.lines[last] - lines.lines[first] +
+              (is_staggered(face.component, axis) ? lines.cell(last) : (lines.dual(first) + lines.dual(last)) / 2);
+  }
+  return volume;
+}
+
+/// In steps of 2%, and without end once it no longer matters, so that like conductors share a fit.
+double slab_depth(const Skin& skin, double depth, const LossBand& band) {
+  const auto skin_depth = [&](double frequency) {
+    return 1 / std::sqrt(pi * frequency * skin.permeability * skin.conductivity);
+  };
+  const double deep = std::max(4 * skin_depth(band.from), band.holds_zero ? 1000 * skin_depth(band.to) : 0);
+  return depth > deep ? Skin{}.size : rounded_share(depth, 6);
+}
+
+class Loader {
+ public:
+  Loader(const Model& model, const YeeGrid& grid, const LossyMetal& metal, Filling& filling, int threads)
+      : model_(model), grid_(grid), metal_(metal), filling_(filling), threads_(threads) {}
+
+  void load_faces(const Cuts& cuts) {
+    std::vector<Coat> coats(metal_.conductors.size());
+    for (const ExposedRun& run : metal_.exposure.runs) coat_flanks(run, cuts, coats[run.owner]);
+    for (const CutFace& face : cuts.faces) coat_cut(face, coats[face.body + 1]);
+    RunsBySkin of_skins;
+    for (std::size_t owner = 0; owner < coats.size(); ++owner) {
+      const Coat& coat = coats[owner];
+      if (coat.faces.empty()) continue;
+      Skin skin = *metal_.conductors[owner].skin;
+      // This depth gives a bar its resistance at 0 Hz.
+      const double volume = metal_.exposure.volumes[owner] + std::ranges::max(coat.cut_volumes);
+      const double area = coat.area + std::ranges::max(coat.cut_areas);
+      if (metal_.conductors[owner].solid && volume > 0 && area > 0)
+        skin.size = slab_depth(skin, volume / area, metal_.band);
+      of_skins[skin].insert(of_skins[skin].end(), coat.faces.begin(), coat.faces.end());
+    }
+    for (const auto& [skin, runs] : of_skins)
+      load(runs, loading_of(fit_surface_impedance(skin, metal_.band, model_.study), vacuum_permeability));
+  }
+
+  /// Where a foil joins a conductor that is none, the joint stays metal.
+  void open_foils() {
+    constexpr double least_metallic = 1;  // Siemens a square.
+    const auto is_own = [&](const Flank& flank) { return flank.open || is_foil(flank.opposite); };
+    RunsBySkin of_skins;
+    for (const ExposedRun& run : metal_.exposure.runs) {
+      if (is_foil(run.owner) && run.open_flanks() < 4 && std::ranges::all_of(run.flanks, is_own))
+        of_skins[skin_of(run)].push_back({run.first, run.count, rounded_share(run.sheet_share())});
+    }
+    for (const auto& [skin, runs] : of_skins) {
+      const auto [conductance, capacitance] = foil_core(skin);
+      const NodeMap<Shares> edges = load(runs, {capacitance / vacuum_permittivity, conductance / vacuum_permittivity});
+      release(edges);
+      if (conductance < least_metallic) continue;
+      filling_.foils =
+          overlay(filling_.foils.value_or(uniform_map<MetalMask>(grid_.shape())), edges,
+                  [](MetalMask mask, const Shares& shares) -> MetalMask { return mask | mask_of(shares); });
+    }
+  }
+
+  /// Each sheet is one admittance on its edges, halved along the rim, with the same field on both faces.
+  void open_plain_sheets() {
+    const NodeBox interior = clear_of_walls();
+    RunsBySkin of_skins;
+    for (const ExposedRun& run : metal_.exposure.runs) {
+      const int normal = metal_.conductors[run.owner].section.normal;
+      if (!is_foil(run.owner) || run.first.component == normal) continue;
+      const auto is_rim = [&](const Flank& flank) { return flank.open && flank.axis != normal; };
+      const double share =
+          (std::ranges::any_of(run.flanks, is_rim) ? 0.5 : 1) / grid_[normal].dual(run.first.node[normal]);
+      ShareRun part{run.first, run.count, share};
+      if (clip(part, interior)) of_skins[skin_of(run)].push_back(part);
+    }
+    for (const auto& [skin, runs] : of_skins) {
+      const Foster fit = fit_sheet_admittance(skin, metal_.band.to);
+      Loading loading{.rate = fit.slope / vacuum_permittivity};
+      for (const auto& [weight, corner] : fit.poles)
+        loading.circuit.push_back({vacuum_permittivity * corner / weight, vacuum_permittivity / (2 * pi * weight)});
+      release(load(runs, loading));
+    }
+  }
+
+ private:
+  /// The faces that carry the current of one conductor.
+  struct Coat {
+    std::vector<ShareRun> faces;
+    double area = 0;   ///< Of flat metal with the resistance that its whole cells have.
+    Vec3 cut_areas{};  ///< In cut cells, as the faces normal to each axis see it.
+    Vec3 cut_volumes{};
+  };
+
+  void coat_flanks(const ExposedRun& run, const Cuts& cuts, Coat& coat) const {
+    const std::array<double, 4> weights = flank_weights(run, metal_.conductors[run.owner].section);
+    for (int number = 0; number < 4; ++number) {
+      Flank flank = run.flanks[number];
+      if (!flank.open || !flank.in_grid) continue;
+      const int count = cuts.faces.empty() ? run.count : 1;
+      for (int done = 0; done < run.count; done += count, ++flank.face.node[0]) {
+        if (const CutFace* cut = cuts.find(flank.face); cut != nullptr && cut->wall > 0) continue;
+        coat.faces.push_back({flank.face, count, rounded_share(weights[number] / flank.depth)});
+        // Edges cover each surface twice, and only those along the current count.
+        const double twice = run.metal_width(1 - number / 2) / (2 * flank.width);
+        coat.area += volume_of(grid_, flank.face, count) / flank.depth * (1 / weights[number] - twice);
+      }
+    }
+  }
+
+  void coat_cut(const CutFace& face, Coat& coat) const {
+    constexpr int digits = 5;  // Each is off by up to 3%, but they err both ways.
+    const double volume = volume_of(grid_, face.edge, 1);
+    coat.cut_volumes[face.edge.component % 3] += (1 - face.open) * volume;
+    if (face.wall == 0) return;
+    coat.faces.push_back({face.edge, 1, rounded_share(face.wall, digits)});
+    coat.cut_areas[face.edge.component % 3] += face.wall * volume;
+  }
+
+  static MetalMask mask_of(const Shares& shares) {
+    MetalMask mask = 0;
+    for (int axis = 0; axis < 3; ++axis) mask |= shares[electric(axis)] > 0 ? metal_bit(electric(axis)) : 0;
+    return mask;
+  }
+
+  /// Returns whether anything is left.
+  static bool clip(ShareRun& run, const NodeBox& box) {
+    Int3& node = run.first.node;
+    const int last = std::min(node[0] + run.count - 1, box.last[0]);
+    node[0] = std::max(node[0], box.first[0]);
+    run.count = last - node[0] + 1;
+    const auto holds = [&](int axis) { return box.first[axis] <= node[axis] && node[axis] <= box.last[axis]; };
+    return run.count > 0 && holds(1) && holds(2);
+  }
+
+  /// The nodes that lie on no outermost line, next to no Mur wall, and in no absorber.
+  [[nodiscard]] NodeBox clear_of_walls() const {
+    const auto reach = [](const Wall& wall) {
+      return wall.kind == WallKind::open ? wall.absorber_cells : (wall.kind == WallKind::mur ? 1 : 0);
+    };
+    NodeBox nodes;
+    for (int axis = 0; axis < 3; ++axis) {
+      nodes.first[axis] = reach(model_.domain.walls[axis][0]) + 1;
+      nodes.last[axis] = grid_[axis].nodes() - 2 - reach(model_.domain.walls[axis][1]);
+    }
+    return nodes;
+  }
+
+  [[nodiscard]] const Skin& skin_of(const ExposedRun& run) const { return *metal_.conductors[run.owner].skin; }
+
+  [[nodiscard]] bool is_foil(std::uint32_t owner) const {
+    const std::optional<Skin>& skin = metal_.conductors[owner].skin;
+    return skin && skin->form == Skin::Form::foil;
+  }
+
+  NodeMap<Shares> load(const std::vector<ShareRun>& runs, const Loading& loading) {
+    std::array<Loading, component_count> loadings;
+    loadings.fill(loading);
+    NodeMap<Shares> shares = share_map(grid_.shape(), runs, threads_);
+    filling_.add(shares, loadings);
+    return shares;
+  }
+
+  void release(const NodeMap<Shares>& edges) {
+    filling_.metal = overlay(filling_.metal, edges,
+                             [](MetalMask mask, const Shares& shares) -> MetalMask { return mask & ~mask_of(shares); });
+  }
+
+  const Model& model_;
+  const YeeGrid& grid_;
+  const LossyMetal& metal_;
+  Filling& filling_;
+  int threads_;
+};
+
+}  // namespace
+
+void add_skin_loss(const Model& model, const YeeGrid& grid, const Scene& scene, Filling& filling, int threads) {
+  const std::optional<LossyMetal> metal = find_lossy_metal(model, grid, scene, threads);
+  if (!metal) return;
+  Loader loader(model, grid, *metal, filling, threads);
+  if (model.time_domain.conventions.dispersion_at_midpoints) {
+    loader.open_plain_sheets();
+  } else {
+    loader.load_faces(scene.cuts);
+    loader.open_foils();
+  }
+}
+
+}  // namespace fieldfare::fdtd

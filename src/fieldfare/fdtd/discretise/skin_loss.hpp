@@ -1,0 +1,11 @@
+// The loss of conductors that the grid takes as metal.
+#pragma once
+
+#include "fieldfare/fdtd/discretise/filling.hpp"
+
+namespace fieldfare::fdtd {
+
+/// Comes before the timestep is chosen, since it lets the field into thin foils.
+void add_skin_loss(const Model& model, const YeeGrid& grid, const Scene& scene, Filling& filling, int threads);
+
+}  // namespace fieldfare::fdtd
