@@ -64,6 +64,20 @@ FF_HD void store(Real* to, const V& value) {
   *reinterpret_cast<V*>(to) = value;
 }
 
+/// To device memory in one access, which the GPU's compiler may otherwise split into lanes.
+template <class Real>
+FF_HD void store_whole(Pack<Real>* to, Pack<Real> value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Real) == 4) {
+    __stwb(reinterpret_cast<float4*>(to), {value[0], value[1], value[2], value[3]});
+  } else {
+    __stwb(reinterpret_cast<double2*>(to), {value[0], value[1]});
+  }
+#else
+  *to = value;
+#endif
+}
+
 /// Like `load`, from device memory that the running kernel never writes: the GPU may move it past any store.
 template <class V, class Real>
 FF_HD V load_constant(const Real* from) {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "fieldfare/base/portable.hpp"
+#include "fieldfare/base/pack.hpp"
 
 namespace fieldfare {
 
@@ -37,6 +37,13 @@ T held_in_register(T value) {
   return value;
 }
 
+/// Fields that pass through L2 are marked to leave it first. They would otherwise push out the tables, and the code
+/// of rare turns, which then comes from device memory a few instructions at a time.
+template <class Real>
+void store_passing(Pack<Real>* to, Pack<Real> value) {
+  *to = value;
+}
+
 /// Starts a copy of 4, 8 or 16 bytes from device to shared memory, or of zeros if not `valid`.
 void copy_async(void* to, const void* from, bool valid, int bytes);
 template <class T>
@@ -53,6 +60,9 @@ inline void prefetch(const void* /*from*/) {}
 /// The lanes that are running together now. After a loop that polls, they go on apart unless they `rejoin`.
 inline unsigned lanes_together() { return 0; }
 inline void rejoin(unsigned /*lanes*/) {}
+
+/// Adds to a counter in shared memory, and gives its value before.
+inline int take_from(int& counter, int count) { return (counter += count) - count; }
 
 void post(Letter* box, const Letter& letter);
 /// Reads past the caches, so that polling sees another block's `post`.
@@ -94,6 +104,13 @@ FF_DEVICE T* held_in_register(T* shared) {
   return static_cast<T*>(__cvta_shared_to_generic(held_in_register(address)));
 }
 
+FF_DEVICE void store_passing(Pack<float>* to, Pack<float> value) {
+  __stcs(reinterpret_cast<float4*>(to), {value[0], value[1], value[2], value[3]});
+}
+FF_DEVICE void store_passing(Pack<double>* to, Pack<double> value) {
+  __stcs(reinterpret_cast<double2*>(to), {value[0], value[1]});
+}
+
 #if __CUDA_ARCH__ >= 800
 template <class T>
 FF_DEVICE void copy_async(T* to, const T* from, bool valid) {
@@ -127,6 +144,8 @@ FF_DEVICE void prefetch(const void* from) { asm volatile("prefetch.global.L2 [%0
 
 FF_DEVICE unsigned lanes_together() { return __activemask(); }
 FF_DEVICE void rejoin(unsigned lanes) { __syncwarp(lanes); }
+
+FF_DEVICE int take_from(int& counter, int count) { return atomicAdd(&counter, count); }
 
 FF_DEVICE void post(Letter* box, const Letter& letter) {
   const auto* halves = reinterpret_cast<const std::uint64_t*>(&letter);

@@ -28,12 +28,12 @@ double add_rows(const Branch& branch, double m, std::vector<CircuitRow>& rows) {
   const auto [r, l, k] = branch;
   if (l == 0) {
     const double a = 2 * k / m, charge = k > 0 ? 1 / (2 * std::sqrt(k)) : 0;
-    rows.push_back({a, -a * (2 - a), -charge, 0, a * charge});
+    rows.push_back({{a, -a * (2 - a)}, {-charge, 0, a * charge}});
     return 2 - a;
   }
   const double a1 = 4 * (r + k) / m, a0 = 4 * k / m, current = 1 / (4 * std::sqrt(l));
-  rows.push_back({a1, (2 - a1) * (2 - a1) - a0, current, k > 0 ? -current / 2 : 0, (2 - a1 + a0 / 2) * current});
-  if (k > 0) rows.push_back({a0, -a0 * (4 - a1), -1 / (4 * std::sqrt(k)), 0, a0 / (4 * std::sqrt(k))});
+  rows.push_back({{a1, (2 - a1) * (2 - a1) - a0}, {current, k > 0 ? -current / 2 : 0, (2 - a1 + a0 / 2) * current}});
+  if (k > 0) rows.push_back({{a0, -a0 * (4 - a1)}, {-1 / (4 * std::sqrt(k)), 0, a0 / (4 * std::sqrt(k))}});
   return 4 - a1;
 }
 
@@ -58,55 +58,55 @@ SteppedEdge step_edge(const Response& response, const MediumMap& map) {
     // The state that is kept is what the branch takes from the field.
     const double scale = 1 / (inertia * mass(branch));
     for (CircuitRow& row : std::span(rows).subspan(first)) {
-      row[feed] *= scale;
-      row[stored_of_own] /= scale;
-      row[stored_of_next] /= scale;
+      row.update[feed] *= scale;
+      row.energy[stored_of_own] /= scale;
+      row.energy[stored_of_next] /= scale;
     }
   }
   edge.response = {conductance / inertia, 1 / inertia};
   return edge;
 }
 
-RecursionCounts count_recursions(const Medium& medium, const MediumMap& map) {
-  RecursionCounts counts{};
+PackRecursions count_recursions(const Medium& medium, const MediumMap& map) {
+  PackRecursions counts{};
   for (int component = 0; component < component_count; ++component) {
     const std::span<const Branch> branches = branches_of(medium[component], map);
     FF_ASSERT(branches.size() <= std::numeric_limits<std::uint16_t>::max());
     const auto pairs = static_cast<std::uint16_t>(std::ranges::count_if(branches, is_pair));
-    RecursionCounts own{};
-    own[component / 3] = {.singles = static_cast<std::uint16_t>(branches.size() - pairs), .pairs = pairs};
+    PackRecursions own{};
+    own.fields[component / 3] = {.singles = static_cast<std::uint16_t>(branches.size() - pairs), .pairs = pairs};
     cover(counts, own);
   }
   return counts;
 }
 
-void cover(RecursionCounts& counts, const RecursionCounts& more) {
+void cover(PackRecursions& counts, const PackRecursions& more) {
   for (int field = 0; field < 2; ++field) {
-    counts[field].singles = std::max(counts[field].singles, more[field].singles);
-    counts[field].pairs = std::max(counts[field].pairs, more[field].pairs);
+    counts.fields[field].singles = std::max(counts.fields[field].singles, more.fields[field].singles);
+    counts.fields[field].pairs = std::max(counts.fields[field].pairs, more.fields[field].pairs);
   }
 }
 
 CircuitPlaces place_circuits(const Scheme& scheme, int width) {
   const MediumMap& map = scheme.media;
   if (map.circuits.size() <= 1) return {};
-  std::vector<RecursionCounts> of_medium;
+  std::vector<PackRecursions> of_medium;
   of_medium.reserve(map.media.size());
   for (const Medium& medium : map.media) of_medium.push_back(count_recursions(medium, map));
 
   CircuitPlaces places;
   std::vector<std::uint32_t> row_totals;
   for (const std::vector<Run>& row : map.rows) {
-    std::vector<RecursionCounts> packs(divide_up(scheme.nodes(0), width));
+    std::vector<PackRecursions> packs(divide_up(scheme.nodes(0), width));
     int first = 0;
     for (const Run& run : row) {
       for (int pack = first / width; pack * width < run.end; ++pack) cover(packs[pack], of_medium[run.medium]);
       first = run.end;
     }
     std::uint32_t total = 0;
-    for (const RecursionCounts& counts : packs) {
+    for (const PackRecursions& counts : packs) {
       places.in_row.push_back(total);
-      const int rows = counts[0].rows() + counts[1].rows();
+      const int rows = counts.rows();
       total += rows;
       places.most = std::max(places.most, rows);
     }

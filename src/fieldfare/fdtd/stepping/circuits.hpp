@@ -8,8 +8,11 @@
 
 namespace fieldfare::fdtd {
 
-/// The columns of one lane of the circuit table.
-using CircuitRow = std::array<double, circuit_columns>;
+/// One lane of a row of the circuit table and of the energy table.
+struct CircuitRow {
+  std::array<double, circuit_columns> update;
+  std::array<double, energy_columns> energy;
+};
 
 /// An edge with its circuit. What the branches draw at once is part of `response`; the rows remember the rest.
 struct SteppedEdge {
@@ -21,10 +24,9 @@ struct SteppedEdge {
 
 SteppedEdge step_edge(const Response& response, const MediumMap& map);
 
-/// The most recursions of each kind that any edge of these media has, for E and then H. `first_row` is left at 0.
-using RecursionCounts = std::array<Recursions, 2>;
-RecursionCounts count_recursions(const Medium& medium, const MediumMap& map);
-void cover(RecursionCounts& counts, const RecursionCounts& more);
+/// The most recursions of each kind that any edge of these media has. `first_row` is left at 0.
+PackRecursions count_recursions(const Medium& medium, const MediumMap& map);
+void cover(PackRecursions& counts, const PackRecursions& more);
 
 /// Where the states of each pack's circuits start, in triples of packs. All is empty without circuits.
 struct CircuitPlaces {

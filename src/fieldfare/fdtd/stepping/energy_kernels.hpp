@@ -24,7 +24,7 @@ struct SumEnergy {
   /// eps_r or mu_r, recovered from the response. Metal holds no energy.
   FF_HD V relative_constant(Tag tag, int component, int x) const {
     const int width = tables.layout.width;
-    const Real* losses = tables.losses(tag, component, width) + x % width;
+    const Real* losses = tables.coefficients.losses(tag, component, width) + x % width;
     const V loss = load_constant<V>(losses);
     V result = load_constant<V>(losses + width);
     FF_UNROLL for (int i = 0; i < V::width; ++i) result[i] = result[i] > 0 ? (1 - loss[i] / 2) / result[i] : 0;
@@ -34,15 +34,16 @@ struct SumEnergy {
   /// One component's energy over its volume. An inductor may hold all of it for a moment, so circuits count.
   FF_HD V density(Tag tag, int component, const Int3& node, V field) const {
     const bool electric = is_electric(component);
-    const Recursions recursions = (tag & has_circuit) != 0 ? tables.recursions_of(tag, electric) : Recursions{};
+    const PackRecursions both = (tag & has_circuit) != 0 ? tables.coefficients.recursions_of(tag) : PackRecursions{};
+    const Recursions recursions = both.fields[electric ? 0 : 1];
     if (recursions.rows() == 0)
       return tag == 0 ? field * field : relative_constant(tag, component, node[0]) * field * field;
     const Index width = tables.layout.width, lane = node[0] % width;
     const Index first = tables.first_state(static_cast<int>(node[0] / width), node[1], node[2]) +
-                        (electric ? 0 : tables.recursions_of(tag, true).rows());
+                        (electric ? 0 : both.fields[0].rows());
     const auto column = [&](int row, Index which) {
       const Index place = (Index{recursions.first_row} + row) * 3 + component % 3;
-      return load_constant<V>(tables.circuit_table + (place * circuit_columns + which) * width + lane);
+      return load_constant<V>(tables.energy_table + (place * energy_columns + which) * width + lane);
     };
     V sum = column(0, bare_constant) * field * field, next{};
     for (int row = recursions.rows() - 1; row >= 0; --row) {

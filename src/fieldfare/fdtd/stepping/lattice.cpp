@@ -66,7 +66,8 @@ std::vector<Real> make_responses(const Scheme& scheme, const Packing& packing, i
 #pragma omp parallel for num_threads(threads) if (entries > 4096)
   for (Index entry = 0; entry < entries; ++entry) {
     for (int lane = 0; lane < width; ++lane) {
-      const Medium& medium = entry == 0 ? vacuum : media[packing.entry_media[entry * width + lane]];
+      const std::uint32_t number = packing.entry_media[entry * width + lane];
+      const Medium& medium = number == no_medium ? vacuum : media[number];
       for (int component = 0; component < component_count; ++component) {
         const Index at = (entry * component_count + component) * 2 * width + lane;
         responses[at] = medium[component].loss;
@@ -78,24 +79,26 @@ std::vector<Real> make_responses(const Scheme& scheme, const Packing& packing, i
 }
 
 /// Lanes that need fewer rows than their pack have zeros, so their states stay zero.
-template <class Real>
-std::vector<Real> make_circuit_table(const Scheme& scheme, const Packing& packing, int width) {
-  std::vector<Real> table(Index{packing.circuit_rows} * 3 * circuit_columns * width);
+template <class Real, std::size_t kColumns>
+std::vector<Real> make_row_table(const Scheme& scheme, const Packing& packing, int width,
+                                 std::array<double, kColumns> CircuitRow::* part) {
+  constexpr Index columns = kColumns;
+  std::vector<Real> table(Index{packing.circuit_rows} * 3 * columns * width);
   for (const Index entry : packing.circuit_entries) {
     for (int i = 0; i < component_count * width; ++i) {
       const int component = i / width, lane = i % width;
-      const Recursions& recursions = packing.recursions[2 * entry + component / 3];
+      const Recursions& recursions = packing.recursions[entry].fields[component / 3];
       const Medium& medium = scheme.media.media[packing.entry_media[entry * width + lane]];
       SteppedEdge edge = step_edge(medium[component], scheme.media);
-      std::vector<CircuitRow>& rows = edge.singles;
-      rows.resize(recursions.singles);
-      rows.insert(rows.end(), edge.pairs.begin(), edge.pairs.end());
+      std::vector<CircuitRow>& rows = edge.pairs;
+      rows.resize(Index{2} * recursions.pairs);
+      rows.insert(rows.end(), edge.singles.begin(), edge.singles.end());
       rows.resize(recursions.rows());
       for (Index row = 0; row < std::ssize(rows); ++row) {
-        rows[row][bare_constant] = edge.bare_constant;
-        const Index first = ((recursions.first_row + row) * 3 + component % 3) * circuit_columns;
-        for (int column = 0; column < circuit_columns; ++column)
-          table[(first + column) * width + lane] = rows[row][column];
+        rows[row].energy[bare_constant] = edge.bare_constant;
+        const Index first = ((recursions.first_row + row) * 3 + component % 3) * columns;
+        for (Index column = 0; column < columns; ++column)
+          table[(first + column) * width + lane] = (rows[row].*part)[column];
       }
     }
   }
@@ -122,17 +125,17 @@ Lattice<Real>::Lattice(Stream& stream, const Scheme& scheme, const Layout& layou
       sites_(stream, packing_.sites),
       drives_(stream, make_drives<Real>(packing_)),
       recursions_(stream, packing_.recursions),
-      circuit_table_(stream, make_circuit_table<Real>(scheme, packing_, layout.width)),
+      circuit_table_(stream, make_row_table<Real>(scheme, packing_, layout.width, &CircuitRow::update)),
+      energy_table_(stream, make_row_table<Real>(scheme, packing_, layout.width, &CircuitRow::energy)),
       states_before_row_(stream, packing_.states.before_row),
       states_in_row_(stream, packing_.states.in_row),
       tables_{.layout = layout,
               .first_tag = first_tag_.data(),
               .tags = tags_.data(),
-              .responses = responses_.data(),
+              .coefficients = {responses_.data(), recursions_.data(), circuit_table_.data()},
               .sites = sites_.data(),
               .drives = drives_.data(),
-              .recursions = recursions_.data(),
-              .circuit_table = circuit_table_.data(),
+              .energy_table = energy_table_.data(),
               .states_before_row = states_before_row_.data(),
               .states_in_row = states_in_row_.data()} {
   FF_ASSERT(profile_margin % layout.width == 0);

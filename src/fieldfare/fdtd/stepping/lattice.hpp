@@ -37,8 +37,9 @@ class Lattice {
   Buffer<Real> responses_;
   Buffer<Site> sites_;
   Buffer<LaneDrive<Real>> drives_;
-  Buffer<Recursions> recursions_;
+  Buffer<PackRecursions> recursions_;
   Buffer<Real> circuit_table_;
+  Buffer<Real> energy_table_;
   Buffer<std::uint32_t> states_before_row_;
   Buffer<std::uint32_t> states_in_row_;
   Tables<Real> tables_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <string>
 #include <unordered_map>
@@ -16,8 +17,8 @@ namespace {
 /// The media of a pack's lanes. A string, because the library hashes those.
 using LaneMedia = std::u32string;
 
-Tag medium_flags(const Medium& medium, const RecursionCounts& counts) {
-  Tag flags = counts[0].rows() + counts[1].rows() > 0 ? has_circuit : 0;
+Tag medium_flags(const Medium& medium, const PackRecursions& counts) {
+  Tag flags = counts.rows() > 0 ? has_circuit : 0;
   for (int component = 0; component < component_count; ++component) {
     if (medium[component] != Response{}) flags |= medium_flag(is_electric(component));
   }
@@ -60,12 +61,10 @@ class Packer {
       flags_.push_back(medium_flags(medium, counts_.back()));
     }
     packing_.states = place_circuits(scheme, width);
-    packing_.entry_media.resize(width);
-    packing_.sites.resize(1);
-    if (has_circuits()) packing_.recursions.resize(2);
   }
 
   Packing pack() && {
+    add_common_entries();
     place_sites();
     place_waveforms();
     tag_rows();
@@ -75,6 +74,49 @@ class Packer {
 
  private:
   [[nodiscard]] bool has_circuits() const { return packing_.states.total > 0; }
+
+  /// Calls visit(media, packs) for each stretch of equal packs in a row.
+  template <class Visitor>
+  void for_each_stretch(const std::vector<Run>& row, Visitor visit) const {
+    auto run = row.begin();
+    for (int pack = 0; pack < packs_;) {
+      while (run->end <= pack * width_) ++run;
+      const int alike = std::max(1, run->end / width_ - pack);
+      visit(lane_media(row, pack, width_), alike);
+      pack += alike;
+    }
+  }
+
+  /// Only stretches of several packs are counted, since a varying medium has too many others to keep.
+  std::vector<std::pair<LaneMedia, Index>> media_by_use() const {
+    std::vector<Index> uses(scheme_.media.rows.size());
+    for (const std::uint32_t row : scheme_.media.row_of) ++uses[row];
+    std::map<LaneMedia, Index> packs;
+    for (std::size_t row = 0; row < uses.size(); ++row) {
+      for_each_stretch(scheme_.media.rows[row], [&](const LaneMedia& media, int alike) {
+        if (alike * uses[row] > 2 && flags_of(media) != 0) packs[media] += alike * uses[row];
+      });
+    }
+    std::vector<std::pair<LaneMedia, Index>> ranked(packs.begin(), packs.end());
+    std::ranges::stable_sort(ranked, std::greater{}, &std::pair<LaneMedia, Index>::second);
+    return ranked;
+  }
+
+  /// Entry 0 is vacuum.
+  void add_common_entries() {
+    const auto pad_to = [&](int entries) {
+      packing_.entry_media.resize(Index{entries} * width_, no_medium);
+      packing_.recursions.resize(has_circuits() ? entries : 0);
+      packing_.sites.resize(entries);
+    };
+    pad_to(1);
+    for (const auto& [media, packs] : media_by_use()) {
+      if (std::ssize(shared_tags_) == common_entries - 1) break;
+      if (packing_.circuit_rows + counts_of(media).rows() <= common_rows) shared_tag(media);
+    }
+    pad_to(common_entries);
+    if (has_circuits()) packing_.circuit_rows = common_rows;
+  }
 
   std::vector<Visit> sorted_visits() {
     std::vector<Visit> visits;
@@ -94,7 +136,7 @@ class Packer {
     return visits;
   }
 
-  /// Sites take the first entries, so that one number finds both a site and its media.
+  /// Sites take the next entries, so that one number finds both a site and its media.
   void place_sites() {
     const std::vector<Visit> visits = sorted_visits();
     for (auto first = visits.begin(); first != visits.end();) {
@@ -148,6 +190,7 @@ class Packer {
       window.first = packing_.waveform_values;
       packing_.waveform_values += window.history + packing_.batch_steps;
     }
+    packing_.waveform_values += 4;  // A GPU reads whole blocks of steps.
     packing_.drives.reserve(drive_order_.size());
     for (const int number : drive_order_) {
       const Drive& drive = scheme_.drives[number];
@@ -164,23 +207,27 @@ class Packer {
     return flags;
   }
 
+  [[nodiscard]] PackRecursions counts_of(const LaneMedia& media) const {
+    PackRecursions counts{};
+    for (const auto medium : media) cover(counts, counts_[medium]);
+    return counts;
+  }
+
   Tag add_entry(const LaneMedia& media) {
     const std::size_t entry = packing_.entry_media.size() / width_;
-    FF_ASSERT(entry <= std::numeric_limits<Tag>::max() >> tag_flag_bits);
+    FF_ASSERT(entry < spare_tag_bit >> tag_flag_bits);
     packing_.entry_media.insert(packing_.entry_media.end(), media.begin(), media.end());
     const Tag flags = flags_of(media);
-    if (has_circuits()) {
-      const RecursionCounts found = (flags & has_circuit) != 0 ? shared_recursions(media, entry) : RecursionCounts{};
-      packing_.recursions.insert(packing_.recursions.end(), found.begin(), found.end());
-    }
+    if (has_circuits())
+      packing_.recursions.push_back((flags & has_circuit) != 0 ? shared_recursions(media, entry) : PackRecursions{});
     return static_cast<Tag>(entry << tag_flag_bits) | flags;
   }
 
-  RecursionCounts shared_recursions(const LaneMedia& media, std::size_t entry) {
+  PackRecursions shared_recursions(const LaneMedia& media, std::size_t entry) {
     auto [found, is_new] = shared_recursions_.try_emplace(media);
     if (!is_new) return found->second;
-    for (const auto medium : media) cover(found->second, counts_[medium]);
-    for (Recursions& field : found->second) {
+    found->second = counts_of(media);
+    for (Recursions& field : found->second.fields) {
       field.first_row = packing_.circuit_rows;
       packing_.circuit_rows += field.rows();
     }
@@ -195,18 +242,12 @@ class Packer {
     return found->second;
   }
 
-  void tag_row(const std::vector<Run>& row) {
-    auto run = row.begin();
-    for (int pack = 0; pack < packs_;) {
-      while (run->end <= pack * width_) ++run;
-      const int alike = std::max(1, run->end / width_ - pack);
-      packing_.tags.insert(packing_.tags.end(), alike, shared_tag(lane_media(row, pack, width_)));
-      pack += alike;
-    }
-  }
-
   void tag_rows() {
-    for (const auto& row : scheme_.media.rows) tag_row(row);
+    for (const auto& row : scheme_.media.rows) {
+      for_each_stretch(row, [&](const LaneMedia& media, int alike) {
+        packing_.tags.insert(packing_.tags.end(), alike, shared_tag(media));
+      });
+    }
     packing_.first_tag.reserve(scheme_.media.row_of.size());
     for (const std::uint32_t row : scheme_.media.row_of) packing_.first_tag.push_back(row * packs_);
   }
@@ -235,9 +276,9 @@ class Packer {
   int width_;
   int packs_;
   std::vector<Tag> flags_;  ///< By medium, like `counts_`.
-  std::vector<RecursionCounts> counts_;
+  std::vector<PackRecursions> counts_;
   std::vector<int> drive_order_;
-  std::unordered_map<LaneMedia, RecursionCounts> shared_recursions_;
+  std::unordered_map<LaneMedia, PackRecursions> shared_recursions_;
   std::unordered_map<LaneMedia, Tag> shared_tags_;
   Packing packing_;
 };

@@ -17,6 +17,8 @@ struct WaveformWindow {
   int history = 0;
 };
 
+inline constexpr std::uint32_t no_medium = ~0U;
+
 struct SitePlace {
   int pack, y, z;
   Tag tag;
@@ -26,9 +28,10 @@ struct SitePlace {
 struct Packing {
   std::vector<std::uint32_t> first_tag;
   std::vector<Tag> tags;
-  std::vector<std::uint32_t> entry_media;  ///< [entry][lane], into `MediumMap::media`. Entry 0 is vacuum and is unset.
+  std::vector<std::uint32_t>
+      entry_media;  ///< [entry][lane], into `MediumMap::media`. Vacuum and unused entries have `no_medium`.
   std::vector<Site> sites;
-  std::vector<SitePlace> site_places;  ///< From entry 1 on.
+  std::vector<SitePlace> site_places;
   std::vector<LaneDrive<double>> drives;
   std::vector<WaveformWindow> waveforms;
   int waveform_values = 0;
@@ -36,7 +39,7 @@ struct Packing {
   int record_size = 0;  ///< The numbers that one step records: the edges of sites, then the parts of wide probes.
   int first_part = 0;
   std::vector<int> term_places;  ///< Where in a record each term of each probe that is not wide lies, in order.
-  std::vector<Recursions> recursions;
+  std::vector<PackRecursions> recursions;
   std::vector<std::uint32_t> circuit_entries;  ///< The first entry that uses each stretch of the circuit table.
   int circuit_rows = 0;
   CircuitPlaces states;  ///< With `in_row` laid out like `tags`.

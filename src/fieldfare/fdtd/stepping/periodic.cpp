@@ -77,7 +77,7 @@ class NodePlaces {
     if (!layout.has_circuits()) return;
     const Index row = Index{z_} * layout.nodes[1] + y_, tag = packing.first_tag[row] + pack_;
     first_state_ = Index{packing.states.before_row[row]} + packing.states.in_row[tag];
-    std::copy_n(packing.recursions.begin() + 2 * Index{packing.tags[tag] >> tag_flag_bits}, 2, recursions.begin());
+    recursions = packing.recursions[packing.tags[tag] >> tag_flag_bits];
   }
 
   [[nodiscard]] Index field(int component) const {
@@ -91,11 +91,12 @@ class NodePlaces {
   }
   /// Number i of [row][axis], among the singles or the pairs of a field.
   [[nodiscard]] Index state(int field, bool pairs, int i) const {
-    const Index row = first_state_ + (field == 1 ? recursions[0].rows() : 0) + (pairs ? recursions[field].singles : 0);
+    const Index row = first_state_ + (field == 1 ? recursions.fields[0].rows() : 0) +
+                      (pairs ? 0 : 2 * recursions.fields[field].pairs);
     return layout_.circuits_origin + (row * 3 + i) * layout_.width + lane_;
   }
 
-  RecursionCounts recursions{};
+  PackRecursions recursions{};
 
  private:
   const Layout& layout_;
@@ -112,7 +113,7 @@ void copy_node(const NodePlaces& to, const NodePlaces& from, std::vector<GhostCo
     }
   }
   for (int field = 0; field < 2; ++field) {
-    const Recursions &a = to.recursions[field], &b = from.recursions[field];
+    const Recursions &a = to.recursions.fields[field], &b = from.recursions.fields[field];
     for (const bool pairs : {false, true}) {
       const int rows = pairs ? 2 * std::min(a.pairs, b.pairs) : std::min(a.singles, b.singles);
       for (int i = 0; i < 3 * rows; ++i) copies.push_back({to.state(field, pairs, i), from.state(field, pairs, i)});

@@ -162,6 +162,7 @@ struct View {
   std::vector<double> frequencies;
   Index first_step = 0;
   Index last_step = std::numeric_limits<Index>::max();
+  bool late = false;  ///< Its Fourier integrals, all magnetic, take H at (n + 1/2) dt as frames do, which costs a stop.
 };
 
 struct Scheme {

@@ -1,7 +1,6 @@
 // A scheme as kernels read it: plain views of device memory, arranged by packs.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
 #include "fieldfare/base/pack.hpp"
@@ -18,6 +17,7 @@ inline constexpr Tag has_record = 8;
 inline constexpr Tag has_electric_drive = 16;
 inline constexpr Tag has_magnetic_drive = 32;
 inline constexpr int tag_flag_bits = 6;
+inline constexpr Tag spare_tag_bit = 1U << 31;  ///< Is never set, so a schedule may use it.
 inline constexpr Tag has_drive = has_electric_drive | has_magnetic_drive;
 /// An edge of the pack is driven or recorded. Such a pack has its own entry.
 inline constexpr Tag has_site = has_record | has_drive;
@@ -40,8 +40,8 @@ struct alignas(pack_bytes) LaneDrive {
 };
 
 /// The recursions on the three edges of one field of a pack. Each number of state has a row of the circuit table:
-/// first those that stand alone, then those in pairs.
-struct alignas(8) Recursions {
+/// first those in pairs, then those that stand alone.
+struct Recursions {
   std::uint32_t first_row = 0;
   std::uint16_t singles = 0;
   std::uint16_t pairs = 0;
@@ -49,9 +49,37 @@ struct alignas(8) Recursions {
   FF_HD int rows() const { return singles + 2 * pairs; }
 };
 
-/// What a row of the circuit table holds for each of the three axes. The update needs only the first two. The energy
-/// that a row stores is the square of a sum of its state, the next row's, and the field.
-enum CircuitColumn { decay, feed, stored_of_own, stored_of_next, stored_of_field, bare_constant, circuit_columns };
+/// Those of E, then those of H, whose rows and states follow.
+struct alignas(pack_bytes) PackRecursions {
+  Recursions fields[2];
+
+  FF_HD int rows() const { return fields[0].rows() + fields[1].rows(); }
+};
+
+/// What a row of the circuit table holds for each of the three axes.
+enum CircuitColumn { decay, feed, circuit_columns };
+/// The same for the energy table. A row stores the square of a sum of its state, the next row's, and the field.
+enum EnergyColumn { stored_of_own, stored_of_next, stored_of_field, bare_constant, energy_columns };
+
+/// The entries that cover most packs come first, and so do their rows, for schedules that keep them on the chip.
+inline constexpr int common_entries = 16, common_rows = 32;
+/// Of one tag, or of the bitwise or of several.
+FF_HD constexpr bool is_common(Tag tag) { return tag < common_entries << tag_flag_bits; }
+
+/// What a tag's entry leads to.
+template <class Real>
+struct Coefficients {
+  const Real* responses;             ///< [entry][component][loss, gain][lane]
+  const PackRecursions* recursions;  ///< [entry], if the scheme has circuits.
+  const Real* circuit_table;         ///< [row][axis][column][lane]
+
+  /// The losses of one component of a pack; its gains follow.
+  FF_HD const Real* losses(Tag tag, int component, int width) const {
+    return responses + std::size_t{tag >> tag_flag_bits} * unsigned(component_count * 2 * width) +
+           component * 2 * width;
+  }
+  FF_HD PackRecursions recursions_of(Tag tag) const { return recursions[tag >> tag_flag_bits]; }
+};
 
 /// The arrays along an axis, with one number for each node.
 enum Profile {
@@ -76,12 +104,11 @@ struct Tables {
   const Real* mur_factors[3];      ///< Two arrays, shaped like the sums of H, on axes with a Mur wall.
   const std::uint32_t* first_tag;  ///< Of each row, [z][y]. Equal rows share their tags.
   const Tag* tags;                 ///< [first_tag + pack]
-  const Real* responses;           ///< [entry][component][loss, gain][lane]
-  const Site* sites;               ///< [entry]
+  Coefficients<Real> coefficients;
+  const Site* sites;  ///< [entry]
   const LaneDrive<Real>* drives;
-  // These four are null in a scheme without circuits.
-  const Recursions* recursions;            ///< [entry][electric, magnetic]
-  const Real* circuit_table;               ///< [row][axis][column][lane]
+  // These three are null in a scheme without circuits.
+  const Real* energy_table;                ///< [row][axis][column][lane]
   const std::uint32_t* states_before_row;  ///< [z][y], counted like the rows of the circuit table.
   const std::uint32_t* states_in_row;      ///< Like `tags`.
 
@@ -94,15 +121,6 @@ struct Tables {
   FF_HD std::uint32_t first_state(int pack, int y, int z) const {
     return load_constant<std::uint32_t>(states_before_row + Index{z} * layout.nodes[1] + y) +
            load_constant<std::uint32_t>(states_in_row + row_tags(y, z) + pack);
-  }
-  FF_HD Recursions recursions_of(Tag tag, bool electric) const {
-    return std::bit_cast<Recursions>(load_constant<std::uint64_t>(reinterpret_cast<const std::uint64_t*>(recursions) +
-                                                                  2 * (tag >> tag_flag_bits) + (electric ? 0 : 1)));
-  }
-  /// The losses of one component of a pack; its gains follow.
-  FF_HD const Real* losses(Tag tag, int component, int width) const {
-    return responses + std::size_t{tag >> tag_flag_bits} * unsigned(component_count * 2 * width) +
-           component * 2 * width;
   }
 };
 

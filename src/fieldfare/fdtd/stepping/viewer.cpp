@@ -52,6 +52,7 @@ Viewer::Viewer(Stream& stream, const View& view, const Layout& layout, double ti
       last_step_(view.last_step),
       run_(stream.device().is_gpu() ? 1 : 512) {
   FF_ASSERT(interval_ > 0);
+  const bool of_one_field = frequencies_.empty() || view.late;
   std::vector<PlacedPart> parts;
   std::vector<PlacedTap> taps;
   for (const Sampling& part : view.parts) {
@@ -61,9 +62,9 @@ Viewer::Viewer(Stream& stream, const View& view, const Layout& layout, double ti
     items_ += part.size() / placed.size[0] * divide_up(placed.size[0], run_);
     values_ += part.size();
     part_ends_.emplace_back(values_, is_electric(part.component));
-    FF_ASSERT(!frequencies_.empty() || part_ends_.back().second == part_ends_.front().second);
+    FF_ASSERT(!of_one_field || part_ends_.back().second == part_ends_.front().second);
   }
-  if (frequencies_.empty() && values_ > 0 && !part_ends_.front().second) lead_ = 1;
+  if (of_one_field && values_ > 0 && !part_ends_.front().second) lead_ = 1;
   parts_ = Buffer(stream, parts);
   taps_ = Buffer(stream, taps);
   const Index frames = stream.device().is_gpu() ? std::clamp<Index>(waiting_frame_values / (values_ + 1), 1, 256) : 1;
@@ -131,9 +132,9 @@ std::vector<std::complex<float>> Viewer::spectra(Index stride) {
   for (const double frequency : frequencies_) {
     Index i = 0;
     for (const auto& [end, electric] : part_ends_) {
-      // H was half a step behind when it was read.
+      const double lag = electric ? 0 : lead_ - 0.5;  // In steps, after that of the reading.
       const std::complex<float> weight(
-          std::polar(timestep_ * static_cast<double>(interval_), electric ? 0 : pi * frequency * timestep_));
+          std::polar(timestep_ * static_cast<double>(interval_), -2 * pi * frequency * lag * timestep_));
       for (; i < end; i += stride) *value++ *= weight;
     }
   }

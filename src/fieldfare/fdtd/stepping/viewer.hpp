@@ -19,7 +19,7 @@ class Viewer {
   void start(const std::vector<float>& sums);
   /// The first number of completed steps, from `steps` on, at which the view must be read.
   [[nodiscard]] Index next_stop(Index steps) const;
-  /// Frames of H are read after their step; all else is read before it.
+  /// H at (n + 1/2) dt is read after step n; all else is read before it.
   [[nodiscard]] bool reads_after_step() const { return lead_ > 0; }
   template <class Real>
   void read(Index steps, const Real* state);

@@ -10,9 +10,9 @@
 //   absorbs<axis>()           whether to apply the layers' recursion, which changes nothing outside them
 //   has_mur<axis>()           whether it must allow for a Mur wall
 //   sum<axis>(number), set_sum<axis>(number, value)
-//   states()                  where the states of its circuits come from and go to
-// and, if it has a quicker way to them than through the tables, profile<axis>(which), mur_factor<axis>(which) and
-// drive<component>().
+//   states(row)               a row of its circuits' states, `state_stride` apart for each axis
+// and, if it has a quicker way to them than through the tables, profile<axis>(which), mur_factor<axis>(which),
+// coefficients() and add_drive<component>(field).
 #pragma once
 
 #include "fieldfare/fdtd/stepping/tables.hpp"
@@ -67,26 +67,29 @@ FF_HD V absorb(const Tables<Real>& tables, const Cell& cell, const V& difference
   return difference - wall + profile_at<kAxis, V>(tables, cell, cpml_share) * sum;
 }
 
-/// What all drives add to one component of a site in one step.
-template <class V, class Real>
-FF_HD V sum_drives(const Tables<Real>& tables, const Batch<Real>& batch, const Site& site, int component, int step) {
-  V sum{};
-  const int end = batch.waveforms == nullptr ? 0 : load_constant<int>(&site.first_drive[component + 1]);
-  FF_ROLLED for (int i = load_constant<int>(&site.first_drive[component]); i < end; ++i) {
+/// Adds what a stretch of the drives gives in successive steps.
+template <int kSteps, class V, class Real>
+FF_HD void sum_drives(const Tables<Real>& tables, const Batch<Real>& batch, int first, int end, int step,
+                      V (&sums)[kSteps]) {
+  FF_ROLLED for (int i = first; i < end; ++i) {
     const LaneDrive<Real> drive = tables.drives[i];
     const Real* values = batch.waveforms + drive.index + step;
-    add_to_lane(sum, drive.lane,
-                drive.now * load_constant<Real>(values) + drive.earlier * load_constant<Real>(values - 1));
+    FF_UNROLL for (int n = 0; n < kSteps; ++n) {
+      add_to_lane(sums[n], drive.lane,
+                  drive.now * load_constant<Real>(values + n) + drive.earlier * load_constant<Real>(values + n - 1));
+    }
   }
-  return sum;
 }
 
 template <int kComponent, class V, class Real, class Cell>
-FF_HD V drive_at(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell) {
-  if constexpr (requires { cell.template drive<kComponent>(); }) {
-    return cell.template drive<kComponent>();
-  } else {
-    return sum_drives<V>(tables, batch, tables.sites[cell.tag >> tag_flag_bits], kComponent, cell.step);
+FF_HD void add_drive(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, V& field) {
+  if constexpr (requires { cell.template add_drive<kComponent>(field); }) {
+    cell.template add_drive<kComponent>(field);
+  } else if (batch.waveforms != nullptr) {
+    const int* first = tables.sites[cell.tag >> tag_flag_bits].first_drive + kComponent;
+    V sum[1] = {};
+    sum_drives(tables, batch, first[0], first[1], cell.step, sum);
+    field = field + sum[0];
   }
 }
 
@@ -98,85 +101,136 @@ FF_HD void record(const Tables<Real>& tables, const Batch<Real>& batch, const Ce
   }
 }
 
-/// The states of a pack's circuits, as [row][axis], before a step and after it. They may be the same.
-template <class V>
-struct States {
-  const V* from;
-  V* to;
-  unsigned from_stride = 1;
-  unsigned to_stride = 1;
-
-  FF_HD V get(unsigned i) const { return from[i * from_stride]; }
-  FF_HD void set(unsigned i, V value) const { to[i * to_stride] = value; }
-  FF_HD void skip(unsigned count) { from += count * from_stride, to += count * to_stride; }
-};
-
-/// Takes the circuits on kCount components of one field, from kFirst on, a step on, and gives what they draw from
-/// each; circuits.cpp derives the recursions. They depend only on the field before the step. All loads of a row
-/// come first, so that a GPU waits for them once.
-template <int kFirst, int kCount, class V, class Real, class Cell>
-FF_HD void advance_circuits(const Tables<Real>& tables, const Cell& cell, const V (&fields)[kCount],
-                            V (&drawn)[kCount]) {
-  constexpr bool electric = is_electric(kFirst);
-  constexpr int width = lanes_of<V, Real>, row_size = 3 * circuit_columns * width;
-  FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) drawn[i] = V{};
-  if (!cell.has(has_circuit) || !cell.has(medium_flag(electric))) return;
-  const Recursions recursions = tables.recursions_of(cell.tag, electric);
-  States<V> states = cell.states();
-  states.skip(kFirst % 3 + (electric ? 0 : 3 * tables.recursions_of(cell.tag, true).rows()));
-  const Real* table =
-      tables.circuit_table + std::size_t{recursions.first_row} * row_size + kFirst % 3 * circuit_columns * width;
-  const auto change = [&](int row, int i, const V& output) FF_INLINED {
-    const Real* columns = table + row * row_size + i * circuit_columns * width;
-    return load_constant<V>(columns + feed * width) * fields[i] - load_constant<V>(columns + decay * width) * output;
-  };
-  FF_ROLLED for (int single = 0; single < recursions.singles; ++single) {
-    V output[kCount];
-    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) output[i] = states.get(i);
-    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) {
-      drawn[i] = drawn[i] + output[i];
-      states.set(i, output[i] + change(0, i, output[i]));
-    }
-    states.skip(3), table += row_size;
-  }
-  FF_ROLLED for (int pair = 0; pair < recursions.pairs; ++pair) {
-    V output[kCount], rate[kCount];
-    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) output[i] = states.get(i), rate[i] = states.get(3 + i);
-    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) {
-      drawn[i] = drawn[i] + output[i];
-      states.set(i, output[i] + (rate[i] + change(0, i, output[i])));
-      states.set(3 + i, rate[i] + change(1, i, output[i]));
-    }
-    states.skip(6), table += 2 * row_size;
+/// Those of the Cell may lie in any kind of memory, so they are read by ordinary loads.
+template <class Real, class Cell>
+FF_HD Coefficients<Real> coefficients_at(const Tables<Real>& tables, const Cell& cell) {
+  if constexpr (requires { cell.coefficients(); }) {
+    return cell.coefficients();
+  } else {
+    return tables.coefficients;
   }
 }
 
-/// One component, one step on. With p and q the next two axes, `plus` is the difference along p of the other field's
-/// q component, and `minus` that along q of its p component. A difference is the value at this node less that at the
-/// neighbour, which lies below for an update of E and above for one of H; so one formula serves both curl equations.
-/// `drawn` comes from `advance_circuits`. A site records E as it was before the step, and H as it is after it.
-template <int kComponent, class V, class Real, class Cell>
-FF_HD V advance(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, const V& field, V plus, V minus,
-                const V& drawn) {
-  constexpr bool electric = is_electric(kComponent);
-  constexpr int p = next_axis(kComponent, 1);
-  constexpr int q = next_axis(kComponent, 2);
-  plus = absorb<p, electric, 0>(tables, cell, plus);
-  minus = absorb<q, electric, 1>(tables, cell, minus);
-  const auto over_p = cell.template factor<p, electric>();
-  const auto over_q = cell.template factor<q, electric>();
-  V next;
-  if (cell.has(medium_flag(electric))) {
-    const Real* losses = tables.losses(cell.tag, kComponent, lanes_of<V, Real>);
-    const V gain = load_constant<V>(losses + lanes_of<V, Real>);
-    const V lost = load_constant<V>(losses) * field;
-    next = field + (gain * (over_p * plus - over_q * minus) - (cell.has(has_circuit) ? lost + drawn : lost));
+template <class V, class Cell, class Real>
+FF_HD V coefficient(const Real* from) {
+  return requires(const Cell& cell) { cell.coefficients(); } ? load<V>(from) : load_constant<V>(from);
+}
+
+template <class Cell>
+inline constexpr int most_circuit_rows = 0;
+template <class Cell>
+  requires(Cell::most_circuit_rows > 0)
+inline constexpr int most_circuit_rows<Cell> = Cell::most_circuit_rows;
+
+/// Takes the circuits on kCount components of one field, from kFirst on, a step on, and takes what they draw from the
+/// changes; circuits.cpp derives the recursions. They depend only on the field before the step.
+///
+/// Rows go two at a time, a pair or two singles, with all loads before the stores so that a GPU waits for them once.
+/// A Cell whose `most_circuit_rows` is 1 or 2 needs no loop, and may have no circuit at all.
+template <int kFirst, int kCount, class V, class Real, class Cell>
+FF_HD void advance_circuits(const Tables<Real>& tables, const Cell& cell, const V (&fields)[kCount],
+                            V (&changes)[kCount]) {
+  constexpr int width = lanes_of<V, Real>, row_size = 3 * circuit_columns * width;
+  const Coefficients<Real> coefficients = coefficients_at(tables, cell);
+  const PackRecursions both = coefficients.recursions_of(cell.tag);
+  const Recursions recursions = both.fields[kFirst / 3];
+  const int first_state = is_electric(kFirst) ? 0 : both.fields[0].rows();
+  constexpr int most_rows = most_circuit_rows<Cell>;
+  const auto advance_two = [&](int row) FF_INLINED {
+    const bool paired = row < 2 * recursions.pairs;
+    const bool exists[] = {row < recursions.rows(), most_rows != 1 && row + 1 < recursions.rows()};
+    const Real* table = coefficients.circuit_table + std::size_t{recursions.first_row + row} * row_size;
+    V* const states[] = {cell.states(first_state + row), cell.states(first_state + row + 1)};
+    V next[kCount][2];
+    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) {
+      const int axis = kFirst % 3 + i;
+      const auto state = [&](int j) FF_INLINED {
+        V value{};
+        if (exists[j]) value = states[j][axis * Cell::state_stride];
+        return value;
+      };
+      const auto change = [&](int j, const V& output) FF_INLINED {
+        const Real* columns = table + (exists[j] ? j : 0) * row_size + axis * circuit_columns * width;
+        return coefficient<V, Cell>(columns + feed * width) * fields[i] -
+               coefficient<V, Cell>(columns + decay * width) * output;
+      };
+      const V first = state(0), second = state(1);
+      V first_change = change(0, first), second_output = second;
+      changes[i] = changes[i] - first;
+      if constexpr (most_rows != 1) {
+        const Real link = paired ? 1 : 0;
+        if (paired) second_output = first;
+        changes[i] = changes[i] - (1 - link) * second;
+        first_change = first_change + link * second;
+      }
+      next[i][0] = first + first_change;
+      next[i][1] = second + change(1, second_output);
+    }
+    FF_ALWAYS_UNROLL for (int i = 0; i < 2 * kCount; ++i) {
+      if (exists[i % 2]) states[i % 2][(kFirst % 3 + i / 2) * Cell::state_stride] = next[i / 2][i % 2];
+    }
+  };
+  if constexpr (most_rows > 0) {
+    advance_two(0);
   } else {
-    next = field + over_p * plus - over_q * minus;
+    FF_ROLLED for (int row = 0; row < recursions.rows(); row += 2) advance_two(row);
   }
-  if (cell.has(drive_flag(electric))) next = next + drive_at<kComponent, V>(tables, batch, cell);
-  if (cell.has(has_record)) record<kComponent>(tables, batch, cell, electric ? field : next);
-  return next;
+}
+
+/// Calls action<component>(i) for kCount components from kFirst on.
+template <int kFirst, int kCount, class Action>
+FF_HD void for_components(Action action) {
+  action.template operator()<kFirst>(0);
+  if constexpr (kCount > 1) action.template operator()<kFirst + 1>(1);
+  if constexpr (kCount > 2) action.template operator()<kFirst + 2>(2);
+}
+
+/// With p and q the two axes after a component's own, `plus` is the difference along p of the other field's q
+/// component, and `minus` that along q of its p component. A difference is the value at this node less that at the
+/// neighbour, which lies below for an update of E and above for one of H; so one formula serves both curl equations.
+template <class V>
+struct Curl {
+  V plus, minus;
+};
+
+/// kCount components of one field, from kFirst on, one step on. A site records E as it was before the step, and H as
+/// it is after it.
+template <int kFirst, int kCount, class V, class Real, class Cell>
+FF_HD void advance(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, V (&fields)[kCount],
+                   const Curl<V> (&curls)[kCount]) {
+  constexpr bool electric = is_electric(kFirst);
+  const auto record_all = [&]() FF_INLINED {
+    for_components<kFirst, kCount>([&]<int kComponent>(int i)
+                                       FF_INLINED { record<kComponent>(tables, batch, cell, fields[i]); });
+  };
+  if (electric && cell.has(has_record)) record_all();
+  V plus[kCount], minus[kCount];
+  for_components<kFirst, kCount>([&]<int kComponent>(int i) FF_INLINED {
+    plus[i] = absorb<next_axis(kComponent, 1), electric, 0>(tables, cell, curls[i].plus);
+    minus[i] = absorb<next_axis(kComponent, 2), electric, 1>(tables, cell, curls[i].minus);
+  });
+  if (cell.has(medium_flag(electric))) {
+    V changes[kCount];
+    for_components<kFirst, kCount>([&]<int kComponent>(int i) FF_INLINED {
+      const V increment = cell.template factor<next_axis(kComponent, 1), electric>() * plus[i] -
+                          cell.template factor<next_axis(kComponent, 2), electric>() * minus[i];
+      const Real* losses = coefficients_at(tables, cell).losses(cell.tag, kComponent, lanes_of<V, Real>);
+      changes[i] =
+          coefficient<V, Cell>(losses + lanes_of<V, Real>) * increment - coefficient<V, Cell>(losses) * fields[i];
+    });
+    if (cell.has(has_circuit)) advance_circuits<kFirst>(tables, cell, fields, changes);
+    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) fields[i] = fields[i] + changes[i];
+  } else {
+    for_components<kFirst, kCount>([&]<int kComponent>(int i) FF_INLINED {
+      fields[i] = fields[i] + cell.template factor<next_axis(kComponent, 1), electric>() * plus[i] -
+                  cell.template factor<next_axis(kComponent, 2), electric>() * minus[i];
+    });
+  }
+  if (cell.has(drive_flag(electric))) {
+    for_components<kFirst, kCount>([&]<int kComponent>(int i)
+                                       FF_INLINED { add_drive<kComponent>(tables, batch, cell, fields[i]); });
+  }
+  if (!electric && cell.has(has_record)) record_all();
 }
 
 /// All three components of one field. `differences[axis][which]` is along that axis, of the other field's component
@@ -184,19 +238,16 @@ FF_HD V advance(const Tables<Real>& tables, const Batch<Real>& batch, const Cell
 template <bool kElectric, class V, class Real, class Cell>
 FF_HD void advance_field(const Tables<Real>& tables, const Batch<Real>& batch, const Cell& cell, V (&field)[3],
                          const V (&differences)[3][2]) {
-  constexpr int first = kElectric ? 0 : 3;
-  V drawn[3];
-  advance_circuits<first>(tables, cell, field, drawn);
-  field[0] = advance<first>(tables, batch, cell, field[0], differences[1][0], differences[2][1], drawn[0]);
-  field[1] = advance<first + 1>(tables, batch, cell, field[1], differences[2][0], differences[0][1], drawn[1]);
-  field[2] = advance<first + 2>(tables, batch, cell, field[2], differences[0][0], differences[1][1], drawn[2]);
+  advance<kElectric ? 0 : 3>(tables, batch, cell, field,
+                             {{differences[1][0], differences[2][1]},
+                              {differences[2][0], differences[0][1]},
+                              {differences[0][0], differences[1][1]}});
 }
 
-/// The states that lie in a copy of the stepper's state, so many triples on.
+/// A row of states in a copy of the stepper's state.
 template <class V, class Real>
-FF_HD States<V> states_in_place(const Layout& layout, Real* state, std::uint32_t first) {
-  V* place = reinterpret_cast<V*>(state + layout.circuits_origin) + std::size_t{first} * 3;
-  return {place, place};
+FF_HD V* states_in_place(const Layout& layout, Real* state, std::uint32_t row) {
+  return reinterpret_cast<V*>(state + layout.circuits_origin) + std::size_t{row} * 3;
 }
 
 /// The Cell of schedules that update the state where it lies, deciding everything at run time.
@@ -210,7 +261,10 @@ struct StoredCell {
 
   FF_HD bool has(Tag flag) const { return (tag & flag) != 0; }
   FF_HD bool records() const { return true; }
-  FF_HD States<V> states() const { return states_in_place<V>(tables.layout, state, tables.first_state(pack, y, z)); }
+  static constexpr int state_stride = 1;
+  FF_HD V* states(int row) const {
+    return states_in_place<V>(tables.layout, state, tables.first_state(pack, y, z) + row);
+  }
   template <int kAxis, bool kElectric>
   FF_HD auto factor() const {
     return profile_at<kAxis, V>(tables, *this, kElectric ? over_dual : over_cell);

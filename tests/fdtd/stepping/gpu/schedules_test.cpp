@@ -157,8 +157,9 @@ TEST_CASE("the tiles of a fused pass own every pack once") {
   const FusedPlan plan = plan_columns(layout, deep_shape<float>, limits).value();
 
   std::vector<int> owners(Index{layout.packs} * layout.nodes[1] * layout.nodes[2]);
-  for (const auto& [along, scratch] :
-       share_out(plan.columns, layout, pack_scheme(scheme, 4), deep_shape<float>, limits)) {
+  const FusedWork work = share_out(plan.columns, layout, pack_scheme(scheme, 4), deep_shape<float>, limits);
+  for (const Tile& tile : work.tiles) {
+    const Stretch* along = tile.along;
     for (Index z = along[2].own_first; z < along[2].own_end; ++z) {
       for (int y = along[1].own_first; y < along[1].own_end; ++y) {
         for (int x = along[0].own_first; x < along[0].own_end; ++x)

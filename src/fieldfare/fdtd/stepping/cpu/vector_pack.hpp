@@ -110,7 +110,10 @@ struct VectorCell {
     return kVariant.general ? (tag & flag) != 0 : kVariant.medium && flag == has_electric_medium;
   }
   FF_HD bool records() const { return true; }
-  FF_HD States<V> states() const { return states_in_place<V>(operands.tables.layout, operands.state, at.first_state); }
+  static constexpr int state_stride = 1;
+  FF_HD V* states(int row) const {
+    return states_in_place<V>(operands.tables.layout, operands.state, at.first_state + row);
+  }
   template <int kAxis>
   FF_HD auto profile(Profile which) const {
     if constexpr (kAxis == 0) {

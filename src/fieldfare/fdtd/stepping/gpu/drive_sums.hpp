@@ -27,12 +27,13 @@ struct DriveSums {
   }
 };
 
-struct DrivenComponent {
+struct alignas(pack_bytes) DrivenComponent {
   unsigned entry;
   int component;
+  int first_drive, end_drive;
 };
 
-/// One item for each step, in whole blocks, and each driven component.
+/// One item for each block of steps and each driven component.
 template <class Real>
 struct SumDrives {
   Tables<Real> tables;
@@ -42,12 +43,12 @@ struct SumDrives {
 
   FF_HD void operator()(Index item) const {
     constexpr unsigned block = DriveSums<Real>::block;
-    const auto number = static_cast<unsigned>(item / block), count = static_cast<unsigned>(driven.size());
-    const auto step = static_cast<int>(number / count * block + item % block);
-    if (step >= batch.steps) return;
-    const auto [entry, component] = driven[number % count];
-    *sums.from(step).at(entry, component, 0) =
-        sum_drives<Pack<Real>>(tables, batch, tables.sites[entry], component, step);
+    const auto number = static_cast<unsigned>(item), count = static_cast<unsigned>(driven.size());
+    const unsigned step = number / count * block;
+    const auto [entry, component, first, end] = driven[number % count];
+    Pack<Real> values[block] = {};
+    sum_drives(tables, batch, first, end, static_cast<int>(step), values);
+    FF_UNROLL for (unsigned n = 0; n < block; ++n) store_whole(sums.from(step).at(entry, component, n), values[n]);
   }
 };
 

@@ -24,7 +24,7 @@ class March {
   static constexpr int depth = kShape.depth;
   /// The usual pass has code of its own for more sets of needs. In the others that is not worth the time to compile.
   static constexpr bool tuned = sizeof(Real) == 4 && depth == 4;
-  static_assert(depth >= 2 && (depth + 1) * needs::bits <= 32);
+  static_assert(depth >= 2);
 
  public:
   FF_DEVICE March(const FusedArguments<Real>& pass, const Tile& tile) : pass_(pass), station_(pass, tile) {}
@@ -32,29 +32,21 @@ class March {
   FF_DEVICE void run(const Tile& tile) {
     z_ = station_.span().first;
     sides_ = warp_or(station_.side_layers());
-    // A block whose warps all run the same code keeps it in the instruction cache.
-    if ((sides_ & needs::x) != 0 && tile.along[1].in_layers(pass_.tables.layout.layers[1]) > 0) sides_ |= needs::y;
     request_next(z_);
+    if (pass_.first_states != nullptr) station_.request_first_states(z_);
     station_.furnish(tile);
     await_copies();
     sync_block();
     warps_ = divide_up(tile.along[1].size(), kShape.warp_rows());
     if (uniform(thread_index() / warp_size) >= warps_) return;
-    station_.hold_factors();
     const Stretch& span = station_.span();
-    // From here to the end of the span, every stage has work.
-    const int steady = pass_.batch.steps < depth ? span.end : larger(span.first, span.own_first - 1) + depth;
+    const unsigned in_every_turn = pass_.batch.steps < depth ? needs::unknown : 0;
     FF_ROLLED for (; z_ < span.own_end + depth; ++z_) {
       const Transverse arrived = admit_plane();
-      // A turn in which all planes need the same, or a common superset, runs without a branch between its stages.
-      using namespace needs;
-      const unsigned common = (z_ >= steady) & (z_ < span.end) ? needs_of_all_planes() : unknown;
-      const auto run = [&]<unsigned kNeeds>() { turn<kNeeds>(arrived); };
-      if (run_exact<0, x, y, xy, medium>(common, run)) continue;
-      if constexpr (tuned) {
-        if (run_exact < drive, x | drive, y | drive, xy | drive > (common, run)) continue;
+      if (!run_whole_turn(turn_.needs() | sides_ | in_every_turn,
+                          [&]<unsigned kNeeds>() FF_DEVICE_INLINED { turn<kNeeds>(arrived); })) {
+        turn<needs::unknown>(arrived);
       }
-      turn<unknown>(arrived);
     }
   }
 
@@ -67,12 +59,22 @@ class March {
   FF_DEVICE static constexpr int ez_channel(int stage) { return stage; }
   FF_DEVICE static constexpr int hz_channel(int stage) { return depth + 1 + stage; }
 
-  FF_DEVICE unsigned needs_at(int age) const { return needs_ >> age * needs::bits & needs::unknown; }
-  FF_DEVICE unsigned needs_of_all_planes() const {
-    unsigned any = 0;
-    FF_UNROLL for (int age = 0; age <= depth; ++age) any |= needs_ >> age * needs::bits;
-    return any & needs::unknown;
+  /// A turn whose planes need no more than one of these sets runs without a branch between its stages, several times
+  /// as fast. It also runs the stages that have no work: beyond the grid their factors are zero, and in the halo their
+  /// results reach nothing that is kept.
+  template <class Run>
+  FF_DEVICE static bool run_whole_turn(unsigned wanted, Run run) {
+    using namespace needs;
+    if constexpr (tuned) {
+      return run_first<0, x, y, xy, z, xz, yz, xyz, medium, x_medium, y_medium, xy_medium>(wanted, run) ||
+             run_first<drive, x_drive, y_drive, xy_drive, any_drive, xy_any_drive>(wanted, run) ||
+             run_first<pole, x_pole, y_pole, two_poles, x_two_poles, y_two_poles, any_poles, xy_any_poles>(wanted, run);
+    } else {
+      return run_first<0, x, y, xy, z, xyz, medium, xy_any_poles>(wanted, run);
+    }
   }
+
+  FF_DEVICE unsigned layers_at(int age) const { return sides_ | (turn_.in_z_layer(age) ? needs::z : 0); }
 
   /// A bit for each stage that has work when plane z is the newest. A plane in the halo below the tile goes through
   /// fewer stages the further out it lies, and one beyond the halo through none.
@@ -94,6 +96,7 @@ class March {
   FF_DEVICE Transverse admit_plane() {
     const Transverse arrived{station_.inbox(electric(0)), station_.inbox(electric(1)), station_.inbox(magnetic(0)),
                              station_.inbox(magnetic(1))};
+    turn_ = station_.turn(z_);
     FF_UNROLL for (int age = depth; age > 0; --age) tags_[age] = tags_[age - 1];
     tags_[0] = station_.tag_inbox();
     request_next(z_ + 1);
@@ -101,10 +104,11 @@ class March {
     if constexpr (sizeof(Real) == 4) station_.announce(z_ + 2);  // Double precision waits for arithmetic instead.
 
     const bool loaded = z_ < station_.span().end;
-    const bool in_z_layer = loaded & pass_.tables.layout.layers[2].contains(z_);
-    const Tag flags = warp_or(tags_[0]);
-    needs_ = needs_ << needs::bits | sides_ | (in_z_layer ? needs::z : 0) | needs::of_tags(flags);
-    if ((flags & (has_drive | has_circuit)) != 0) station_.announce_extras(tags_[0], z_);
+    if ((turn_.bits & Turn::fetches) != 0) {
+      station_.request_states(tags_[0], z_, turn_.in_z_layer(0));
+      station_.request_drives(tags_[0], turn_.in_z_layer(0));
+    }
+    if (pass_.first_states != nullptr) station_.request_first_states(z_ + 1);
     if (loaded) for_each_layer<needs::unknown>(0, [&](int axis) { station_.request_sums(axis, z_); });
     return arrived;
   }
@@ -112,7 +116,7 @@ class March {
   /// Calls action(axis) for the axes on which this thread has sums in the plane of that age.
   template <unsigned kKnown, class Action>
   FF_DEVICE void for_each_layer(int age, Action action) const {
-    const unsigned layers = (kKnown == needs::unknown ? needs_at(age) : kKnown) & needs::xyz;
+    const unsigned layers = kKnown & layers_at(age);
     if (layers != 0) {
       FF_UNROLL for (int axis = 0; axis < 3; ++axis) {
         if ((layers >> axis & 1) != 0 && station_.has_sums(axis)) action(axis);
@@ -122,8 +126,10 @@ class March {
 
   template <unsigned kKnown>
   FF_DEVICE void turn(const Transverse& arrived) {
+    if constexpr (needs::has_spare_registers(kKnown)) station_.hold_factors();
     transverse_phase<kKnown>(arrived);
     sync_warps(warps_);
+    station_.free_drives();
     longitudinal_phase<kKnown>();
     sync_warps(warps_);
     station_.turn_ring();
@@ -133,26 +139,21 @@ class March {
   /// general Cell can do just a part of that work.
   template <unsigned kKnown, unsigned kRelevant, class Update>
   FF_DEVICE void dispatch(int age, bool has_work, bool is_partial, Update update) {
-    const auto run = [&]<unsigned kNeeds>() {
-      FusedCell<Real, kShape, kMur, kNeeds> cell{station_, z_ - age, age, needs_at(age), tags_[age], age - 1};
+    const auto run = [&]<unsigned kNeeds>() FF_DEVICE_INLINED {
+      FusedCell<Real, kShape, kMur, kNeeds, needs::has_spare_registers(kKnown)> cell{
+          station_, z_ - age, age, layers_at(age), tags_[age], age - 1};
       update(cell);
       cell.store_sums();
     };
     if constexpr (kKnown != needs::unknown) {
       run.template operator()<kKnown>();
     } else if (has_work) {
-      const unsigned wanted = (needs_at(age) & (kRelevant | needs::anything)) | (is_partial ? needs::anything : 0);
+      const unsigned wanted =
+          (layers_at(age) & kRelevant) | needs::of_tags(warp_or(tags_[age])) | (is_partial ? needs::anything : 0);
       using namespace needs;
-      if (run_exact<0, x, y, medium, xy, x_medium, y_medium, xy_medium>(wanted, run)) return;
-      if constexpr ((kRelevant & z) != 0) {
-        if (run_exact<z, xz, yz, xyz>(wanted, run)) return;
-      }
-      if constexpr (tuned) {
-        if (run_exact < medium | circuit > (wanted, run) || run_exact < xy_medium | circuit > (wanted | xy, run))
-          return;
-      }
       // Sites mostly lie outside the absorbers. Code that need not jump over theirs is fetched much faster.
-      if (!run_exact<anything>(wanted & ~medium, run)) run.template operator()<unknown>();
+      constexpr unsigned layers = kRelevant & xyz, inner = anything | medium;
+      run_first<0, medium, layers, xy_medium, inner, unknown>(wanted, run);
     }
   }
 
@@ -179,17 +180,18 @@ class March {
       const V ex_above = ex, ey_above = ey, hx_below = hx_[s], hy_below = hy_[s];
       const V &ez = ez_[s], &hz = hz_[s];
       ex = ex_[s], ey = ey_[s];
-      const Neighbours near = next;  // Loaded a stage ahead, to hide the latency.
-      if (s + 1 < depth) next = neighbours(s + 1);
-      const auto update = [&](const auto& cell) {
-        V drawn[2];
-        advance_circuits<magnetic(0)>(tables, cell, {hx, hy}, drawn);
-        hx = advance<magnetic(0)>(tables, batch, cell, hx, ez - near.above, ey - ey_above, drawn[0]);
-        hy =
-            advance<magnetic(1)>(tables, batch, cell, hy, ex - ex_above, station_.less_right(ez, near.right), drawn[1]);
-        advance_circuits<electric(0)>(tables, cell, {ex, ey}, drawn);
-        ex = advance<electric(0)>(tables, batch, cell, ex, hz - near.below, hy - hy_below, drawn[0]);
-        ey = advance<electric(1)>(tables, batch, cell, ey, hx - hx_below, station_.less_left(hz, near.left), drawn[1]);
+      // Loaded a stage ahead to hide the latency, where there are registers for that.
+      if (!needs::has_spare_registers(kKnown) && s > 0) next = neighbours(s);
+      const Neighbours near = next;
+      if (needs::has_spare_registers(kKnown) && s + 1 < depth) next = neighbours(s + 1);
+      const auto update = [&](const auto& cell) FF_DEVICE_INLINED {
+        V h[] = {hx, hy}, e[] = {ex, ey};
+        advance<magnetic(0)>(tables, batch, cell, h,
+                             {{ez - near.above, ey - ey_above}, {ex - ex_above, station_.less_right(ez, near.right)}});
+        hx = h[0], hy = h[1];
+        advance<electric(0)>(tables, batch, cell, e,
+                             {{hz - near.below, hy - hy_below}, {hx - hx_below, station_.less_left(hz, near.left)}});
+        ex = e[0], ey = e[1];
       };
       dispatch<kKnown, needs::xyz | needs::medium>(s + 1, (stages >> s & 1) != 0, false, update);
       station_.above(ez_channel(s)) = hx;
@@ -231,19 +233,16 @@ class March {
       const V &hx = hx_[before], &hy = hy_[before], &ex = ex_[own], &ey = ey_[own];
       const bool has_ez = age > 0 && (stages >> before & 1) != 0;
       const bool has_hz = age < depth && (next_stages >> age & 1) != 0;
-      const auto update = [&](auto& cell) {
-        V drawn[1];
+      const auto update = [&](auto& cell) FF_DEVICE_INLINED {
+        V e[] = {ez}, h[] = {hz};
         if (cell.general ? has_ez : age > 0) {
-          advance_circuits<electric(2)>(tables, cell, {ez}, drawn);
-          ez = advance<electric(2)>(tables, batch, cell, ez, station_.less_left(hy, near.left), hx - near.below,
-                                    drawn[0]);
+          advance<electric(2)>(tables, batch, cell, e, {{station_.less_left(hy, near.left), hx - near.below}});
         }
         cell.step = age;
         if (cell.general ? has_hz : age < depth) {
-          advance_circuits<magnetic(2)>(tables, cell, {hz}, drawn);
-          hz = advance<magnetic(2)>(tables, batch, cell, hz, station_.less_right(ey, near.right), ex - near.above,
-                                    drawn[0]);
+          advance<magnetic(2)>(tables, batch, cell, h, {{station_.less_right(ey, near.right), ex - near.above}});
         }
+        ez = e[0], hz = h[0];
       };
       dispatch<kKnown, needs::xy_medium>(age, has_ez || has_hz, age < depth && age == batch.steps, update);
       if (age < depth) {
@@ -254,6 +253,9 @@ class March {
         station_.deliver(electric(2), z_ - depth, ez);
         station_.deliver(magnetic(2), z_ - depth, hz);
         for_each_layer<kKnown>(depth, [&](int axis) { station_.deliver_sums(axis, z_ - depth); });
+        if ((kKnown & needs::circuit) != 0 && (tags_[depth] & has_circuit) != 0) {
+          station_.deliver_states(tags_[depth], z_ - depth, turn_.in_z_layer(depth));
+        }
       }
     }
   }
@@ -263,7 +265,7 @@ class March {
   int warps_ = 0;  ///< Those that have rows.
   int z_ = 0;
   unsigned sides_ = 0;  ///< The warp's needs along x and y, which last.
-  unsigned needs_ = 0;  ///< A group of bits for each age.
+  Turn turn_{};
   Tag tags_[depth + 1] = {};
   // Between turns, index s holds what stage s takes next. Of Hx and Hy it holds what stage s gave last.
   V ex_[depth] = {}, ey_[depth] = {}, ez_[depth] = {}, hx_[depth] = {}, hy_[depth] = {}, hz_[depth] = {};

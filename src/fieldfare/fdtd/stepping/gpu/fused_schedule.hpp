@@ -4,7 +4,7 @@
 
 #include "fieldfare/device/launch.hpp"
 #include "fieldfare/fdtd/stepping/gpu/fused_kernel.hpp"
-#include "fieldfare/fdtd/stepping/gpu/fused_plan.hpp"
+#include "fieldfare/fdtd/stepping/gpu/fused_work.hpp"
 #include "fieldfare/fdtd/stepping/gpu/spread_tags.hpp"
 #include "fieldfare/fdtd/stepping/gpu/summing_schedule.hpp"
 
@@ -19,14 +19,13 @@ class FusedSchedule : public SummingSchedule<Real> {
         launch_(launch),
         spare_(stream, layout.size),
         tags_(stream, layout.fields.component / layout.width),
-        first_states_(stream, layout.has_circuits() ? tags_.size() : 0),
-        shared_bytes_(plan.shared_bytes) {
-    const std::vector<Tile> tiles =
-        share_out(plan.columns, layout, this->lattice_.packing(), Pass::shape, launch.limits);
-    tiles_ = Buffer(stream, tiles);
-    const Index rooms = std::ranges::max(tiles, {}, &Tile::scratch).scratch + 1;
-    scratch_ = Buffer<Pack<Real>>(
-        stream, rooms * Pass::shape.depth * Pass::shape.scratch_plane_packs(layout.most_circuit_rows));
+        first_states_(stream, layout.has_circuits() ? tags_.size() : 0) {
+    const FusedWork work = share_out(plan.columns, layout, this->lattice_.packing(), Pass::shape, launch.limits);
+    tiles_ = Buffer(stream, work.tiles);
+    turns_ = Buffer(stream, work.turns);
+    silent_turns_ = Buffer(stream, work.silent_turns);
+    scratch_ = Buffer<Pack<Real>>(stream, work.scratch_planes * Pass::shape.state_packs(layout.most_circuit_rows));
+    shared_bytes_ = work.shared_bytes;
     for_each(stream, Index{layout.packs} * layout.nodes[1] * layout.nodes[2],
              SpreadTags<Real>{this->lattice_.tables(), tags_.view(), first_states_.view()});
     launch_(stream, {0, shared_bytes_}, Pass{});
@@ -50,6 +49,7 @@ class FusedSchedule : public SummingSchedule<Real> {
                               .batch = batch,
                               .drives = drives,
                               .tiles = tiles_.data(),
+                              .turns = (drives.packs == nullptr ? silent_turns_ : turns_).data(),
                               .tags = tags_.data(),
                               .first_states = first_states_.data(),
                               .scratch = scratch_.data(),
@@ -73,7 +73,9 @@ class FusedSchedule : public SummingSchedule<Real> {
   Buffer<std::uint32_t> first_states_;
   Buffer<Pack<Real>> scratch_;
   Buffer<Tile> tiles_;
-  int shared_bytes_;
+  Buffer<Turn> turns_;
+  Buffer<Turn> silent_turns_;
+  int shared_bytes_ = 0;
 };
 
 }  // namespace fieldfare::fdtd

@@ -56,15 +56,16 @@ class Station {
   /// All threads of the block call this, and a barrier follows.
   FF_DEVICE void furnish(const Tile& tile) const {
     stage_profiles(tile);
-    if (thread_index() == 0) scratch_number() = tile.scratch;
+    if (thread_index() == 0) room() = tile.room;
+    share<kShape.responses() - kShape.drive_count()>([&](int i) { shared()[kShape.drive_count() + i] = {}; });
+    stage_coefficients();
+    share<kShape.profile_planes()>(
+        [&](int i) { copy_async(turns() + i, pass_.turns + tile.first_turn + i, i < tile.turns(kShape.depth)); });
     FF_UNROLL for (int axis = 0; axis < 2; ++axis) own_[kShape.inbox(magnetic(axis))] = {};
     constexpr int channel_packs = kShape.x_profiles() - kShape.channel(0);
     share<channel_packs>([&](int i) { shared()[kShape.channel(0) + i] = {}; });
-    const SumSlots slots(tile, pass_.tables.layout.layers, kShape);
-    share<kShape.records() * sums_per_axis>([&](int i) {
-      const int in_ring = i / sums_per_axis * slots.record_packs() + i % sums_per_axis * slot_group;
-      shared()[kShape.ring() + slot_offset(slots.zero) + in_ring] = {};
-    });
+    const int ring_packs = kShape.records() * records_[1] / pack_bytes;
+    FF_ROLLED for (int i = thread_index(); i < ring_packs; i += kShape.threads) shared()[kShape.ring() + i] = {};
   }
 
   FF_DEVICE const Stretch& span() const { return span_; }
@@ -108,10 +109,10 @@ class Station {
   FF_DEVICE auto profile(Profile which, int z) const {
     if constexpr (kAxis == 0) return x_profiles_[which * kShape.lanes];
     if constexpr (kAxis == 1) return y_profiles_[which * kShape.rows()];
-    if constexpr (kAxis == 2) return z_profiles()[(z - span_.first) * profile_count + which];
+    if constexpr (kAxis == 2) return z_profiles()[(z - span_.first + kShape.depth) * profile_count + which];
   }
 
-  /// Keeps the factors along x and y in registers, once `furnish` has taken effect.
+  /// Keeps the factors along x and y in registers for one turn.
   FF_DEVICE void hold_factors() {
     FF_UNROLL for (int electric = 0; electric < 2; ++electric) {
       over_x_[electric] = profile<0>(electric != 0 ? over_dual : over_cell, 0);
@@ -125,26 +126,45 @@ class Station {
     if constexpr (kAxis == 2) return profile<2>(electric ? over_dual : over_cell, z);
   }
 
-  FF_DEVICE V& sum(int axis, int number, int age) const {
-    return reinterpret_cast<V*>(reinterpret_cast<char*>(sums_[axis]) + records_[age])[number * slot_group];
+  FF_DEVICE V& sum(int axis, int number, int age) const { return in_record(sums_[axis], age)[number * slot_group]; }
+  /// For code that allows for the absorbers along z in a plane that may lie outside them.
+  FF_DEVICE V sum_or_zero(int number, int age, bool in_z_layer) const {
+    return (in_z_layer ? in_record(sums_[2], age) : shared() + kShape.zeros())[number * slot_group];
   }
 
-  FF_DEVICE V drive(Tag tag, int component, int step) const {
-    if ((tag & drive_flag(is_electric(component))) == 0) return {};
-    return load_constant<V>(pass_.drives.at(tag >> tag_flag_bits, component, step)->lanes);
+  template <bool kHeld>
+  FF_DEVICE void add_drive(Tag tag, int component, int age, int step, V& field) const {
+    const bool electric = is_electric(component);
+    const unsigned entry = (tag & ~holds_drives) >> tag_flag_bits;
+    const V* held = in_record(shared() + kShape.ring(), age) + entry +
+                    (!electric && (tag & has_electric_drive) != 0 ? field_drive_packs : 0);
+    const V* sums = kHeld || (tag & holds_drives) != 0 ? held : pass_.drives.at(entry, electric ? 0 : 3, 0);
+    V gain{};
+    if ((tag & drive_flag(electric)) != 0) gain = sums[component % 3 * DriveSums<Real>::block + step];
+    field = field + gain;
+  }
+  /// The tag for all else.
+  FF_DEVICE static Tag without_held_drives(Tag tag) { return (tag & holds_drives) != 0 ? tag & has_drive : tag; }
+
+  FF_DEVICE Coefficients<Real> coefficients(Tag tag) const {
+    return is_common(tag) ? common_coefficients() : pass_.tables.coefficients;
+  }
+  FF_DEVICE static Coefficients<Real> common_coefficients() {
+    return {reinterpret_cast<const Real*>(shared() + kShape.responses()),
+            reinterpret_cast<const PackRecursions*>(shared() + kShape.recursions()),
+            reinterpret_cast<const Real*>(shared() + kShape.circuit_table())};
   }
 
-  /// The first step takes them from one copy of the state, and the last hands them to the other.
-  FF_DEVICE States<V> states(int z, int step) const {
-    const unsigned plane = scratch_number() * kShape.depth + (z & (kShape.depth - 1));
-    V* scratch = pass_.scratch +
-                 std::size_t{plane} * unsigned(kShape.scratch_plane_packs(pass_.tables.layout.most_circuit_rows)) +
-                 thread_index();
-    States<V> states{scratch, scratch, kShape.threads, kShape.threads};
-    if (step == 0) states.from = pass_.from.circuits + std::size_t{first_state(z)} * 3, states.from_stride = 1;
-    if (step == pass_.batch.steps - 1 && owns(z))
-      states.to = pass_.to.circuits + std::size_t{first_state(z)} * 3, states.to_stride = 1;
-    return states;
+  FF_DEVICE V* held_states(int row, int age) const {
+    return in_record(own_ + kShape.ring() + kShape.state_packs(row), age);
+  }
+  /// A row in scratch is read a turn after it was written, so it stays in L2.
+  FF_DEVICE V* states(int row, int z, int age, bool in_z_layer) const {
+    const Room room = this->room();
+    if (!in_z_layer && row < room.circuit_rows) return held_states(row, age);
+    const unsigned plane =
+        (room.scratch + static_cast<unsigned>(z) % kShape.records()) * pass_.tables.layout.most_circuit_rows;
+    return pass_.scratch + std::size_t{plane + row} * unsigned(kShape.state_packs(1)) + thread_index();
   }
 
   /// The next plane takes over the record of the oldest.
@@ -156,6 +176,7 @@ class Station {
 
   // ---- Device memory. What is requested arrives by the next `await_copies`.
 
+  FF_DEVICE Turn turn(int z) const { return {warp_or(turns()[z - span_.first].bits)}; }
   FF_DEVICE V inbox(int component) const { return own_[kShape.inbox(component)]; }
   FF_DEVICE Tag tag_inbox() const { return *tag_inbox_ & pass_.drives.mask(); }
 
@@ -170,22 +191,47 @@ class Station {
       prefetch_for_warp(pass_.from.fields[c] + (strip_place_ + plane * pass_.field_plane), strip_packs_ * pack_bytes);
     }
   }
-  /// What a pack of the newest plane will read with ordinary loads.
-  FF_DEVICE void announce_extras(Tag tag, int z) const {
-    constexpr int sector = 32 / pack_bytes, field_packs = DriveSums<Real>::site_packs / 2;
-    FF_UNROLL for (int field = 0; field < 2; ++field) {
-      if ((tag & drive_flag(field == 0)) == 0) continue;
-      const V* sums = pass_.drives.at(tag >> tag_flag_bits, 3 * field, 0);
-      FF_UNROLL for (int i = 0; i < field_packs; i += 2 * sector) prefetch(sums + i);
+  /// Of the newest plane. A pack in vacuum needs its entry for nothing else, so if there is room for its drives in the
+  /// ring, its tag now says where. Which packs find room changes no result.
+  FF_DEVICE void request_drives(Tag& tag, bool in_z_layer) const {
+    if ((tag & has_drive) == 0) return;
+    const V* sums = pass_.drives.at(tag >> tag_flag_bits, (tag & has_electric_drive) != 0 ? 0 : 3, 0);
+    const int packs = held_drive_packs(tag) - 1;
+    const bool may_hold = (tag & (has_electric_medium | has_magnetic_medium | has_record)) == 0 && !in_z_layer;
+    const int place = may_hold ? take_from(drive_count(), held_drive_packs(tag)) : 0;
+    const bool holds = may_hold && place + held_drive_packs(tag) <= room().drive_packs;
+    V* held = in_record(shared() + kShape.ring(), 0) + place;
+    FF_ROLLED for (int first = 0; first < packs; first += field_drive_packs) {
+      FF_UNROLL for (int i = 0; i < field_drive_packs; ++i) {
+        if (holds && i % DriveSums<Real>::block < kShape.depth) copy_async(held + first + i, sums + first + i, true);
+        if (!holds && i % DriveSums<Real>::block == 0) prefetch(sums + first + i);
+      }
     }
-    if ((tag & has_circuit) == 0) return;
-    const V* states = pass_.from.circuits + std::size_t{first_state(z)} * 3;
-    const int packs = 3 * smaller(pass_.tables.layout.most_circuit_rows, 4);
-    FF_ROLLED for (int i = 0; i < packs; i += 2 * sector) prefetch(states + i);
+    if (holds) tag = holds_drives | place << tag_flag_bits | (tag & has_drive);
   }
-  FF_DEVICE void request_tag(int z) const {
-    copy_async(tag_inbox_, pass_.tags + field_place(z), loads(z));
-    if (pass_.first_states != nullptr) copy_async(&first_state(z), pass_.first_states + field_place(z), loads(z));
+  /// Between the barriers of each turn, for the next.
+  FF_DEVICE void free_drives() const {
+    if (thread_index() == 0) drive_count() = 0;
+  }
+  /// Of the newest plane.
+  FF_DEVICE void request_states(Tag tag, int z, bool in_z_layer) const {
+    const V* from = pass_.from.circuits + std::size_t{newest_first_state()} * 3;
+    const int rows = circuit_rows(tag), held = in_z_layer ? 0 : smaller(rows, room().circuit_rows);
+    FF_ROLLED for (int row = 0; row < held; ++row, from += 3) {
+      V* to = held_states(row, 0);
+      FF_UNROLL for (int axis = 0; axis < 3; ++axis) copy_async(to + axis * kShape.threads, from + axis, true);
+    }
+    FF_ROLLED for (int row = held; row < rows; ++row, from += 3) {
+      const V loaded[] = {from[0], from[1], from[2]};
+      FF_UNROLL for (int axis = 0; axis < 3; ++axis) states(row, z, 0, true)[axis * kShape.threads] = loaded[axis];
+    }
+  }
+  FF_DEVICE void request_tag(int z) const { copy_async(tag_inbox_, pass_.tags + field_place(z), loads(z)); }
+  /// For the turn in which z is the newest plane.
+  FF_DEVICE void request_first_states(int z) const {
+    copy_async(&newest_first_state(), pass_.first_states + field_place(z), loads(z));
+    const int oldest = z - kShape.depth;
+    copy_async(&oldest_first_state(oldest), pass_.first_states + field_place(oldest), owns(oldest));
   }
   /// Of the newest plane.
   FF_DEVICE void request_sums(int axis, int z) const {
@@ -196,14 +242,25 @@ class Station {
     }
   }
 
-  FF_DEVICE void deliver(int component, int z, V value) const { pass_.to.fields[component][field_place(z)] = value; }
+  FF_DEVICE void deliver(int component, int z, V value) const {
+    store_passing(pass_.to.fields[component] + field_place(z), value);
+  }
+  /// Of the oldest plane.
+  FF_DEVICE void deliver_states(Tag tag, int z, bool in_z_layer) const {
+    V* to = pass_.to.circuits + std::size_t{oldest_first_state(z)} * 3;
+    FF_ROLLED for (int row = 0, rows = circuit_rows(tag); row < rows; ++row, to += 3) {
+      const V* from = states(row, z, kShape.depth, in_z_layer);
+      const V loaded[] = {from[0], from[kShape.threads], from[2 * kShape.threads]};
+      FF_UNROLL for (int axis = 0; axis < 3; ++axis) store_passing(to + axis, loaded[axis]);
+    }
+  }
   /// Of the oldest plane.
   FF_DEVICE void deliver_sums(int axis, int z) const {
     V sums[sums_per_axis];
     FF_UNROLL for (int number = 0; number < sums_per_axis; ++number) sums[number] = sum(axis, number, kShape.depth);
     FF_UNROLL for (int number = 0; number < sums_per_axis; ++number) {
       if (holds_mur_factor(number) && at_mur_wall(axis, z)) continue;
-      pass_.to.sums[axis][number][sum_place(axis, z)] = sums[number];
+      store_passing(pass_.to.sums[axis][number] + sum_place(axis, z), sums[number]);
     }
   }
 
@@ -211,16 +268,25 @@ class Station {
   // Bits of `roles_`, above the three that say on which axes the thread has sums. `mur_wall` is one for x, one for y.
   static constexpr unsigned owner = 8, first_row = 16, mur_wall = 32;
 
+  static constexpr Tag holds_drives = spare_tag_bit;
+
   /// In threads, from the last lane of a strip to the first of the next.
   static constexpr int between_strips = kShape.strip_threads() - kShape.strip_lanes() + 1;
 
   FF_DEVICE static V* shared() { return reinterpret_cast<V*>(shared_memory()); }
   FF_DEVICE static Real* z_profiles() { return reinterpret_cast<Real*>(shared() + kShape.z_profiles()); }
 
-  FF_DEVICE static int& scratch_number() { return *reinterpret_cast<int*>(shared() + kShape.scratch_number()); }
-  FF_DEVICE std::uint32_t& first_state(int z) const {
-    return tag_inbox_[(1 + (z & (kShape.first_state_planes() - 1))) * kShape.threads];
+  FF_DEVICE static Turn* turns() { return reinterpret_cast<Turn*>(shared() + kShape.turns()); }
+  FF_DEVICE static Room& room() { return *reinterpret_cast<Room*>(shared() + kShape.room()); }
+  FF_DEVICE int circuit_rows(Tag tag) const {
+    return (tag & has_circuit) != 0 ? coefficients(tag).recursions_of(tag).rows() : 0;
   }
+  FF_DEVICE static int& drive_count() { return *reinterpret_cast<int*>(shared() + kShape.drive_count()); }
+  FF_DEVICE V* in_record(V* place, int age) const {
+    return reinterpret_cast<V*>(reinterpret_cast<char*>(place) + records_[age]);
+  }
+  FF_DEVICE std::uint32_t& newest_first_state() const { return tag_inbox_[kShape.threads]; }
+  FF_DEVICE std::uint32_t& oldest_first_state(int z) const { return tag_inbox_[(2 + (z & 1)) * kShape.threads]; }
 
   /// Shares kCount items among the threads of the block.
   template <int kCount, class Action>
@@ -228,6 +294,17 @@ class Station {
     FF_UNROLL for (int first = 0; first < kCount; first += kShape.threads) {
       if (first + thread_index() < kCount) action(first + thread_index());
     }
+  }
+
+  FF_DEVICE void stage_coefficients() const {
+    const auto stage = [&]<int kAt, int kCount>(const void* table) {
+      if (table != nullptr)
+        share<kCount>([&](int i) { copy_async(shared() + kAt + i, static_cast<const V*>(table) + i, true); });
+    };
+    const auto& [responses, recursions, circuit_table] = pass_.tables.coefficients;
+    stage.template operator()<kShape.responses(), kShape.recursions() - kShape.responses()>(responses);
+    stage.template operator()<kShape.recursions(), common_entries>(recursions);
+    stage.template operator()<kShape.circuit_table(), common_rows * 3 * circuit_columns>(circuit_table);
   }
 
   FF_DEVICE void stage_profiles(const Tile& tile) const {
@@ -245,8 +322,8 @@ class Station {
       copy_async(reinterpret_cast<Real*>(shared() + kShape.y_profiles()) + i, at(1, i / kShape.rows(), y),
                  y < tile.along[1].end);
     });
-    share<profile_count*(kShape.most_planes + 2 * kShape.depth)>([&](int i) {
-      const int z = span_.first + i / profile_count;
+    share<profile_count * kShape.profile_planes()>([&](int i) {
+      const int z = span_.first - kShape.depth + i / profile_count;
       copy_async(z_profiles() + i, at(2, i % profile_count, z), z < span_.end);
     });
   }

@@ -3,6 +3,7 @@
 
 #include "fieldfare/device/intrinsics.hpp"
 #include "fieldfare/fdtd/stepping/gpu/drive_sums.hpp"
+#include "fieldfare/fdtd/stepping/gpu/fused_needs.hpp"
 #include "fieldfare/fdtd/stepping/gpu/sum_slots.hpp"
 
 namespace fieldfare::fdtd {
@@ -20,11 +21,28 @@ struct Stretch {
   FF_HD int in_layers(const Layers& layers) const { return layers.before(end) - layers.before(first); }
 };
 
+/// What a tile keeps in the ring for planes outside the absorbers along z, in place of their sums: the first rows of
+/// each pack's circuits, or else the sums of drives. Other rows wait in scratch, and other drives stay where they are.
+struct Room {
+  int circuit_rows = 0;
+  int drive_packs = 0;
+  int scratch = 0;  ///< Its first plane there.
+};
+
 /// The work of one block in one pass. Along x it counts packs.
 struct Tile {
   Stretch along[3];
-  int scratch = 0;  ///< The number of its room for the states of circuits, if it has any.
+  Room room{};
+  int first_turn = 0;
+
+  FF_HD int turns(int depth) const { return along[2].own_end + depth - along[2].first; }
 };
+
+inline constexpr int field_drive_packs = DriveSums<float>::site_packs / 2;
+/// What the drives of a pack take in the ring. The odd one spreads them over the banks.
+FF_HD constexpr int held_drive_packs(Tag tag) {
+  return (tag & has_drive) == 0 ? 0 : ((tag & has_drive) == has_drive ? 2 : 1) * field_drive_packs + 1;
+}
 
 /// The form of a fused kernel, and where the parts of its shared memory start, in packs.
 struct FusedShape {
@@ -60,26 +78,34 @@ struct FusedShape {
   FF_HD constexpr int y_profiles() const { return x_profiles() + profile_count * lanes; }
   /// [plane][profile], in numbers
   FF_HD constexpr int z_profiles() const { return y_profiles() + profile_count * rows() / width; }
-  FF_HD constexpr int tag_inbox() const { return z_profiles() + (most_planes + 2 * depth) * profile_count / width; }
-  /// [plane][thread], in words: where the states of circuits are, for the planes in flight and the next.
-  FF_HD constexpr int first_states() const { return tag_inbox() + threads / 4; }
-  FF_HD constexpr int first_state_planes() const { return 2 * depth; }
-  FF_HD constexpr int scratch_number() const { return first_states() + first_state_planes() * threads / 4; }
+  FF_HD constexpr int profile_planes() const { return most_planes + 3 * depth; }
+  FF_HD constexpr int turns() const { return z_profiles() + profile_planes() * profile_count / width; }
+  FF_HD constexpr int tag_inbox() const { return turns() + divide_up(profile_planes(), 4); }
+  /// After the tags come three more words a thread: where the states of circuits are, for the next plane, and by
+  /// turns for the one that will be delivered with it.
+  FF_HD constexpr int room() const { return tag_inbox() + threads; }
+  /// The packs that the drives of the newest plane have taken in the ring.
+  FF_HD constexpr int drive_count() const { return room() + 1; }
+  /// They stand in for a slot of sums.
+  FF_HD constexpr int zeros() const { return drive_count() + 1; }
+  // The common part of the coefficients.
+  FF_HD constexpr int responses() const { return zeros() + slot_packs(1); }
+  FF_HD constexpr int recursions() const { return responses() + common_entries * component_count * 2; }
+  FF_HD constexpr int circuit_table() const { return recursions() + common_entries; }
   /// A ring of records, with the sums of each plane in flight.
-  FF_HD constexpr int ring() const { return divide_up(scratch_number() + 1, 8) * 8; }
+  FF_HD constexpr int ring() const { return divide_up(circuit_table() + common_rows * 3 * circuit_columns, 8) * 8; }
   FF_HD constexpr int records() const { return depth + 1; }
 
-  /// Between stages the states of circuits wait in device memory, as [plane][row][axis][thread]. Each is read a turn
-  /// after it was written, so they never leave L2.
-  FF_HD constexpr int scratch_plane_packs(int circuit_rows) const { return 3 * circuit_rows * threads; }
+  /// Of one plane's states in the ring or in scratch, as [row][axis][thread].
+  FF_HD constexpr int state_packs(int circuit_rows) const { return 3 * circuit_rows * threads; }
 };
 
 /// Four steps of a tile of 32 by 32 nodes fill the registers in single precision; in double, it is 32 by 16.
 template <class Real>
 inline constexpr FusedShape deep_shape{Pack<Real>::width, 4, 32 / Pack<Real>::width, 256,
-                                       sizeof(Real) == 4 ? 132 : 264};
+                                       sizeof(Real) == 4 ? 156 : 288};
 template <class Real>
-inline constexpr FusedShape shallow_shape{Pack<Real>::width, 2, 32 / Pack<Real>::width, 192, 66};
+inline constexpr FusedShape shallow_shape{Pack<Real>::width, 2, 32 / Pack<Real>::width, 192, 90};
 
 /// Each thread in an absorber has a slot in shared memory for that axis's sums. One more slot stays zero, for threads
 /// that run an absorber's code only because their warp does.
@@ -91,6 +117,7 @@ struct SumSlots {
     const int rows = tile.along[1].size();
     first[2] = 0;
     first[1] = tile.along[2].in_layers(layers[2]) > 0 ? shape.threads_of(rows) : 0;
+    first[1] = larger(first[1], (shape.state_packs(tile.room.circuit_rows) + tile.room.drive_packs) / sums_per_axis);
     first[0] = first[1] + shape.threads_of(tile.along[1].in_layers(layers[1]));
     zero = first[0] + tile.along[0].in_layers(layers[0]) * rows;
   }
@@ -127,6 +154,7 @@ struct FusedArguments {
   Batch<Real> batch;  ///< No longer than the pass is deep.
   DriveSums<Real> drives;
   const Tile* tiles;
+  const Turn* turns;
   const Tag* tags;                    ///< Of every pack, laid out like a field.
   const std::uint32_t* first_states;  ///< Likewise, or null.
   Pack<Real>* scratch;

@@ -27,12 +27,11 @@ class GpuSchedules {
   }
 
   Made make_resident() const {
-    const auto plan = plan_bricks(rows_, launch_.limits);
+    const auto plan = plan_bricks(strips_, launch_.limits);
     if (!plan) return nullptr;
     const double extra_bytes = 1.0 * pack_bytes * (plan->letters + plan->overflow_packs);
-    if (stepper_bytes<Real>(rows_) + extra_bytes > static_cast<double>(memory_)) return nullptr;
-    return has_mur() ? make<ResidentSchedule<Real, ResidentRun<Real, true>, Launcher>>(rows_, *plan)
-                     : make<ResidentSchedule<Real, ResidentRun<Real, false>, Launcher>>(rows_, *plan);
+    if (stepper_bytes<Real>(strips_) + extra_bytes > static_cast<double>(memory_)) return nullptr;
+    return rows_.has_circuits() ? make_run<true>(*plan) : make_run<false>(*plan);
   }
 
   /// The deep pass needs the shared memory of a data-centre card, and absorbers of the usual thickness.
@@ -64,6 +63,12 @@ class GpuSchedules {
   template <class Kind, class... Plan>
   Made make(const Layout& layout, const Plan&... plan) const {
     return std::make_unique<Kind>(stream_, scheme_, layout, plan..., launch_);
+  }
+
+  template <bool kCircuits>
+  Made make_run(const ResidentPlan& plan) const {
+    return has_mur() ? make<ResidentSchedule<Real, ResidentRun<Real, true, kCircuits>, Launcher>>(strips_, plan)
+                     : make<ResidentSchedule<Real, ResidentRun<Real, false, kCircuits>, Launcher>>(strips_, plan);
   }
 
   template <FusedShape kShape>

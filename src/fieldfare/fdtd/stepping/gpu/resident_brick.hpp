@@ -21,13 +21,16 @@ struct Brick {
   int links[3][2];  ///< [axis][lower, upper]: where in the mail the letters across that face start.
   int sums[3];      ///< In shared memory or, if they do not fit there, in the overflow, which stays in L2.
   bool overflows[3];
+  int spare;      ///< Where the shared memory starts that it leaves free, for the states of circuits.
   bool circuits;  ///< Then each pack keeps where its states are beside its tag.
 
   FF_HD int plane_packs() const { return size[0] * size[1]; }
   FF_HD int packs() const { return plane_packs() * size[2]; }
 
   FF_HD int field_at(bool electric) const { return triple * (electric ? 1 : 1 + packs()); }
-  FF_HD int tags_at() const { return triple * (1 + 2 * packs()); }
+  FF_HD int tags_at() const { return triple * (1 + 2 * packs()) + 1; }
+  /// Of the count of packs of shared memory that are taken.
+  FF_HD int counter_at() const { return tags_at() - 1; }
   /// Along y and z the profiles are single numbers, `width` to a pack.
   FF_HD int profiles_at(int axis, int width) const {
     const int scalar_places = (axis > 1 ? size[1] : 0) + (axis > 2 ? size[2] : 0);

@@ -9,8 +9,8 @@
 // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
 namespace fieldfare::fdtd {
 
-/// One thread's part of a batch.
-template <class Real, bool kMur>
+/// One thread's part of a batch. kMur and kCircuits say whether the grid has any, since each costs registers.
+template <class Real, bool kMur, bool kCircuits>
 class Resident {
   using V = Pack<Real>;
 
@@ -19,8 +19,9 @@ class Resident {
     seat_.furnish(brick);
   }
 
-  FF_DEVICE void run() const {
-    seat_.for_each_plane([&](int plane) { move_in(plane); });
+  FF_DEVICE void run(const Brick& brick) const {
+    if (kCircuits) sync_block();
+    seat_.for_each_plane([&](int plane) { move_in(brick, plane); });
     sync_block();
     FF_ROLLED for (int step = 0; step < run_.batch.steps; ++step) {
       seat_.for_each_plane([&](int plane) { update<false>(plane, step); });
@@ -28,8 +29,7 @@ class Resident {
       seat_.for_each_plane([&](int plane) { update<true>(plane, step); });
       sync_block();
     }
-    seat_.for_each_plane(
-        [&](int plane) { for_each_home(plane, false, [](const V& held, Real* home) { store(home, held); }); });
+    seat_.for_each_plane([&](int plane) { move<false>(brick, plane); });
   }
 
  private:
@@ -49,12 +49,11 @@ class Resident {
       return (flag & kFlags) != 0 && (flag == has_electric_medium || (tag & flag) != 0);
     }
     FF_DEVICE bool records() const { return true; }
-    FF_DEVICE States<V> states() const {
-      return states_in_place<V>(run.tables.layout, run.state, seat.first_state(plane));
-    }
+    static constexpr int state_stride = 1;
+    FF_DEVICE V* states(int row) const { return seat.states(plane) + 3 * row; }
     template <int kComponent>
-    FF_DEVICE V drive() const {
-      return load_constant<V>(run.drives.from(step).at(tag >> tag_flag_bits, kComponent, 0)->lanes);
+    FF_DEVICE void add_drive(V& field) const {
+      field = field + load_constant<V>(run.drives.from(step).at(tag >> tag_flag_bits, kComponent, 0)->lanes);
     }
     template <int kAxis>
     FF_DEVICE auto profile(Profile which) const {
@@ -86,33 +85,53 @@ class Resident {
     }
   };
 
-  /// Calls action(held, home) for each pack that the thread keeps on the chip, with its place in device memory.
-  template <class Action>
-  FF_DEVICE void for_each_home(int plane, bool with_mur_factors, Action action) const {
-    const Layout& layout = run_.tables.layout;
-    const auto [pack, y, z] = seat_.place(plane);
-    Real* fields = run_.state + layout.field_at(pack * V::width, y, z);
-    FF_UNROLL for (int c = 0; c < component_count; ++c) {
-      action(seat_.field(is_electric(c), plane)[c % 3], fields + c * layout.fields.component);
-    }
-    FF_UNROLL for (int axis = 0; axis < 3; ++axis) {
-      if (!seat_.has_sums(axis, plane)) continue;
-      const Index in_layers = layout.in_layers(axis, pack, y, z);
-      FF_ROLLED for (int number = 0; number < sums_per_axis; ++number) {
-        const bool factor = kMur && holds_mur_factor(number) && seat_.at_mur_wall(axis, plane);
-        if (factor && !with_mur_factors) continue;
-        Real* array = factor ? const_cast<Real*>(run_.tables.mur_factors[axis]) : run_.state + layout.sums_origin[axis];
-        action(seat_.slot(axis, plane)[number * slot_group],
-               array + (factor ? number % 2 : number) * layout.sums_stride[axis] + in_layers);
-      }
+  /// Copies kCount packs onto the chip or off it, with all loads first. `home(i)` is null for one that stays.
+  template <bool kIn, int kCount, class Held, class Home>
+  FF_DEVICE static void copy(Held held, Home home) {
+    V packs[kCount];
+    FF_UNROLL for (int i = 0; i < kCount; ++i) packs[i] = *(kIn ? home(i) : held(i));
+    FF_UNROLL for (int i = 0; i < kCount; ++i) {
+      if (kIn) *held(i) = packs[i];
+      if (!kIn && home(i) != nullptr) store_whole(home(i), packs[i]);
     }
   }
 
-  FF_DEVICE void move_in(int plane) const {
-    for_each_home(plane, true, [](V& held, const Real* home) { held = load<V>(home); });
-    const auto [pack, y, z] = seat_.place(plane);
+  FF_DEVICE int circuit_rows(Tag tag) const {
+    return kCircuits && (tag & has_circuit) != 0 ? run_.tables.coefficients.recursions_of(tag).rows() : 0;
+  }
+
+  /// All that the thread keeps of one plane, between device memory and the chip.
+  template <bool kIn>
+  FF_DEVICE void move(const Brick& brick, int plane) const {
+    const Layout& layout = run_.tables.layout;
+    const Int3 place = seat_.place(brick, plane);
+    const auto in_state = [&](Index offset) { return reinterpret_cast<V*>(run_.state + offset); };
+    const Index fields = layout.field_at(place[0] * V::width, place[1], place[2]);
+    copy<kIn, component_count>([&](int c) { return seat_.field(is_electric(c), plane) + c % 3; },
+                               [&](int c) { return in_state(fields + c * layout.fields.component); });
+    FF_UNROLL for (int axis = 0; axis < 3; ++axis) {
+      if (!seat_.has_sums(axis, plane)) continue;
+      const Index in_layers = layout.in_layers(axis, place[0], place[1], place[2]), stride = layout.sums_stride[axis];
+      const auto home = [&](int number) -> V* {
+        if (!kMur || !holds_mur_factor(number) || !seat_.at_mur_wall(axis, plane))
+          return in_state(layout.sums_origin[axis] + number * stride + in_layers);
+        const Real* factors = run_.tables.mur_factors[axis] + number % 2 * stride + in_layers;
+        return kIn ? reinterpret_cast<V*>(const_cast<Real*>(factors)) : nullptr;
+      };
+      copy<kIn, sums_per_axis>([&](int number) { return seat_.slot(axis, plane) + number * slot_group; }, home);
+    }
+    const int rows = circuit_rows(seat_.tag(plane));
+    FF_ROLLED for (int row = 0; row < rows && seat_.holds_states(plane); ++row) {
+      copy<kIn, 3>([&](int axis) { return seat_.states(plane) + 3 * row + axis; },
+                   [&](int axis) { return seat_.home_of_states(brick, plane) + 3 * row + axis; });
+    }
+  }
+
+  FF_DEVICE void move_in(const Brick& brick, int plane) const {
+    const auto [pack, y, z] = seat_.place(brick, plane);
     seat_.tag(plane) = run_.tables.tag(pack, y, z) & run_.drives.mask();
-    if (run_.tables.layout.has_circuits()) seat_.first_state(plane) = run_.tables.first_state(pack, y, z);
+    if (const int rows = circuit_rows(seat_.tag(plane)); rows > 0) seat_.place_states(brick, plane, rows);
+    move<true>(brick, plane);
     const V* field = seat_.field(true, plane);
     send_faces<true>(plane, run_.first_stamp, {field[0], field[1], field[2]});
   }
@@ -187,8 +206,9 @@ class Resident {
     if ((tag & relevant) == 0) {
       advance_field<kElectric>(run_.tables, run_.batch, Cell<false, 0>{run_, seat_, plane}, field, differences);
     } else {
-      advance_field<kElectric>(run_.tables, run_.batch, Cell < false,
-                               relevant | has_circuit > {run_, seat_, plane, tag, step}, field, differences);
+      constexpr Tag flags = relevant | (kCircuits ? has_circuit : 0);
+      advance_field<kElectric>(run_.tables, run_.batch, Cell<false, flags>{run_, seat_, plane, tag, step}, field,
+                               differences);
     }
     send_faces<kElectric>(plane, run_.first_stamp + step + (kElectric ? 1 : 0), field);
     FF_UNROLL for (int axis = 0; axis < 3; ++axis) own[axis] = field[axis];
@@ -198,14 +218,17 @@ class Resident {
   Seat<Real> seat_;
 };
 
-template <class Real, bool kMur>
+template <class Real, bool kMur, bool kCircuits>
 struct ResidentRun {
   static constexpr int threads = resident_threads;
   static constexpr int blocks_per_multiprocessor = 1;
 
   ResidentArguments<Real> arguments;
 
-  FF_DEVICE void operator()() const { Resident<Real, kMur>(arguments, arguments.bricks[block_index()]).run(); }
+  FF_DEVICE void operator()() const {
+    const Brick& brick = arguments.bricks[block_index()];
+    Resident<Real, kMur, kCircuits>(arguments, brick).run(brick);
+  }
 };
 
 }  // namespace fieldfare::fdtd

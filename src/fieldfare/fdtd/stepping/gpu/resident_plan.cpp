@@ -97,8 +97,9 @@ std::optional<ResidentPlan> plan_bricks(const Layout& layout, const GpuLimits& l
   for (int i = 0; i < strides[2] * (*counts)[2]; ++i) {
     const Int3 position{i % strides[1], i / strides[1] % (*counts)[1], i / strides[2]};
     Brick& brick = plan.bricks.emplace_back(make_brick(layout, *counts, position));
-    plan.shared_bytes =
-        std::max(plan.shared_bytes, pack_bytes * place_sums(brick, layout, capacity, plan.overflow_packs));
+    brick.spare = place_sums(brick, layout, capacity, plan.overflow_packs);
+    const Index states = Index{3} * layout.most_circuit_rows * brick.packs();
+    plan.shared_bytes = std::max<int>(plan.shared_bytes, pack_bytes * std::min<Index>(brick.spare + states, capacity));
     for (int axis = 0; axis < 3; ++axis) {
       brick.links[axis][0] = brick.links[axis][1] = Brick::no_link;
       if (position[axis] > 0) link(plan.bricks[i - strides[axis]], brick, axis, plan.letters);

@@ -28,7 +28,7 @@ class ResidentSchedule : public SummingSchedule<Real> {
   void run(const Batch<Real>& batch, const DriveSums<Real>& drives) override {
     launch_(this->stream_, shape_,
             Run{{this->lattice_.tables(), batch, drives, bricks_.data(), this->state_.data(), overflow_.data(),
-                 mail_.data(), stamp_}});
+                 mail_.data(), shape_.shared_bytes / pack_bytes, stamp_}});
     stamp_ += batch.steps + 1;
   }
 

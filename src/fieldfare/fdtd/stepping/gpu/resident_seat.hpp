@@ -19,6 +19,7 @@ struct ResidentArguments {
   Real* state;
   Pack<Real>* overflow;
   Letter* mail;
+  int shared_packs;
   std::uint32_t first_stamp;  ///< A launch uses one more stamp than it has steps.
 };
 
@@ -40,8 +41,6 @@ class Seat {
     end_plane_ = kept(first_plane_ + plane_step_ * (group < groups ? high - low : 0));
     last_plane_ = kept(brick.size[2] - 1);
     first_z_ = brick.first[2];
-    pack_ = brick.first[0] + place[0];
-    y_ = brick.first[1] + place[1];
 
     row_stride_ = kept(Brick::triple * brick.size[0]);
     plane_packs_ = kept(brick.plane_packs());
@@ -63,6 +62,7 @@ class Seat {
   /// All threads of the block call this, and a barrier follows.
   FF_DEVICE void furnish(const Brick& brick) const {
     if (thread_index() < Brick::triple) shared()[thread_index()] = {};
+    if (thread_index() == 0) taken(brick) = brick.spare;
     FF_UNROLL for (int axis = 0; axis < 3; ++axis) {
       const int lanes = axis == 0 ? V::width : 1, stride = axis == 0 ? Brick::x_profile_stride : profile_count;
       Real* staged = reinterpret_cast<Real*>(shared() + brick.profiles_at(axis, V::width));
@@ -79,13 +79,32 @@ class Seat {
     FF_ROLLED for (int plane = first_plane_; plane != end_plane_; plane += plane_step_) action(plane);
   }
 
-  /// In the grid.
-  FF_DEVICE Int3 place(int plane) const { return {pack_, y_, first_z_ + plane}; }
+  /// In the grid. It is worked out afresh, so that it takes no registers from the steps.
+  FF_DEVICE static Int3 place(const Brick& brick, int plane) {
+    const int in_plane = thread_index() % brick.plane_packs();
+    return {brick.first[0] + in_plane % brick.size[0], brick.first[1] + in_plane / brick.size[0],
+            brick.first[2] + plane};
+  }
   FF_DEVICE V* field(bool electric, int plane) const {
     return fields_[electric] + plane * plane_packs_ * Brick::triple;
   }
   FF_DEVICE Tag& tag(int plane) const { return tags_[plane * plane_packs_]; }
-  FF_DEVICE std::uint32_t& first_state(int plane) const { return tag(last_plane_ + 1 + plane); }
+
+  /// Gives the states of a pack's circuits a place in shared memory, while there is any. Which packs get one changes
+  /// no result.
+  FF_DEVICE void place_states(const Brick& brick, int plane, int rows) const {
+    const int place = take_from(taken(brick), 3 * rows);
+    state_place(plane) = place + 3 * rows <= run_.shared_packs ? on_chip | place : first_state(brick, plane);
+  }
+  FF_DEVICE bool holds_states(int plane) const { return (state_place(plane) & on_chip) != 0; }
+  FF_DEVICE V* states(int plane) const {
+    const std::uint32_t place = state_place(plane);
+    return (place & on_chip) != 0 ? shared() + (place ^ on_chip)
+                                  : states_in_place<V>(run_.tables.layout, run_.state, place);
+  }
+  FF_DEVICE V* home_of_states(const Brick& brick, int plane) const {
+    return states_in_place<V>(run_.tables.layout, run_.state, first_state(brick, plane));
+  }
 
   template <int kAxis>
   FF_DEVICE auto profile(Profile which, int plane) const {
@@ -125,6 +144,14 @@ class Seat {
   static constexpr unsigned mur_wall = 4;  ///< Two: x and y.
   static constexpr unsigned face = 16;     ///< Four: both sides of x and y.
 
+  static constexpr std::uint32_t on_chip = 1U << 31;
+
+  FF_DEVICE static int& taken(const Brick& brick) { return *reinterpret_cast<int*>(shared() + brick.counter_at()); }
+  FF_DEVICE std::uint32_t& state_place(int plane) const { return tag(last_plane_ + 1 + plane); }
+  FF_DEVICE std::uint32_t first_state(const Brick& brick, int plane) const {
+    const auto [pack, y, z] = place(brick, plane);
+    return run_.tables.first_state(pack, y, z);
+  }
   FF_DEVICE static V* shared() { return reinterpret_cast<V*>(shared_memory()); }
   FF_DEVICE static int kept(int value) { return static_cast<int>(held_in_register(static_cast<unsigned>(value))); }
   FF_DEVICE const Layers& z_layers() const { return run_.tables.layout.layers[2]; }
@@ -153,7 +180,7 @@ class Seat {
   }
 
   const ResidentArguments<Real>& run_;
-  int pack_, y_, first_z_;
+  int first_z_;
   int first_plane_, end_plane_, plane_step_, last_plane_;
   int row_stride_, plane_packs_;
   unsigned roles_ = 0;

@@ -19,7 +19,7 @@ class SummingSchedule : public Schedule<Real> {
     const Sums sums{sums_.data(), block_packs_};
     for (int first = 0; first < batch.steps; first += steps_) {
       const Batch<Real> part = batch.part(first, std::min(steps_, batch.steps - first));
-      for_each(this->stream_, driven_.size() * divide_up<Index>(part.steps, Sums::block) * Sums::block,
+      for_each(this->stream_, driven_.size() * divide_up<Index>(part.steps, Sums::block),
                SumDrives<Real>{this->lattice_.tables(), part, driven_.view(), sums});
       run(part, sums);
     }
@@ -29,15 +29,16 @@ class SummingSchedule : public Schedule<Real> {
   SummingSchedule(Stream& stream, const Scheme& scheme, const Layout& layout) : Schedule<Real>(stream, scheme, layout) {
     const Packing& packing = this->lattice_.packing();
     std::vector<DrivenComponent> driven;
-    for (unsigned entry = 1; entry < packing.sites.size(); ++entry) {
+    for (unsigned entry = 0; entry < packing.sites.size(); ++entry) {
       const int* first = packing.sites[entry].first_drive;
       for (int component = 0; component < component_count; ++component) {
-        if (first[component] < first[component + 1]) driven.push_back({entry, component});
+        if (first[component] < first[component + 1])
+          driven.push_back({entry, component, first[component], first[component + 1]});
       }
     }
     driven_ = Buffer(stream, driven);
     block_packs_ = std::ssize(packing.sites) * Sums::site_packs;
-    constexpr Index budget = (32 << 20) / pack_bytes;  // So that they are still in L2 when they are read.
+    constexpr Index budget = (128 << 20) / pack_bytes;
     const Index blocks = std::clamp<Index>(budget / block_packs_, 1, packing.batch_steps / Sums::block);
     steps_ = static_cast<int>(blocks * Sums::block);
     sums_ = Buffer<Pack<Real>>(stream, driven.empty() ? 0 : blocks * block_packs_);
