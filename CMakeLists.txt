@@ -3,6 +3,7 @@ project(fieldfare VERSION 0.1.0 LANGUAGES CXX)
 
 option(FIELDFARE_CUDA "Build the GPU code if nvcc is found" ON)
 option(FIELDFARE_TESTS "Build the tests" ON)
+option(FIELDFARE_UNITY "Compile each folder as one unit: faster in all, slower after one edit" ON)
 option(FIELDFARE_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -19,6 +20,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-
                     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${FIELDFARE_WERROR}>>:-Werror>")
 
 include(cmake/cuda.cmake)
+include(cmake/unity.cmake)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
@@ -48,10 +50,12 @@ if(CMAKE_CUDA_COMPILER)
   target_sources(fieldfare PRIVATE ${cuda_sources})
   target_compile_definitions(fieldfare PUBLIC FF_WITH_CUDA)
 endif()
+unite_by_folder(fieldfare)
 
 add_executable(fieldfare-cli ${cli_sources})
 set_target_properties(fieldfare-cli PROPERTIES OUTPUT_NAME fieldfare)
 target_link_libraries(fieldfare-cli PRIVATE fieldfare)
+unite_by_folder(fieldfare-cli)
 
 add_subdirectory(bench)
 if(FIELDFARE_TESTS)

@@ -3,6 +3,7 @@ file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(fieldfare-bench ${bench_sources})
 target_include_directories(fieldfare-bench PRIVATE . ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(fieldfare-bench PRIVATE fieldfare nlohmann_json::nlohmann_json)
+unite_by_folder(fieldfare-bench)
 
 if(FIELDFARE_TESTS)
   enable_testing()

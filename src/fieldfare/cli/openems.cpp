@@ -17,7 +17,7 @@
 namespace fieldfare::cli {
 namespace {
 
-enum OpenemsStatus { done = 0, only_set_up = 1, unreadable = 255 };
+enum OpenemsStatus { succeeded = 0, only_set_up = 1, unreadable = 255 };
 
 constexpr std::string_view usage = R"(Usage: openEMS FILE.xml [options]    or    fieldfare openems FILE.xml [options]
 Runs an openEMS model, and writes its probes and dumps to the working directory.
@@ -145,7 +145,7 @@ int openems_main(int count, const char* const* arguments) {
   const run::OpenemsRequest request = asks_help ? run::OpenemsRequest{} : parse(words);
   if (request.run.model_file.empty()) {
     fmt::print("{}", usage);
-    return asks_help ? done : unreadable;
+    return asks_help ? succeeded : unreadable;
   }
   std::fflush(stdout);
   try {
@@ -154,7 +154,7 @@ int openems_main(int count, const char* const* arguments) {
     fmt::print(stderr, "error: {}\n", error.what());
     return unreadable;
   }
-  return request.simulate ? done : only_set_up;
+  return request.simulate ? succeeded : only_set_up;
 }
 
 }  // namespace fieldfare::cli

@@ -37,7 +37,7 @@ T held_in_register(T value) {
   return value;
 }
 
-/// Fields that pass through L2 are marked to leave it first. They would otherwise push out the tables, and the code
+/// Stores a field so that it is the first to leave L2. Fields would otherwise push out the tables, and the code
 /// of rare turns, which then comes from device memory a few instructions at a time.
 template <class Real>
 void store_passing(Pack<Real>* to, Pack<Real> value) {

@@ -69,11 +69,13 @@ void explain_timestep(const Model& model, const Filling& filling, int threads, F
   std::string cause = model.grid.lines[axis].empty() ? "" : ", between lines that the model gives";
   if (!items.empty()) cause += fmt::format(", because of {}", fmt::join(items, " and "));
   if (cause.empty()) cause = ", as the wavelength, the size of the domain or the grid's settings ask";
-  result.timestep_limit = fmt::format("It is limited by the cell at {}, which is {} wide along {}{}.",
-                                      describe_point(model, cell.from), describe_length(model, widths[axis]), axis_names[axis], cause);
+  result.timestep_limit =
+      fmt::format("It is limited by the cell at {}, which is {} wide along {}{}.", describe_point(model, cell.from),
+                  describe_length(model, widths[axis]), axis_names[axis], cause);
   if (fastest.spectrum > 1.2 * in_vacuum) {
-    result.timestep_limit += fmt::format(" A wire, a metal edge or a material there leaves it {:.0f}% of its step in vacuum.",
-                                         100 * std::sqrt(in_vacuum / fastest.spectrum));
+    result.timestep_limit +=
+        fmt::format(" A wire, a metal edge or a material there leaves it {:.0f}% of its step in vacuum.",
+                    100 * std::sqrt(in_vacuum / fastest.spectrum));
   }
 }
 

@@ -10,8 +10,8 @@ namespace fieldfare {
 namespace {
 
 constexpr Index fewest_free_samples = 24;
-constexpr Index slice_samples = 90;  ///< That the free part of a record is decimated to, at least.
-constexpr Index most_fitted = 64;    ///< Of the samples of a slice.
+constexpr Index decimated_samples = 90;  ///< That the free part of a record is decimated to, at least.
+constexpr Index most_fitted = 64;        ///< Of the samples of a slice.
 constexpr double most_slices = 24;
 
 /// A slice of a record, and the exponentials that carry it on.
@@ -122,7 +122,8 @@ bool SignalRecord::can_extrapolate(Index count) const { return count - first_fre
 Matrix SignalRecord::extrapolated_spectra(std::span<const double> frequencies, Index count) const {
   const double band_cycles = std::max((band_.to - band_.from) * interval_, 1e-9);
   const Index free = count - first_free_;
-  const Index decimation = std::max<Index>(std::min(free / slice_samples, Index(most_slices / (2 * band_cycles))), 1);
+  const Index decimation =
+      std::max<Index>(std::min(free / decimated_samples, Index(most_slices / (2 * band_cycles))), 1);
   const SliceFilter filter(decimation);
   const Index columns = (count - 1) / decimation + 1;
   const Index first = count - 1 - filter.reach() - (columns - 1) * decimation;

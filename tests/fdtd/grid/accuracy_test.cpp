@@ -4,11 +4,12 @@
 #include "fdtd/grid/cross_section.hpp"
 #include "fdtd/studies/models.hpp"
 #include "fieldfare/fdtd/forecast.hpp"
+#include "support/rig.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
-constexpr double mm = 1e-3;
+using rig::mm;
 
 /// Of the complete elliptic integrals of the first kind: K(k') / K(k).
 double elliptic_ratio(double k) { return std::comp_ellint_1(std::sqrt(1 - k * k)) / std::comp_ellint_1(k); }
@@ -159,13 +160,15 @@ TEST_CASE("a microstrip between lumped ports shows its impedance, and two length
     model.study.frequencies = {frequency};
     model.domain.walls[1][0].kind = WallKind::pmc;
     model.domain.walls[2][0].kind = WallKind::pec;
-    model.shapes = {{"", "laminate", Box{{-mm, 0, 0}, {length + mm, 5 * mm, height}}}, {"", "pec", Box{{0, -height, height}, {length, height, height}}}};
+    model.shapes = {{"", "laminate", Box{{-mm, 0, 0}, {length + mm, 5 * mm, height}}},
+                    {"", "pec", Box{{0, -height, height}, {length, height, height}}}};
     for (const double x : {0.0, length}) model.ports.push_back({"", {{x, 0, 0}, {x, height, height}}, {}, 100, x == 0});
     const SParameters network = *testing::solve(model).s_parameters;
     const Complex back = network.values[network.index(0, 0, 0)];
     const Complex through = network.values[network.index(0, 1, 0)];
     const Complex ratio = (std::pow(1.0 + back, 2) - through * through) / (std::pow(1.0 - back, 2) - through * through);
-    return Vec2{50 * std::sqrt(ratio).real(), std::acos((1.0 - back * back + through * through) / (2.0 * through)).real()};
+    return Vec2{50 * std::sqrt(ratio).real(),
+                std::acos((1.0 - back * back + through * through) / (2.0 * through)).real()};
   };
   const Vec2 shorter = measure(8 * mm);
   const Vec2 longer = measure(16 * mm);
@@ -178,7 +181,8 @@ Model antenna(const std::vector<std::vector<Vec3>>& wires, double radius, const 
   Model model;
   model.study = {.frequencies = testing::evenly(240e6, 360e6, 24), .tolerance = 3e-3};
   for (const std::vector<Vec3>& points : wires) {
-    model.shapes.push_back({"", "pec", points.size() == 2 ? Geometry{Cylinder{points[0], points[1], radius}} : Wire{points, radius}});
+    model.shapes.push_back(
+        {"", "pec", points.size() == 2 ? Geometry{Cylinder{points[0], points[1], radius}} : Wire{points, radius}});
   }
   model.ports = {{"feed", gap}};
   return model;
@@ -188,7 +192,8 @@ Model antenna(const std::vector<std::vector<Vec3>>& wires, double radius, const 
 Model dipole(double radius, const Vec3& way) {
   const double arm = 0.24 / std::hypot(way[0], way[1], way[2]);
   const auto on_side = [&](double side) {
-    return std::vector<Vec3>{{0, 0, side * 0.01}, {side * arm * way[0], side * arm * way[1], side * (0.01 + arm * way[2])}};
+    return std::vector<Vec3>{{0, 0, side * 0.01},
+                             {side * arm * way[0], side * arm * way[1], side * (0.01 + arm * way[2])}};
   };
   return antenna({on_side(-1), on_side(1)}, radius, {{0, 0, -0.01}, {0, 0, 0.01}});
 }
@@ -211,16 +216,20 @@ void check_resonance(const Results& results, double megahertz, double resistance
 // 41 segments, or 21 at the largest radius, as in "GW 1 41 0 0 -.25 0 0 .25 .001" and "EX 0 1 21 0 1 0". Other antennas
 // had one segment for the gap and the rest about 20 mm long.
 TEST_CASE("a half-wave dipole has the resonance and directivity of NEC-2", "[antenna]") {
-  const auto [radius, megahertz, resistance, dbi] = GENERATE(std::array{1e-5, 292.49, 72.2, 2.12}, std::array{1e-3, 284.52, 71.9, 2.14}, std::array{1e-2, 272.62, 73.9, 2.18});
+  const auto [radius, megahertz, resistance, dbi] = GENERATE(
+      std::array{1e-5, 292.49, 72.2, 2.12}, std::array{1e-3, 284.52, 71.9, 2.14}, std::array{1e-2, 272.62, 73.9, 2.18});
   CAPTURE(radius);
   Model model = dipole(radius, {0, 0, 1});
   model.far_fields = {{.name = "pattern", .frequencies = {285e6}}};
   const Results results = testing::solve(model);
   check_resonance(results, megahertz, resistance);
-  if (std::getenv("SHOW")) std::printf("D%+.2f ", 100 * results.far_fields.at(0).patterns.at(0).directivity / std::pow(10, dbi / 10) - 100);
+  if (std::getenv("SHOW"))
+    std::printf("D%+.2f ", 100 * results.far_fields.at(0).patterns.at(0).directivity / std::pow(10, dbi / 10) - 100);
   CHECK_THAT(results.far_fields.at(0).patterns.at(0).directivity, WithinRel(std::pow(10, dbi / 10), 0.015));
   const Forecast expected = forecast(model, {Device::cpu(1)});
-  if (std::getenv("SHOW")) std::printf("[%ld %ld; %ld %ld] ", expected.peak_bytes, results.run.peak_bytes, expected.steps, results.grid->steps);
+  if (std::getenv("SHOW"))
+    std::printf("[%ld %ld; %ld %ld] ", expected.peak_bytes, results.run.peak_bytes, expected.steps,
+                results.grid->steps);
   CHECK(expected.timestep == results.grid->timestep);
   CHECK_THAT(static_cast<double>(expected.peak_bytes), WithinRel(static_cast<double>(results.run.peak_bytes), 0.2));
 }
@@ -235,8 +244,10 @@ TEST_CASE("slanted dipoles, a monopole and a loop resonate where NEC-2 says", "[
 
   std::vector<Vec3> circle;
   const double first = std::asin(0.01 / 0.17);
-  for (const double angle : testing::evenly(first, 2 * pi - first, 36)) circle.push_back({0.17 * std::cos(angle), 0, 0.17 * std::sin(angle)});
-  check_resonance(testing::solve(antenna({circle}, 1e-3, {{circle[0][0], 0, -0.01}, {circle[0][0], 0, 0.01}})), 298.49, 136.2);
+  for (const double angle : testing::evenly(first, 2 * pi - first, 36))
+    circle.push_back({0.17 * std::cos(angle), 0, 0.17 * std::sin(angle)});
+  check_resonance(testing::solve(antenna({circle}, 1e-3, {{circle[0][0], 0, -0.01}, {circle[0][0], 0, 0.01}})), 298.49,
+                  136.2);
 }
 
 TEST_CASE("a dielectric resonator between the plates of a metal box has the frequency of Hakki and Coleman") {
@@ -250,7 +261,8 @@ TEST_CASE("a dielectric resonator between the plates of a metal box has the freq
     const double squared = std::pow(2 * pi * frequency / speed_of_light, 2);
     const double u = radius * std::sqrt(permittivity * squared - std::pow(pi / height, 2));
     const double w = radius * std::sqrt(std::pow(pi / height, 2) - squared);
-    const double mismatch = u * std::cyl_bessel_j(0, u) / std::cyl_bessel_j(1, u) + w * std::cyl_bessel_k(0, w) / std::cyl_bessel_k(1, w);
+    const double mismatch =
+        u * std::cyl_bessel_j(0, u) / std::cyl_bessel_j(1, u) + w * std::cyl_bessel_k(0, w) / std::cyl_bessel_k(1, w);
     range[mismatch > 0 ? 0 : 1] = frequency;
   }
   Model model = line_in({{0, 0, 0}, {15 * mm, 15 * mm, height / 2}}, permittivity);

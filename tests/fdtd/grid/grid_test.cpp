@@ -8,11 +8,12 @@
 #include "fieldfare/fdtd/grid/grading.hpp"
 #include "fieldfare/model/constitutive.hpp"
 #include "support/messages.hpp"
+#include "support/rig.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
-constexpr double mm = 1e-3;
+using rig::mm;
 using Lines = std::vector<double>;
 
 Box box_in_mm(Vec3 from, Vec3 to) {
@@ -157,7 +158,8 @@ TEST_CASE("a port smaller than a cell gets a cell of its own, or is refused by n
   model.ports[0].box = box_in_mm({-6, 0, 0}, {-6, 0, 0.02});
   CHECK(has_line(forecast(model, {}).resolved.grid.lines[2], 0.02 * mm));
   model.grid.lines = resolve(patch(), {}).grid.lines;
-  CHECK_THAT(testing::refusal([&] { forecast(model, {}); }), testing::says("\"feed\"") && testing::says("shorter than a cell"));
+  CHECK_THAT(testing::refusal([&] { forecast(model, {}); }),
+             testing::says("\"feed\"") && testing::says("shorter than a cell"));
 }
 
 TEST_CASE("a port that just misses a sheet is not joined to it") {
@@ -174,9 +176,10 @@ TEST_CASE("a slanted gap keeps cells across it") {
   const auto rod = [&](double x) { return Cylinder{{x, x, -3 * mm}, {x, x, 3 * mm}, 5 * mm}; };
   const auto wire = [&](double x) { return Wire{{{x - 5 * mm, -5 * mm, 0}, {x + 5 * mm, 5 * mm, 0}}, 1e-6}; };
   using Pair = std::array<Geometry, 2>;
-  const Pair pair = GENERATE_COPY(Pair{triangle({-9 * mm, -9 * mm}, {9 * mm, 9 * mm}, {-9 * mm, 9 * mm}),
-                                       triangle({shift - 9 * mm, -9 * mm}, {shift + 9 * mm, 9 * mm}, {9 * mm, -9 * mm})},
-                                  Pair{rod(-5 * mm / std::sqrt(2.0)), rod((5 * mm + gap) / std::sqrt(2.0))}, Pair{wire(0), wire(shift)});
+  const Pair pair = GENERATE_COPY(
+      Pair{triangle({-9 * mm, -9 * mm}, {9 * mm, 9 * mm}, {-9 * mm, 9 * mm}),
+           triangle({shift - 9 * mm, -9 * mm}, {shift + 9 * mm, 9 * mm}, {9 * mm, -9 * mm})},
+      Pair{rod(-5 * mm / std::sqrt(2.0)), rod((5 * mm + gap) / std::sqrt(2.0))}, Pair{wire(0), wire(shift)});
   Model model;
   model.study.frequencies = {1e9};
   model.shapes = {{"", "pec", pair[0]}, {"", "pec", pair[1]}};
@@ -223,7 +226,10 @@ TEST_CASE("a wave port lies on an absorbing face of the domain") {
   for (auto& walls : model.domain.walls) walls = {Wall{WallKind::pec}, Wall{WallKind::pec}};
   model.domain.padding = GENERATE(0.0, 5 * mm);
   for (const double z : {0, 30})
-    model.ports.push_back({.name = "port", .box = box_in_mm({0, 0, z}, {22.86, 10.16, z}), .kind = PortKind::wave, .direction_given = false});
+    model.ports.push_back({.name = "port",
+                           .box = box_in_mm({0, 0, z}, {22.86, 10.16, z}),
+                           .kind = PortKind::wave,
+                           .direction_given = false});
   const Model resolved = resolve(model, {});
   CHECK((resolved.grid.lines[2].front() == 0 && resolved.grid.lines[2].back() == 30 * mm));
   CHECK(resolved.domain.walls[2][1].kind == WallKind::open);

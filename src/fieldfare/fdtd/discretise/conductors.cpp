@@ -3,21 +3,11 @@
 #include <cmath>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/fdtd/discretise/bodies.hpp"
 #include "fieldfare/model/constitutive.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
-
-/// The smallest and the largest cell that a box meets.
-Vec2 cell_range(const YeeGrid& grid, const Box& box) {
-  Vec2 range{std::numeric_limits<double>::infinity(), 0};
-  for (int axis = 0; axis < 3; ++axis) {
-    const int last = grid[axis].cell_of(box.to[axis]);
-    for (int i = std::min(grid[axis].cell_of(box.from[axis] + 2 * grid.slack()), last); i <= last; ++i)
-      range = {std::min(range[0], grid[axis].cell(i)), std::max(range[1], grid[axis].cell(i))};
-  }
-  return range;
-}
 
 double least_extent(const Box& box) {
   return std::min({box.to[0] - box.from[0], box.to[1] - box.from[1], box.to[2] - box.from[2]});

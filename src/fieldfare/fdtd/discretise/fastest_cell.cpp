@@ -1,7 +1,9 @@
 // The square of a mode's frequency is a ratio of two energies. Share out each edge's capacitance and each face's
 // reluctance among the cells around it, and both become sums over cells, so their ratio is at most the largest that any
-// one cell allows. That holds for any shares. We try even ones, and some by which small cells borrow from larger neighbours.
+// one cell allows. That holds for any shares. We try even ones, and some by which small cells borrow from larger
+// neighbours.
 #include "fieldfare/fdtd/discretise/fastest_cell.hpp"
+#include "fieldfare/base/constants.hpp"
 
 #include <cmath>
 #include <limits>
@@ -9,7 +11,6 @@
 namespace fieldfare::fdtd {
 namespace {
 
-constexpr double infinite = std::numeric_limits<double>::infinity();
 constexpr double alike = 1e-9;  ///< Cells that differ by less are tested once.
 
 /// A cell along one axis, with the parts of the dual widths at its two lines that count for it.

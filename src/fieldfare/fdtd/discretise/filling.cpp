@@ -97,20 +97,20 @@ MediumMap media_of(const Filling& filling, double timestep) {
 }
 
 /// A node, and the share of an edge's dual cell that it holds.
-struct Part {
+struct Portion {
   Int3 node{};
   double share = 1;
 };
 
 /// The edge itself comes first, and its twins across any seams follow.
-std::vector<Part> parts_of(const Filling& filling, const Edge& edge) {
-  std::vector<Part> parts{{edge.node}};
+std::vector<Portion> parts_of(const Filling& filling, const Edge& edge) {
+  std::vector<Portion> parts{{edge.node}};
   for (int axis = 0; axis < 3; ++axis) {
     const int last = filling.substances.shape[axis] - 1;
     if (!filling.seams[axis] || is_staggered(edge.component, axis) || edge.node[axis] % last != 0) continue;
     const double own = edge.node[axis] == 0 ? *filling.seams[axis] : 1 - *filling.seams[axis];
     for (std::size_t number = 0, count = parts.size(); number < count; ++number) {
-      Part twin{parts[number].node, parts[number].share * (1 - own)};
+      Portion twin{parts[number].node, parts[number].share * (1 - own)};
       twin.node[axis] = last - edge.node[axis];
       parts[number].share *= own;
       parts.push_back(twin);
@@ -184,7 +184,7 @@ void Filling::add(const NodeBox& nodes, int component, const Loading& loading,
 }
 
 double Filling::response_to_current(const Edge& edge, double timestep) const {
-  const std::vector<Part> parts = parts_of(*this, edge);
+  const std::vector<Portion> parts = parts_of(*this, edge);
   double inertia = 0;
   for (const auto& [node, share] : parts) {
     const double gain = medium_of(substances.at(node), metal.at(node), timestep)[edge.component].gain;

@@ -9,36 +9,36 @@
 namespace fieldfare::fdtd {
 namespace {
 
-using Vector = std::vector<double>;
+using Column = std::vector<double>;
 
-double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+double overlap(const Column& a, const Column& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
 
-void subtract(Vector& from, double factor, const Vector& other) {
+void subtract(Column& from, double factor, const Column& other) {
   for (std::size_t i = 0; i < from.size(); ++i) from[i] -= factor * other[i];
 }
 
 /// By Gram and Schmidt. A column that the earlier ones already span gets no weight.
-Vector least_squares(std::vector<Vector> columns, Vector target) {
+Column least_squares(std::vector<Column> columns, Column target) {
   constexpr double dependent = 1e-20;
   const std::size_t count = columns.size();
-  std::vector<Vector> overlaps(count, Vector(count));
-  Vector weights(count), lengths(count);
-  std::ranges::transform(columns, lengths.begin(), [](const Vector& column) { return dot(column, column); });
+  std::vector<Column> overlaps(count, Column(count));
+  Column weights(count), lengths(count);
+  std::ranges::transform(columns, lengths.begin(), [](const Column& column) { return overlap(column, column); });
   for (std::size_t i = 0; i < count; ++i) {
-    const double length = dot(columns[i], columns[i]);
+    const double length = overlap(columns[i], columns[i]);
     if (length <= dependent * lengths[i]) continue;
-    subtract(target, weights[i] = dot(columns[i], target) / length, columns[i]);
+    subtract(target, weights[i] = overlap(columns[i], target) / length, columns[i]);
     for (std::size_t j = i + 1; j < count; ++j)
-      subtract(columns[j], overlaps[i][j] = dot(columns[i], columns[j]) / length, columns[i]);
+      subtract(columns[j], overlaps[i][j] = overlap(columns[i], columns[j]) / length, columns[i]);
   }
-  for (std::size_t i = count; i-- > 0;) weights[i] -= dot(overlaps[i], weights);
+  for (std::size_t i = count; i-- > 0;) weights[i] -= overlap(overlaps[i], weights);
   return weights;
 }
 
 /// Drops columns until no weight is negative.
-Vector non_negative_least_squares(std::vector<Vector> columns, const Vector& target) {
+Column non_negative_least_squares(std::vector<Column> columns, const Column& target) {
   for (;;) {
-    Vector weights = least_squares(columns, target);
+    Column weights = least_squares(columns, target);
     const auto worst = std::ranges::min_element(weights);
     if (*worst >= 0) return weights;
     std::ranges::fill(columns[worst - weights.begin()], 0);
@@ -46,9 +46,9 @@ Vector non_negative_least_squares(std::vector<Vector> columns, const Vector& tar
 }
 
 struct Trial {
-  Vector corners;
-  Vector weights;  ///< The constant, the slope, then the poles.
-  Vector misses;   ///< In leeways: the real and the imaginary part at each aim.
+  Column corners;
+  Column weights;  ///< The constant, the slope, then the poles.
+  Column misses;   ///< In leeways: the real and the imaginary part at each aim.
   double cost = 0;
 
   [[nodiscard]] double worst() const { return std::ranges::max(misses); }
@@ -64,7 +64,7 @@ class Fitter {
 
   Trial fit(int poles) {
     emphasis_.assign(2 * aims_.size(), 1);
-    Vector corners(poles);
+    Column corners(poles);
     for (int i = 0; i < poles; ++i) corners[i] = lowest_ * std::pow(2 * highest_ / lowest_, (i + 0.5) / poles);
     Trial trial = attempt(corners);
     Trial best = trial;
@@ -85,8 +85,8 @@ class Fitter {
   static constexpr double reach = 8;
 
   template <class Function>
-  [[nodiscard]] Vector column(Function value) const {
-    Vector rows(emphasis_.size());
+  [[nodiscard]] Column column(Function value) const {
+    Column rows(emphasis_.size());
     for (std::size_t i = 0; i < aims_.size(); ++i) {
       const Complex number = value(aims_[i]);
       rows[2 * i] = number.real() * emphasis_[2 * i] / aims_[i].real_leeway;
@@ -95,8 +95,8 @@ class Fitter {
     return rows;
   }
 
-  [[nodiscard]] Trial attempt(const Vector& corners) const {
-    std::vector<Vector> columns{column([&](const Aim&) { return Complex(has_constant_ ? 1 : 0); }),
+  [[nodiscard]] Trial attempt(const Column& corners) const {
+    std::vector<Column> columns{column([&](const Aim&) { return Complex(has_constant_ ? 1 : 0); }),
                                 column([](const Aim& aim) { return Complex(0, aim.frequency); })};
     for (const double corner : corners) {
       columns.push_back(column([&](const Aim& aim) {
@@ -104,10 +104,10 @@ class Fitter {
         return Complex(ratio * ratio, ratio) / (1 + ratio * ratio);
       }));
     }
-    Vector misses = column([](const Aim& aim) { return aim.value; });
-    const Vector weights = non_negative_least_squares(columns, misses);
+    Column misses = column([](const Aim& aim) { return aim.value; });
+    const Column weights = non_negative_least_squares(columns, misses);
     for (std::size_t i = 0; i < columns.size(); ++i) subtract(misses, weights[i], columns[i]);
-    const double cost = dot(misses, misses);
+    const double cost = overlap(misses, misses);
     for (std::size_t row = 0; row < misses.size(); ++row) misses[row] = std::abs(misses[row]) / emphasis_[row];
     return {corners, weights, misses, cost};
   }
@@ -117,7 +117,7 @@ class Fitter {
     for (std::size_t pole = 0; pole < best.corners.size(); ++pole) {
       for (const double factor : {ratio, 1 / ratio}) {
         const double cost_before = best.cost;
-        for (Vector corners = best.corners;;) {
+        for (Column corners = best.corners;;) {
           corners[pole] = std::clamp(corners[pole] * factor, lowest_ / reach, highest_ * reach);
           Trial trial = attempt(corners);
           if (!(trial.cost < best.cost)) break;
@@ -133,7 +133,7 @@ class Fitter {
   bool has_constant_;
   double lowest_;
   double highest_;
-  Vector emphasis_;
+  Column emphasis_;
 };
 
 }  // namespace

@@ -169,8 +169,10 @@ class Wedge {
     std::vector<Link> links;
     near.for_each([&](const Int3& node) {
       for (const int axis : axes_) {
-        const bool is_near = node[axis] + 1 < grid_[axis].nodes() && std::abs(place(node) + place(moved(node, axis, 1))) / 2 <= radius_;
-        if (is_near && drop({node, axis}, 0) > 1e-6 * potential(outwards_ * 2.0 * radius_, 0).voltage) links.push_back({{node, axis}});
+        const bool is_near =
+            node[axis] + 1 < grid_[axis].nodes() && std::abs(place(node) + place(moved(node, axis, 1))) / 2 <= radius_;
+        if (is_near && drop({node, axis}, 0) > 1e-6 * potential(outwards_ * 2.0 * radius_, 0).voltage)
+          links.push_back({{node, axis}});
       }
     });
     for (const int field : {0, 1}) find_ratios(links, field);

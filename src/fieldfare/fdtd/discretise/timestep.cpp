@@ -24,7 +24,7 @@ void lower(Least& least, const Constants& other) {
 }
 
 /// Mass i is tied to the ground by grounds[i], and to its neighbours or the ends by links[i] and links[i + 1].
-struct Chain {
+struct Ladder {
   std::vector<double> masses;
   std::vector<double> grounds;
   std::vector<double> links;
@@ -58,8 +58,8 @@ double layered_spectrum(const YeeAxis& lines, int axis, const std::vector<Least>
   const auto tangential = [&](const Vec3& value) {
     return std::min(value[next_axis(axis)], value[next_axis(axis, 2)]);
   };
-  Chain te{.links = {0}};
-  Chain tm;
+  Ladder te{.links = {0}};
+  Ladder tm;
   for (int i = 0; i < lines.nodes(); ++i) {
     const bool has_cell = i + 1 < lines.nodes();
     const double dual = ((i > 0 ? lines.cell(i - 1) : 0) + (has_cell ? lines.cell(i) : 0)) / 2;

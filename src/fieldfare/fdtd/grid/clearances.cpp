@@ -106,7 +106,8 @@ class Obstacles {
       // A wire sees a disc by its faces. All else sees any cylinder as a strut.
       const Feature& seen = survey_.features[other.feature];
       const bool by_faces = feature.wire && !as_wire(seen.geometry);
-      if (seen.metal && std::holds_alternative<Cylinder>(seen.geometry) && by_faces != (other.face != nullptr)) return false;
+      if (seen.metal && std::holds_alternative<Cylinder>(seen.geometry) && by_faces != (other.face != nullptr))
+        return false;
     }
     const auto* polygon = std::get_if<Polygon>(&feature.geometry);
     if (polygon == nullptr) return other.face == nullptr || other.feature != strut.feature;

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/overloaded.hpp"
 #include "fieldfare/fdtd/grid/clearances.hpp"
 #include "fieldfare/geometry/bounds.hpp"
@@ -24,8 +25,6 @@ constexpr double most_across_curve = 12;
 constexpr double cells_across_clearance = 3;
 constexpr double cells_across_bent_wire = 10;
 constexpr double slant_refinement = 1.5;
-
-constexpr double infinite = std::numeric_limits<double>::infinity();
 
 /// What lines along the axes find in a body of any kind.
 struct Soundings {

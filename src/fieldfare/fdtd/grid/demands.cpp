@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/curved.hpp"
 #include "fieldfare/fdtd/grid/domain.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
@@ -22,8 +23,6 @@ constexpr double cells_over_ground = 1.3;  // The cell at a sheet's rim, against
 constexpr double cells_in_padding = 5;
 constexpr double edge_refinement = 1.5;    // Of the cell at a metal edge, against that which the wavelength allows.
 constexpr double gaps_in_a_feed_cell = 3;  // Of the cell beside a feed in a thin wire.
-
-constexpr double infinite = std::numeric_limits<double>::infinity();
 
 int thin_axis_of(const Feature& feature) {
   if (const auto* polygon = std::get_if<Polygon>(&feature.geometry)) return polygon->normal;
@@ -71,8 +70,10 @@ class FlatRules {
              !survey_.inside_domain(feature.box.to[across], across) &&
              std::ranges::none_of(model_.domain.walls[across], absorbs);
     };
-    const bool is_crossed = model_.study.kind != StudyKind::resonances && sides(feature.box)[axis] < sides(survey_.domain)[axis];
-    return is_crossed && std::holds_alternative<Box>(feature.geometry) && spans(next_axis(axis)) && spans(next_axis(axis, 2));
+    const bool is_crossed =
+        model_.study.kind != StudyKind::resonances && sides(feature.box)[axis] < sides(survey_.domain)[axis];
+    return is_crossed && std::holds_alternative<Box>(feature.geometry) && spans(next_axis(axis)) &&
+           spans(next_axis(axis, 2));
   }
 
   /// Finer cells across a slab cost little, and keep the error of its phase near 0.004 radians. Where there is no
@@ -82,7 +83,8 @@ class FlatRules {
     const double wavelengths = sides(feature.box)[axis] / feature.wave_cell / model_.grid.cells_per_wavelength;
     if (std::ranges::none_of(survey_.features, &Feature::metal))
       demands_[axis].cell = std::min(demands_[axis].cell, survey_.background_cell / refinement);
-    return std::max(feature.wave_cell, feature.bulk_cell / 3) / (refinement * std::clamp(std::sqrt(wavelengths), 1.0, 1.6));
+    return std::max(feature.wave_cell, feature.bulk_cell / 3) /
+           (refinement * std::clamp(std::sqrt(wavelengths), 1.0, 1.6));
   }
 
   void add_dielectric(const Feature& feature) {

@@ -32,7 +32,9 @@ double finest_cell(const AxisDemands& demands) {
 Grading choose_grading(const GridRequest& request, const Demands& demands) {
   const double finest = std::min({finest_cell(demands[0]), finest_cell(demands[1]), finest_cell(demands[2])});
   const double least = request.min_cell.value_or(0);
-  return {.growth = request.growth, .merge_distance = std::max(finest / 2, least), .smallest = std::max(0.7 * finest, least)};
+  return {.growth = request.growth,
+          .merge_distance = std::max(finest / 2, least),
+          .smallest = std::max(0.7 * finest, least)};
 }
 
 void warn_of_lost_detail(const Model& model, const AxisDemands& demands, int axis, std::vector<Warning>& warnings) {

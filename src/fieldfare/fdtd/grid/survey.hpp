@@ -35,8 +35,8 @@ class Survey {
 
   const Model& model;
   Box domain;
-  double scale;     ///< Of every cell, against the default resolution.
-  double touching;  ///< Distances below this are rounding errors.
+  double scale;                ///< Of every cell, against the default resolution.
+  double touching;             ///< Distances below this are rounding errors.
   double background_cell = 0;  ///< What the wavelength allows there.
   double largest_cell = std::numeric_limits<double>::infinity();
   std::vector<Feature> features;

@@ -13,7 +13,6 @@
 namespace fieldfare::fdtd {
 namespace {
 
-constexpr double infinite = std::numeric_limits<double>::infinity();
 constexpr Index never = std::numeric_limits<Index>::max();
 /// A test costs as much as a few steps, so tests are at least this far apart.
 constexpr double closest_tests = 96;

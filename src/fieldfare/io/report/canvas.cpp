@@ -13,7 +13,7 @@
 namespace fieldfare::io::report {
 namespace {
 
-constexpr double left = 64, right = 16, top = 10, bottom = 42;
+constexpr double left_margin = 64, right_margin = 16, top_margin = 10, bottom_margin = 42;
 constexpr double tallest = 0.75;  ///< As a share of the width.
 constexpr std::size_t most_bytes = 400'000;
 
@@ -21,7 +21,7 @@ constexpr std::size_t most_bytes = 400'000;
 
 Canvas::Canvas(int normal, const Box& window, double width) : normal_(normal), window_(window), width_(width) {
   const Vec2 extent{window.to[across()] - window.from[across()], window.to[up()] - window.from[up()]};
-  pixel_size_ = std::max(extent[0] / (width - left - right), extent[1] / (tallest * width));
+  pixel_size_ = std::max(extent[0] / (width - left_margin - right_margin), extent[1] / (tallest * width));
   for (int side = 0; side < 2; ++side) {
     size_[side] = extent[side] / pixel_size_;
     for (int i = 0; i < size_[side]; ++i)
@@ -115,25 +115,25 @@ std::string Canvas::scales(const Model& model) const {
   for (const double tick : ticks(across(), 55)) {
     svg += fmt::format(
         R"(<path stroke="#888" d="M{0:.1f} {1:.1f}v5"/><text x="{0:.1f}" y="{1:.1f}" dy="18" text-anchor="middle">{2:.6g}</text>)",
-        left + place(tick)[0], top + size_[1], tick);
+        left_margin + place(tick)[0], top_margin + size_[1], tick);
   }
   for (const double tick : ticks(up(), 28)) {
     svg += fmt::format(
         R"(<path stroke="#888" d="M{0} {1:.1f}h-5"/><text x="{0}" y="{1:.1f}" dx="-8" dy="4" text-anchor="end">{2:.6g}</text>)",
-        left, top + place(tick)[1], tick);
+        left_margin, top_margin + place(tick)[1], tick);
   }
-  svg += fmt::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="middle">{} ({})</text>)", left + size_[0] / 2,
-                     top + size_[1] + bottom - 6, axis_names[across()], model.length_unit);
-  return svg + fmt::format(R"(<text x="2" y="{:.0f}" dy="4">{}</text>)", top + size_[1] / 2, axis_names[up()]);
+  svg += fmt::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="middle">{} ({})</text>)", left_margin + size_[0] / 2,
+                     top_margin + size_[1] + bottom_margin - 6, axis_names[across()], model.length_unit);
+  return svg + fmt::format(R"(<text x="2" y="{:.0f}" dy="4">{}</text>)", top_margin + size_[1] / 2, axis_names[up()]);
 }
 
 std::string Canvas::finish(const Model& model, std::string_view title) const {
   const std::string view =
       fmt::format(R"(<svg class="view" x="{0}" y="{1}" width="{2:.1f}" height="{3:.1f}">{4}</svg>)"
                   R"(<rect class="rule" fill="none" x="{0}" y="{1}" width="{2:.1f}" height="{3:.1f}"/>)",
-                  left, top, size_[0], size_[1], svg_);
+                  left_margin, top_margin, size_[0], size_[1], svg_);
   return figure(title, full() ? " <span>There are more shapes than are drawn.</span>" : "",
-                {width_, top + size_[1] + bottom}, view + scales(model));
+                {width_, top_margin + size_[1] + bottom_margin}, view + scales(model));
 }
 
 }  // namespace fieldfare::io::report

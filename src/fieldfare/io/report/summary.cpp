@@ -165,7 +165,7 @@ std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& d
   const Model& model = forecast.resolved;
   const std::string runs = forecast.runs > 1 ? fmt::format(" over {} excitations", forecast.runs) : "";
   const std::string time = forecast.seconds < 99 ? fmt::format("{:.2g} s", forecast.seconds)
-                                                  : fmt::format("{:.0f} min", forecast.seconds / 60);
+                                                 : fmt::format("{:.0f} min", forecast.seconds / 60);
   return {
       {"Domain", describe_box(model, model.domain.box.value())},
       {"Grid", fmt::format("{}, of {}", describe_cells(forecast.lines, forecast.cells), describe_cell_sizes(model))},
