@@ -19,17 +19,19 @@ bool is_dispersive(const Body& body) {
                          !material.magnetic_lorentz.empty());
 }
 
-void add_debye(const std::vector<DebyePole>& poles, int axis, Loading& loading) {
+/// The trapezoidal rule takes a frequency f for tan(pi f dt) / (pi dt), which would lower a Q by (pi f dt)^2 / 3. A
+/// slightly slower and weaker pole undoes that at every frequency, to fourth order. The constant takes up the rest.
+void add_debye(const std::vector<DebyePole>& poles, int axis, double timestep, Loading& loading) {
   for (const DebyePole& pole : poles) {
-    const double strength = pole.strength[axis];
-    const double time = pole.relaxation_time[axis];
-    if (time == 0) loading.constant += strength;
-    if (time > 0 && strength > 0) loading.circuit.push_back({.resistance = time / strength, .elastance = 1 / strength});
+    const double time = std::hypot(pole.relaxation_time[axis], timestep / std::sqrt(6.0));
+    const double strength = pole.strength[axis] * pole.relaxation_time[axis] / time;
+    loading.constant += pole.strength[axis] - strength;
+    if (strength > 0) loading.circuit.push_back({.resistance = time / strength, .elastance = 1 / strength});
   }
 }
 
-/// The trapezoidal rule takes a frequency f for tan(pi f dt) / (pi dt). Time is stretched to undo that at a resonance
-/// that the steps resolve, since the results are most sensitive there.
+/// Time is stretched to undo that shift of frequency at a resonance that the steps resolve, since the results are most
+/// sensitive there.
 void add_lorentz(const std::vector<LorentzPole>& poles, int axis, double timestep, Loading& loading) {
   constexpr double resolved = 0.3;
   for (const LorentzPole& pole : poles) {
@@ -45,7 +47,7 @@ void add_lorentz(const std::vector<LorentzPole>& poles, int axis, double timeste
 std::array<Loading, component_count> loadings_of(const Material& material, double timestep) {
   std::array<Loading, component_count> loadings;
   for (int axis = 0; axis < 3; ++axis) {
-    add_debye(material.debye, axis, loadings[electric(axis)]);
+    add_debye(material.debye, axis, timestep, loadings[electric(axis)]);
     add_lorentz(material.lorentz, axis, timestep, loadings[electric(axis)]);
     add_lorentz(material.magnetic_lorentz, axis, timestep, loadings[magnetic(axis)]);
   }
