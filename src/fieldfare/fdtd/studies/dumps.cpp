@@ -49,6 +49,20 @@ std::vector<Value> resample(const std::vector<Value>& values, Int3& shape, int a
   return result;
 }
 
+/// H is cheapest to read together with E, a step before the dump asks for it. That gives the same Fourier sum if the
+/// sum takes in a whole pulse with its ringing, and nothing of the pulse's spectrum folds onto its frequencies.
+bool needs_exact_steps(const Model& model, const Timing& timing, double timestep) {
+  const TimeDomain& settings = model.time_domain;
+  if (timing.windowed() || !settings.signal || !settings.signal->duration) return true;
+  const double duration = *settings.signal->duration;
+  const double limit = std::min(model.study.steps ? static_cast<double>(*model.study.steps) * timestep : infinite,
+                                settings.end_time.value_or(infinite));
+  const double lowest_alias =
+      1 / (settings.fourier_interval(timing, timestep) * timestep) - std::ranges::max(timing.frequencies);
+  // A Gaussian pulse is down to 1e-3 at 2 / duration above its top frequency.
+  return limit < 3 * duration || (lowest_alias - settings.signal->top_frequency) * duration < 2;
+}
+
 }  // namespace
 
 Dumps::Dumps(const Model& model, const YeeGrid& grid, Discretisation& discretisation, const FrameSink& sink)
@@ -62,11 +76,13 @@ Dumps::Dumps(const Model& model, const YeeGrid& grid, Discretisation& discretisa
                                                   .coordinates = coordinates(grid, lines, dump.on_dual_lines()),
                                                   .frequencies = timing.frequencies}});
     if (timing.frequencies.empty() && !sink) continue;
-    View view{.interval = timing.frequencies.empty() ? settings.sample_interval(timing, timestep_)
-                                                     : settings.fourier_interval(timing, timestep_),
-              .frequencies = timing.frequencies,
-              .first_step = timing.first_step(timestep_),
-              .last_step = timing.last_step(timestep_)};
+    View view{
+        .interval = timing.frequencies.empty() ? settings.sample_interval(timing, timestep_)
+                                               : settings.fourier_interval(timing, timestep_),
+        .frequencies = timing.frequencies,
+        .first_step = timing.first_step(timestep_),
+        .last_step = timing.last_step(timestep_),
+        .late = dump.comes_from_h() && !timing.frequencies.empty() && needs_exact_steps(model, timing, timestep_)};
     const bool on_faces = dump.quantity == DumpQuantity::h || dump.quantity == DumpQuantity::b;
     for (int axis = 0; axis < 3; ++axis) {
       Sampling wanted = dump_sampling(grid, lines, on_faces ? magnetic(axis) : electric(axis), dump.points);
