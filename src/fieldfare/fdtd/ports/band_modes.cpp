@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "fieldfare/base/constants.hpp"
-#include "fieldfare/fdtd/ports/open_rim.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -55,6 +54,7 @@ class BandSweep {
         largest = std::max(largest, deviation(frequency, found.back().second));
       }
       for (const auto& [frequency, profiles] : found) keep(frequency, profiles);
+      if (blur_ < wide_blur && box_resonates()) return run_with_wide_blur(band);
       if (largest < (intervals < most_intervals ? surprise : 3 * surprise)) return true;
     }
     return false;
@@ -63,14 +63,37 @@ class BandSweep {
   [[nodiscard]] SampledMode mode(Index number, bool rimless) const {
     const Profiles& samples = by_mode_[number];
     return {section_, frequencies_, samples, number < std::ssize(choice_.signals),
-            rimless ? std::optional(without_rim_current(section_, choice_.signals, samples.magnetic)) : std::nullopt};
+            rimless ? std::optional(without_rim(section_, choice_.signals, samples)) : std::nullopt};
   }
 
  private:
+  /// A line that leaks into its substrate is overtaken by one mode of the box after another, though the model has none
+  /// of them. Its profile then follows none that propagates.
+  static constexpr double wide_blur = 1;
+
+  /// Whether a mode of the box has mixed with that of an open line. The line's own only draws in as the frequency
+  /// rises.
+  [[nodiscard]] bool box_resonates() const {
+    if (!section_.guide.open || choice_.signals.empty()) return false;
+    const double at_rest = share_beyond_rim(section_, choice_.profiles.magnetic.column(0));
+    const Matrix& samples = by_mode_.front().magnetic;
+    for (Index sample = 0; sample < samples.columns(); ++sample) {
+      if (share_beyond_rim(section_, samples.column(sample)) > 1.5 * at_rest + 0.005) return true;
+    }
+    return false;
+  }
+
+  bool run_with_wide_blur(const Band& band) {
+    blur_ = wide_blur;
+    frequencies_.clear();
+    std::ranges::fill(by_mode_, Profiles{});
+    return run(band);
+  }
+
   [[nodiscard]] Profiles follow(double frequency) const {
     const LineConstants estimate = first_.constants(frequency);
     Profiles found =
-        follow_modes(section_, frequency, estimate.series * estimate.shunt, choice_.profiles, choice_.clusters);
+        follow_modes(section_, frequency, estimate.series * estimate.shunt, choice_.profiles, choice_.clusters, blur_);
     normalise(found, section_, choice_.signals);
     return found;
   }
@@ -99,6 +122,7 @@ class BandSweep {
   const CrossSection& section_;
   const ModeChoice& choice_;
   SampledMode first_;  ///< As it was chosen.
+  double blur_ = 0.2;
   std::vector<double> frequencies_;
   std::vector<Profiles> by_mode_;  ///< With a column for each frequency.
 };
@@ -143,17 +167,19 @@ Complex LineConstants::propagation() const {
 }
 
 SampledMode::SampledMode(const CrossSection& section, std::vector<double> frequencies, Profiles samples, bool is_line,
-                         const std::optional<Matrix>& rimless)
+                         std::optional<Rimless> rimless)
     : section_(&section),
       frequencies_(std::move(frequencies)),
       samples_(std::move(samples)),
       is_line_(is_line),
+      rimless_(std::move(rimless)),
       power_(bilinear(samples_.electric, samples_.magnetic)) {
   // The rim's current lowers an open line's inductance by as much as doing without it raises it. The change goes with
   // the square of the difference in the profile, so this much of that is half way.
-  if (rimless) add_scaled(samples_.magnetic.values(), std::sqrt(0.5), (*rimless - samples_.magnetic).values());
+  if (rimless_)
+    add_scaled(samples_.magnetic.values(), std::sqrt(0.5), (rimless_->magnetic - samples_.magnetic).values());
   sum_forms();
-  if (rimless) samples_.magnetic = *rimless;
+  if (rimless_) samples_.magnetic = std::move(rimless_->magnetic);
 
   if (!is_line) cut_off_ = find_cut_off();
   if (cut_off_) return;
@@ -209,8 +235,20 @@ LineConstants SampledMode::constants(double frequency, bool is_static) const {
     }
     return total;
   };
-  return {sum(magnetic_, axial_electric_) * vacuum_impedance,
-          sum(electric_, axial_magnetic_) / (vacuum_impedance * std::pow(value(power_of_forms_), 2))};
+  const Complex series = sum(magnetic_, axial_electric_);
+  const double of_rim = rimless_ ? rimless_->electric_ratio * std::abs(rate * value(rimless_->excess) / series) : 0;
+  return {series * vacuum_impedance,
+          sum(electric_, axial_magnetic_) / ((1 + of_rim) * vacuum_impedance * std::pow(value(power_of_forms_), 2))};
+}
+
+/// The source differs from the open line's mode by loops of current about the rim. For a line and its image in a round
+/// rim, those have the inductance of 4 / (3 pi) radii of the excess.
+Complex SampledMode::source_impedance(double frequency) const {
+  if (!rimless_) return 0;
+  const Matrix at = weights(frequency);
+  const double turn = section_->wavenumber(frequency) * rimless_->radius;
+  const double reactance = 4 / (3 * pi) * turn / (1 + 0.4 * turn * turn);  // Loops a wavelength wide radiate instead.
+  return Complex(0, reactance * vacuum_impedance) * bilinear(at, rimless_->excess * at)(0, 0);
 }
 
 /// The squared propagation constant is nearly linear in the squared frequency, so the secant method needs few steps.

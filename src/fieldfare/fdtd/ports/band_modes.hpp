@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fieldfare/fdtd/ports/mode_choice.hpp"
+#include "fieldfare/fdtd/ports/open_rim.hpp"
 #include "fieldfare/post/spectrum.hpp"
 
 namespace fieldfare::fdtd {
@@ -23,15 +24,17 @@ struct LineConstants {
 /// The line constants follow from the profiles, and their error is only the square of the profiles'.
 class SampledMode {
  public:
-  /// If given, `rimless` becomes the magnetic samples: they are those of an open line, less the current on its rim.
+  /// With `rimless` it is the mode of an open line, and has those magnetic samples.
   SampledMode(const CrossSection& section, std::vector<double> frequencies, Profiles samples, bool is_line,
-              const std::optional<Matrix>& rimless = {});
+              std::optional<Rimless> rimless = {});
 
   /// A column for each frequency.
   [[nodiscard]] const Profiles& samples() const { return samples_; }
   /// The column that takes those to the profiles at a frequency, whose product is 1.
   [[nodiscard]] Matrix weights(double frequency) const;
   [[nodiscard]] LineConstants constants(double frequency) const;
+  /// The volts that a source of 1 A with the magnetic profile reads of itself, beside those of the mode.
+  [[nodiscard]] Complex source_impedance(double frequency) const;
   [[nodiscard]] bool is_line() const { return is_line_; }
   [[nodiscard]] std::optional<double> cut_off() const { return cut_off_; }
 
@@ -52,6 +55,7 @@ class SampledMode {
   std::vector<double> frequencies_;
   Profiles samples_;
   bool is_line_;
+  std::optional<Rimless> rimless_;
   Matrix power_;  ///< The products of the electric and magnetic samples, as they were solved.
   Matrix power_of_forms_;
   std::vector<Form> electric_, magnetic_, axial_electric_, axial_magnetic_;

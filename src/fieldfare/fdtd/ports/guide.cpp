@@ -200,6 +200,23 @@ class Survey {
   Guide guide_;
 };
 
+/// Whether the layers have the same conductors and filling, but those in front alone have skin loss. A pec wall round a
+/// port does that to a copper guide.
+bool hides_loss(const PortPlane& plane, const Scheme& scheme, const Layer& behind, const Layer& front) {
+  bool hides = false;
+  for (int number = 0; number < plane.spots(); ++number) {
+    const auto response = [&](int component, const Layer& layer) -> const Response& {
+      return response_at(scheme, plane.edge(plane.spot(number), component, layer));
+    };
+    for (int axis = 0; axis < 3; ++axis) {
+      const double gain = response(electric(axis), behind).gain;
+      if (std::abs(response(electric(axis), front).gain - gain) > 1e-6 * gain) return false;
+      hides = hides || (response(magnetic(axis), behind).circuit == 0 && response(magnetic(axis), front).circuit != 0);
+    }
+  }
+  return hides;
+}
+
 }  // namespace
 
 bool is_shorted(const Scheme& scheme, const Edge& edge) {
@@ -214,7 +231,8 @@ Guide find_guide(const PortPlane& plane, const Discretisation& discretisation, d
   // An absorber holds what touches the port's plane, even if the device widens at once. But a guide that was drawn
   // with a lid, or one that starts inside the domain, shows only in front of the plane.
   std::vector layers{Layer{plane.layer(1).line, plane.layer(0).cell}};
-  if (plane.on_outer_face()) layers.insert(layers.begin(), plane.layer(-1));
+  if (plane.on_outer_face() && !hides_loss(plane, discretisation.scheme, plane.layer(-1), layers[0]))
+    layers.insert(layers.begin(), plane.layer(-1));
   for (const Layer& layer : layers) {
     if (std::optional<Guide> guide = Survey(plane, discretisation, top_frequency, layer).guide())
       return std::move(*guide);

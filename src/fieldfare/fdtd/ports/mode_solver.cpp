@@ -107,7 +107,7 @@ std::vector<Index> ranked(Index count, Key key) {
 /// A line's mode also keeps those along any that are close. Near 0 Hz all modes of a line are alike but for rounding.
 /// And where a mode of the box overtakes it, the two eigenvectors are mixtures, of which neither is the line's.
 Matrix nearest_vectors(const Eigenpairs& ritz, Complex shift, const Matrix& known, const std::vector<Cluster>& clusters,
-                       double gap) {
+                       double gap, double blur) {
   const Index size = ritz.vectors.columns();
   const auto square = [&](Index i) { return shift + 1.0 / ritz.values[i]; };
   Matrix parts = solve(ritz.vectors, known);
@@ -116,7 +116,7 @@ Matrix nearest_vectors(const Eigenpairs& ritz, Complex shift, const Matrix& know
     std::vector<Index> best =
         ranked(size, [&](Index i) { return -length(by_vector.column(i).subspan(cluster.first, cluster.count)); });
     best.resize(cluster.count);
-    const double close = gap / 1000 + (cluster.of_line ? std::abs(square(best[0])) / 5 : 0);
+    const double close = gap / 1000 + (cluster.of_line ? blur * std::abs(square(best[0])) : 0);
     for (Index i = 0; i < size; ++i) {
       double kept = 0;
       for (const Index j : best) kept = std::max(kept, std::exp(-std::norm((square(i) - square(j)) / close)));
@@ -157,14 +157,14 @@ void make_dual(Profiles& profiles) {
 }
 
 Profiles follow_modes(const CrossSection& section, double frequency, Complex square, const Profiles& known,
-                      const std::vector<Cluster>& clusters) {
+                      const std::vector<Cluster>& clusters, double blur) {
   const double gap = typical_gap(section);
   const Complex shift = square - gap / 50;
   const SparseLu factors(static_cast<int>(section.edges.size()), section.wave_matrix(frequency, shift));
   const auto follow = [&](const Matrix& vectors, bool transposed) {
     KrylovSpace space(factors, transposed, vectors);
     return converge(space, section, frequency, [&](const Eigenpairs& ritz) {
-      return nearest_vectors(ritz, shift, inner(space.basis(), vectors), clusters, gap);
+      return nearest_vectors(ritz, shift, inner(space.basis(), vectors), clusters, gap, blur);
     });
   };
   // The magnetic profiles could be worked out from the electric ones, but at low frequencies rounding would ruin them.

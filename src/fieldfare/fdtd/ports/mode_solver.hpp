@@ -28,8 +28,9 @@ Eigenpairs leading_modes(const CrossSection& section, double frequency, Index co
 void make_dual(Profiles& profiles);
 
 /// The modes at a frequency that are most like those given, with the same signs and split in the same way.
-/// `square` estimates the squared propagation constant of the first.
+/// `square` estimates the squared propagation constant of the first. A line's mode is not parted from others whose
+/// squares lie within the share `blur` of its own.
 Profiles follow_modes(const CrossSection& section, double frequency, Complex square, const Profiles& known,
-                      const std::vector<Cluster>& clusters);
+                      const std::vector<Cluster>& clusters, double blur);
 
 }  // namespace fieldfare::fdtd

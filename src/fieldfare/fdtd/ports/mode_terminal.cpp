@@ -131,19 +131,21 @@ WaveReading ModeTerminal::reading(double frequency) const {
   // out. The power that the scheme conserves has the factor cos(half_step).
   const Complex ratio = std::sqrt(std::cosh(across_cell(line.propagation(), cell) / 2.0));
   const Complex to_wave = std::sqrt(std::cos(half_step)) / (2.0 * std::sqrt(reading.reference));
-  const auto add = [&](Complex voltage, Complex current) {
+  const auto waves = [&](Complex voltage, Complex current) {
     current = (current + line.shunt * cell / 2.0 * voltage) / ratio;
     voltage *= ratio;
     const Complex moved_voltage = std::cosh(exponent) * voltage - std::sinh(exponent) * impedance * current;
     const Complex drop =
         (std::cosh(exponent) * current - std::sinh(exponent) / impedance * voltage) * reading.reference;
-    reading.per_probe.push_back({to_wave * (moved_voltage + drop), to_wave * (moved_voltage - drop)});
+    return PowerWaves{to_wave * (moved_voltage + drop), to_wave * (moved_voltage - drop)};
   };
   const Matrix at = mode_.weights(frequency);
   const Matrix volts = voltmeter_ * at;
   const Matrix amperes = ammeter_ * at;
-  for (const Complex weight : volts.values()) add(weight * root_impedance_, 0);
-  for (const Complex weight : amperes.values()) add(0, weight * std::polar(1 / root_impedance_, half_step));
+  for (const Complex weight : volts.values()) reading.per_probe.push_back(waves(weight * root_impedance_, 0));
+  for (const Complex weight : amperes.values())
+    reading.per_probe.push_back(waves(0, weight * std::polar(1 / root_impedance_, half_step)));
+  reading.per_pulse = waves(-mode_.source_impedance(frequency) * feeds.front().amplitude, 0);
 
   if (cut_off && frequency < (1 + cut_off_margin) * *cut_off) {
     reading.error_weight = frequency < (1 - cut_off_margin) * *cut_off ? std::exp(-2 * std::abs(exponent.real())) : 0;

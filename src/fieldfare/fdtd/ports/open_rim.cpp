@@ -37,16 +37,17 @@ struct Network {
   }
 };
 
-}  // namespace
-
-/// By Wheeler's rule: moving a wall adds the energy of the field on it, and that of a line and its image fades within
-/// half their distance.
-double share_beyond_rim(const CrossSection& section, std::span<const Complex> y) {
-  double per_metre = 0;
-  for (std::size_t i = 0; i < y.size(); ++i) {
-    if (meets_rim(section, section.edges[i])) per_metre += std::norm(y[i]) / section.edges[i].length;
+/// By Wheeler's rule, the share by which the energy of a field changes for each metre that the rim moves.
+double share_per_metre(const CrossSection& section, std::span<const Complex> profile, Response SectionEdge::* field) {
+  double on_rim = 0, all = 0;
+  for (std::size_t i = 0; i < profile.size(); ++i) {
+    const SectionEdge& edge = section.edges[i];
+    if ((edge.*field).gain == 0) continue;
+    const double energy = std::norm(profile[i]) / (edge.*field).gain;
+    all += energy;
+    if (meets_rim(section, edge)) on_rim += energy / edge.length;
   }
-  return per_metre * section.size / 4 / inner(y, y).real();
+  return on_rim / all;
 }
 
 Matrix without_rim_current(const CrossSection& section, const std::vector<Index>& signals, Matrix y) {
@@ -74,6 +75,27 @@ Matrix without_rim_current(const CrossSection& section, const std::vector<Index>
     }
   }
   return y;
+}
+
+}  // namespace
+
+/// The energy of a line and its image fades within half their distance.
+double share_beyond_rim(const CrossSection& section, std::span<const Complex> y) {
+  return share_per_metre(section, y, &SectionEdge::magnetic) * section.size / 4;
+}
+
+Rimless without_rim(const CrossSection& section, const std::vector<Index>& signals, const Profiles& samples) {
+  Rimless rimless{.magnetic = without_rim_current(section, signals, samples.magnetic)};
+  const Matrix change = rimless.magnetic - samples.magnetic;
+  rimless.excess = bilinear(change, change);
+  scale(rimless.excess.values(), 0.5);
+  const std::span<const Complex> y = samples.magnetic.column(0);
+  const double per_metre = share_per_metre(section, y, &SectionEdge::magnetic);
+  if (per_metre == 0) return rimless;
+  // The excess falls with the square of the radius.
+  rimless.radius = 2 * std::abs(rimless.excess(0, 0)) / (per_metre * inner(y, y).real());
+  rimless.electric_ratio = share_per_metre(section, samples.electric.column(0), &SectionEdge::electric) / per_metre;
+  return rimless;
 }
 
 }  // namespace fieldfare::fdtd
