@@ -206,6 +206,29 @@ TEST_CASE("round copper cavities have their Q") {
   CHECK_THAT(results.modes->at(0).q.value_or(0), WithinRel(exact, 0.03));  // Eleven cells to the radius.
 }
 
+TEST_CASE("copper that passes through the nodes of the grid has the loss of its true area, also between copper walls") {
+  const double radius = 10 * mm, height = 8 * mm;  // The circle meets the nodes (6, 8) and (8, 6).
+  const bool round = GENERATE(false, true);
+  Model model = metal_box({11 * mm, 11 * mm, height}, {11, 11, 2});  // A quarter.
+  model.domain.walls[0][0].kind = model.domain.walls[1][0].kind = WallKind::pmc;
+  model.domain.walls[2].fill({.kind = WallKind::metal, .material = "copper"});
+  model.study.frequencies = {10e9, 16e9};
+  model.materials["copper"] = copper;
+  model.shapes = {{"", "copper", Box{all(-1), all(1)}}, {"", "vacuum", Cylinder{{0, 0, -1}, {0, 0, 1}, radius}}};
+  if (!round) {
+    model.shapes[1].geometry =
+        Polygon{.at = -1, .height = 2, .points = {{radius, 0}, {0, radius}, {-radius, 0}, {0, -radius}}};
+  }
+  const Results results = solve(model);
+  REQUIRE(results.modes->size() == 1);
+  const double inscribed = round ? radius : radius / std::sqrt(2.0);
+  const double wavenumber = round ? 2.404826 / radius : pi / radius;
+  const double exact = vacuum_impedance / surface_resistance(wavenumber * speed_of_light / (2 * pi)) * wavenumber /
+                       (2 / inscribed + 2 / height);
+  CAPTURE(round);
+  CHECK_THAT(results.modes->at(0).q.value_or(0), WithinRel(exact, 0.02));  // Ten cells to the radius.
+}
+
 TEST_CASE("an undamped plasma raises a mode, and leaves it without a Q") {
   Model model = metal_box({0.03, 0.02, 0.01}, {9, 6, 3});
   model.study.frequencies = {3e9, 10e9};

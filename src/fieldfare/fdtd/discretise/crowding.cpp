@@ -51,4 +51,12 @@ std::array<double, 4> flank_weights(const ExposedRun& run, const Section& sectio
   return {1, 1, 1, 1};
 }
 
+/// The surface is taken as the diagonal of the step.
+std::array<double, 4> slope_weights(const ExposedRun& run) {
+  const Vec2 widths{run.metal_width(0), run.metal_width(1)};
+  if (widths[0] == 0 || widths[1] == 0) return {1, 1, 1, 1};
+  const double diagonal = std::hypot(widths[0], widths[1]);
+  return {diagonal / widths[1], diagonal / widths[1], diagonal / widths[0], diagonal / widths[0]};
+}
+
 }  // namespace fieldfare::fdtd

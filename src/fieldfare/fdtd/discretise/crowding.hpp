@@ -16,4 +16,7 @@ struct Section {
 /// For each open flank, its loss over that of flat metal under the same field.
 std::array<double, 4> flank_weights(const ExposedRun& run, const Section& section);
 
+/// The same where the surface is smooth, and only the grid makes a step of it.
+std::array<double, 4> slope_weights(const ExposedRun& run);
+
 }  // namespace fieldfare::fdtd

@@ -109,7 +109,7 @@ void add_walls(const Model& model, const YeeGrid& grid, std::vector<Conductor>& 
       const Wall& wall = model.domain.walls[axis][side];
       if (!conducts(wall.kind)) continue;
       const auto number = static_cast<std::uint32_t>(conductors.size());
-      Conductor& conductor = conductors.emplace_back();
+      Conductor& conductor = conductors.emplace_back(Conductor{.is_wall = true});
       if (wall.kind == WallKind::metal && !model.materials.at(wall.material).perfect_conductor)
         conductor.skin = skin_of(model.materials.at(wall.material));
       owners.edit(grid.layer({axis, side}, 1), [&](Owner& owner) {

@@ -11,6 +11,7 @@ struct LossyMetal {
     std::optional<Skin> skin;  ///< Absent if it is perfect.
     Section section;
     bool solid = false;  ///< Then the depth under its surface follows from its volume.
+    bool is_wall = false;
   };
   LossBand band;
   std::vector<Conductor> conductors;  ///< By owner: none, then the bodies of the scene, then the walls.

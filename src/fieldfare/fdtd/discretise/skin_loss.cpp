@@ -37,6 +37,19 @@ double slab_depth(const Skin& skin, double depth, const LossBand& band) {
   return depth > deep ? Skin{}.size : rounded_share(depth, 6);
 }
 
+/// Whether an edge looks like a corner only because a slanted or curved surface passes through it.
+bool lies_on_slope(const ExposedRun& run, const Cuts& cuts) {
+  const int axis = run.first.component;
+  for (int number = 0; number < 4 && run.open_flanks() > 1; ++number) {
+    Edge face{run.first.node, magnetic(axis)};
+    face.node[next_axis(axis)] -= number % 2;
+    face.node[next_axis(axis, 2)] -= number / 2;
+    const CutFace* cut = std::ranges::min(face.node) < 0 ? nullptr : cuts.find(face);
+    if (cut != nullptr && cut->wall > 0 && cut->body + 1 == run.owner) return true;
+  }
+  return false;
+}
+
 class Loader {
  public:
   Loader(const Model& model, const YeeGrid& grid, const LossyMetal& metal, Filling& filling, int threads)
@@ -113,19 +126,30 @@ class Loader {
     Vec3 cut_volumes{};
   };
 
-  void coat_flanks(const ExposedRun& run, const Cuts& cuts, Coat& coat) const {
-    const std::array<double, 4> weights = flank_weights(run, metal_.conductors[run.owner].section);
+  void coat_flanks(const ExposedRun& whole, const Cuts& cuts, Coat& coat) const {
+    const std::array<double, 4> weights = flank_weights(whole, metal_.conductors[whole.owner].section);
+    if (cuts.faces.empty()) return coat_flanks(whole, weights, cuts, coat);
+    ExposedRun run = whole;
+    run.count = 1;
+    for (int done = 0; done < whole.count; ++done, ++run.first.node[0]) {
+      coat_flanks(run, lies_on_slope(run, cuts) ? slope_weights(run) : weights, cuts, coat);
+      for (Flank& flank : run.flanks) ++flank.face.node[0];
+    }
+  }
+
+  void coat_flanks(const ExposedRun& run, const std::array<double, 4>& weights, const Cuts& cuts, Coat& coat) const {
+    // A cut face counts the shapes that it stands on, but not a wall, of which it may cover a part.
+    const bool is_wall = metal_.conductors[run.owner].is_wall;
+    const CutEdge* covered = is_wall ? find_cut(cuts.edges, run.first) : nullptr;
+    const double bare = covered != nullptr ? covered->open : 1;
     for (int number = 0; number < 4; ++number) {
-      Flank flank = run.flanks[number];
+      const Flank& flank = run.flanks[number];
       if (!flank.open || !flank.in_grid) continue;
-      const int count = cuts.faces.empty() ? run.count : 1;
-      for (int done = 0; done < run.count; done += count, ++flank.face.node[0]) {
-        if (const CutFace* cut = cuts.find(flank.face); cut != nullptr && cut->wall > 0) continue;
-        coat.faces.push_back({flank.face, count, rounded_share(weights[number] / flank.depth)});
-        // Edges cover each surface twice, and only those along the current count.
-        const double twice = run.metal_width(1 - number / 2) / (2 * flank.width);
-        coat.area += volume_of(grid_, flank.face, count) / flank.depth * (1 / weights[number] - twice);
-      }
+      if (const CutFace* cut = cuts.find(flank.face); cut != nullptr && cut->wall > 0 && !is_wall) continue;
+      coat.faces.push_back({flank.face, run.count, rounded_share(bare * weights[number] / flank.depth)});
+      // Edges cover each surface twice, and only those along the current count.
+      const double twice = run.metal_width(1 - number / 2) / (2 * flank.width);
+      coat.area += volume_of(grid_, flank.face, run.count) / flank.depth * (1 / weights[number] - twice);
     }
   }
 
