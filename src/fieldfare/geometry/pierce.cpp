@@ -63,6 +63,10 @@ void meet_side(const Vec2& from, const Vec2& to, const Ray& ray, double slack, s
   const auto [low, high] = std::minmax(from[1], to[1]);
   if (high - low <= slack) {
     if (ray.way[2] != 0) places.push_back((low - ray.origin[2]) / ray.way[2]);
+    // A ray in that plane enters at the rim. Each corner begins one side.
+    const Interval disc = common(within(ray.origin[2], ray.way[2], low - slack, high + slack),
+                                 within_ball({ray.origin[0], ray.origin[1], 0}, {ray.way[0], ray.way[1], 0}, from[0]));
+    if (disc.from <= disc.to) places.insert(places.end(), {disc.from, disc.to});
     return;
   }
   const Interval beside = within(ray.origin[2], ray.way[2], low - slack, high + slack);

@@ -188,4 +188,17 @@ Chords scan(const Geometry& geometry, std::span<const double> ys, double z, doub
   return chords;
 }
 
+Chords scan_segment(const Geometry& geometry, const Vec3& from, const Vec3& to, double slack) {
+  const Vec3 along = normalised(to - from);
+  const Vec3 across = normalised(cross(along, std::abs(along[0]) < 0.5 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}));
+  Affine frame{{along, across, cross(along, across)}};
+  frame.offset = -1.0 * image(frame, from);
+  Chords chords;
+  Scanner(std::array{0.0}, 0, slack, frame, chords).add(geometry);
+  std::erase_if(chords, [&](const Chord& chord) { return chord.to < 0 || chord.from > length(to - from); });
+  for (Chord& chord : chords) chord = {0, std::max(chord.from, 0.0), std::min(chord.to, length(to - from))};
+  merge(chords);
+  return chords;
+}
+
 }  // namespace fieldfare

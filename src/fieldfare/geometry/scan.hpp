@@ -11,4 +11,7 @@ namespace fieldfare {
 /// may overlap. A Region has none, since it can only be sampled: see `cover`.
 Chords scan(const Geometry& geometry, std::span<const double> ys, double z, double slack);
 
+/// The same for one segment in any direction. The chords are merged, and measured from its start.
+Chords scan_segment(const Geometry& geometry, const Vec3& from, const Vec3& to, double slack);
+
 }  // namespace fieldfare

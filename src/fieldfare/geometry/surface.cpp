@@ -8,6 +8,7 @@
 
 #include "fieldfare/geometry/affine.hpp"
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/pierce.hpp"
 #include "fieldfare/geometry/vectors.hpp"
 
 namespace fieldfare {
@@ -132,8 +133,7 @@ std::vector<Surface::Facet> Surface::gather(const Affine& map, const Box& window
   return facets;
 }
 
-std::vector<Surface::Crossing> Surface::cut(const std::vector<Facet>& facets, std::span<const double> ys, double shift,
-                                            double z) {
+std::vector<Surface::Crossing> Surface::cut(const std::vector<Facet>& facets, std::span<const double> ys, double z) {
   std::vector<Crossing> crossings;
   for (const Facet& facet : facets) {
     std::array<Vec2, 2> ends{};
@@ -144,7 +144,7 @@ std::vector<Surface::Crossing> Surface::cut(const std::vector<Facet>& facets, st
       const Vec3& high = facet.corners[rises ? next_axis(i) : i];
       if (low[2] > z || high[2] <= z) continue;
       const Vec3 point = low + (z - low[2]) / (high[2] - low[2]) * (high - low);
-      ends[count++] = {point[0], point[1] - shift};
+      ends[count++] = {point[0], point[1]};
     }
     if (count == 0) continue;
     if (ends[0][1] > ends[1][1]) std::swap(ends[0], ends[1]);
@@ -175,32 +175,42 @@ void Surface::add_chords(const std::vector<Crossing>& crossings, double slack, C
   }
 }
 
-/// A line that runs along a face or an edge may miss it, so it is tried a slack to each side where that can matter.
+/// A line that runs along a face, or grazes an edge or a vertex, may cross nothing. It then meets edges of the facet.
+void Surface::add_touches(const Facet& facet, std::span<const double> ys, double z, double slack, Chords& chords) {
+  const std::size_t first = chords.size();
+  for (int i = 0; i < 3; ++i) {
+    const Vec3& start = facet.corners[i];
+    const Vec3 run = facet.corners[next_axis(i)] - start;
+    const Interval level = common({0, 1}, within(start[2], run[2], z - slack, z + slack));
+    if (level.from > level.to) continue;
+    const auto reach = [&](const Interval& part, int axis) {
+      const auto [low, high] = std::minmax({start[axis] + part.from * run[axis], start[axis] + part.to * run[axis]});
+      return Interval{low - slack, high + slack};
+    };
+    for_lines(ys, reach(level, 1).from, reach(level, 1).to, [&](int line, double y) {
+      const Interval near = common(level, within(start[1], run[1], y - slack, y + slack));
+      if (near.from <= near.to) chords.push_back({line, reach(near, 0).from, reach(near, 0).to});
+    });
+  }
+  // The facet is convex, so it holds all between two touches of one line.
+  const std::span touches = std::span(chords).subspan(first);
+  std::ranges::sort(touches, {}, [](const Chord& chord) { return std::tie(chord.line, chord.from); });
+  for (std::size_t i = 1; i < touches.size(); ++i) {
+    if (touches[i].line == touches[i - 1].line) touches[i].from = touches[i - 1].from;
+  }
+}
+
 void Surface::scan(const Affine& map, std::span<const double> ys, double z, double slack, Chords& chords) const {
   if (ys.empty()) return;
   const std::vector<Facet> facets =
       gather(map, {{0, ys.front() - slack, z - slack}, {0, ys.back() + slack, z + slack}});
-  const auto any_edge = [&](auto test) {
-    return slack > 0 && std::ranges::any_of(facets, [&](const Facet& facet) {
-             const auto& [a, b, c] = facet.corners;
-             return test(a, b) || test(b, c) || test(c, a);
-           });
-  };
-  const bool level = any_edge([&](const Vec3& a, const Vec3&) { return std::abs(a[2] - z) <= slack; });
-  const bool upright = any_edge([&](const Vec3& a, const Vec3& b) {
-    bool met = false;
-    if (std::abs(a[1] - b[1]) <= slack) for_lines(ys, a[1] - slack, a[1] + slack, [&](int, double) { met = true; });
-    return met;
-  });
-  for (int above = 0; above <= static_cast<int>(level); ++above) {
-    for (int beyond = 0; beyond <= static_cast<int>(upright); ++beyond) {
-      add_chords(cut(facets, ys, beyond > 0 ? slack : -slack, z + (above > 0 ? slack : -slack)), slack, chords);
-    }
-  }
+  add_chords(cut(facets, ys, z), slack, chords);
+  if (slack == 0) return;
+  for (const Facet& facet : facets) add_touches(facet, ys, z, slack, chords);
 }
 
 std::vector<int> Surface::shells_around(const Vec3& point) const {
-  const std::vector<Crossing> crossings = cut(gather({}, {point, point}), {&point[1], 1}, 0, point[2]);
+  const std::vector<Crossing> crossings = cut(gather({}, {point, point}), {&point[1], 1}, point[2]);
   std::vector<int> shells;
   for (std::size_t i = 0; i + 1 < crossings.size(); i += 2) {
     if (crossings[i].at < point[0] && point[0] < crossings[i + 1].at) shells.push_back(crossings[i].shell);

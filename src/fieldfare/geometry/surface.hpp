@@ -47,8 +47,8 @@ class Surface {
   /// The images of the triangles that reach into `window` along y and z.
   [[nodiscard]] std::vector<Facet> gather(const Affine& map, const Box& window) const;
   /// Sorted by line, shell and place. Each line crosses each shell an even number of times.
-  static std::vector<Crossing> cut(const std::vector<Facet>& facets, std::span<const double> ys, double shift,
-                                   double z);
+  static std::vector<Crossing> cut(const std::vector<Facet>& facets, std::span<const double> ys, double z);
+  static void add_touches(const Facet& facet, std::span<const double> ys, double z, double slack, Chords& chords);
   void add_chords(const std::vector<Crossing>& crossings, double slack, Chords& chords) const;
   [[nodiscard]] std::vector<int> shells_around(const Vec3& point) const;
 

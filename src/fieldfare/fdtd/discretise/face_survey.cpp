@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "fieldfare/geometry/bounds.hpp"
-#include "fieldfare/geometry/cover.hpp"
+#include "fieldfare/geometry/scan.hpp"
 #include "fieldfare/geometry/vectors.hpp"
 
 namespace fieldfare::fdtd {
@@ -59,7 +59,7 @@ FaceView view_of(const std::vector<Arc>& open, const Vec2& size) {
   const auto next = [&](std::size_t i) { return i + 1 < open.size() ? open[i + 1].from : open[0].from + 4; };
   for (std::size_t i = 0; i < open.size(); ++i) {
     if (const int side = side_that_holds({open[i].to, next(i)}); side >= 0) view.pierced |= 1 << side;
-    view.has_gap = view.has_gap || side_that_holds(open[i]) >= 0;
+    if (i < 2) view.openings[i] = rim_point((open[i].from + open[i].to) / 2);
   }
   // Metal that pierces a side reaches across the face, and cuts off each arc. Otherwise the arcs are ends of one gap.
   for (std::size_t i = 0; i < open.size(); ++i) {
@@ -165,7 +165,7 @@ FaceView FaceSurvey::view(const Edge& face) const {
 /// A surface that only bulges through an edge leaves a way round it, on one of the edge's other faces.
 bool FaceSurvey::is_parted(const Edge& face, const FaceView& seen) const {
   if (seen.open_arcs < 2) return false;
-  if (seen.pierced == 0) return !seen.has_gap && has_metal_at_centre(face);
+  if (seen.pierced == 0) return has_metal_between(face, seen.openings);
   const std::array<Edge, 4> edges = edges_around(face);
   return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int side) {
     return (seen.pierced >> side & 1) != 0 && std::ranges::all_of(std::array{0, 1, 2, 3}, [&](int number) {
@@ -175,15 +175,27 @@ bool FaceSurvey::is_parted(const Edge& face, const FaceView& seen) const {
   });
 }
 
-bool FaceSurvey::has_metal_at_centre(const Edge& face) const {
-  Vec3 centre = grid_.centre(face);
-  for (int axis = 0; axis < 3; ++axis) centre[axis] = grid_[axis].inward(centre[axis]);
-  const auto holds_centre = [&](const Piece& piece, double slack) {
-    return piece.is_volume() && overlap(piece.bounds, {centre, centre}) && holds(*piece.geometry, centre, slack);
+bool FaceSurvey::has_metal_between(const Edge& face, const std::array<Vec2, 2>& places) const {
+  std::array<Vec3, 2> ends{grid_.centre(face), grid_.centre(face)};
+  for (int end = 0; end < 2; ++end) {
+    for (int part = 0; part < 2; ++part) {
+      const int axis = next_axis(face.component, 1 + part);
+      // Keeps clear of the flat surfaces that the face stands on.
+      ends[end][axis] += (places[end][part] - 0.5) * (grid_[axis].cell(face.node[axis]) - 8 * grid_.nudge());
+    }
+    for (int axis = 0; axis < 3; ++axis) ends[end][axis] = grid_[axis].inward(ends[end][axis]);
+  }
+  if (ends[0] == ends[1]) return false;
+  const Box reach = hull({ends[0], ends[0]}, {ends[1], ends[1]});
+  const auto chords_in = [&](const Piece& piece, double slack) {
+    const bool is_near = piece.is_volume() && overlap(piece.bounds, reach);
+    return is_near ? scan_segment(*piece.geometry, ends[0], ends[1], slack) : Chords{};
   };
   return std::ranges::any_of(conductors_, [&](const Remainder& conductor) {
-    return !conductor.is_line && holds_centre(conductor.whole, grid_.nudge()) &&
-           std::ranges::none_of(conductor.cutters, [&](const Piece& cutter) { return holds_centre(cutter, 0); });
+    Chords rest = conductor.is_line ? Chords{} : chords_in(conductor.whole, grid_.slack());
+    for (std::size_t i = 0; i < conductor.cutters.size() && !rest.empty(); ++i)
+      rest = subtract(rest, chords_in(conductor.cutters[i], 2 * grid_.slack()));
+    return !rest.empty();
   });
 }
 

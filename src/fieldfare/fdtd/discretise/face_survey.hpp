@@ -15,7 +15,7 @@ struct FaceView {
   double wall = 0;       ///< The length of the metal's outline across it, in metres.
   int open_arcs = 1;     ///< The parts into which metal breaks its rim.
   int pierced = 0;       ///< A bit for each side that has metal between open stretches.
-  bool has_gap = false;  ///< Whether some side has an opening between stretches of metal.
+  std::array<Vec2, 2> openings{};  ///< The middles of the first two open arcs, on the unit square.
 };
 
 class FaceSurvey {
@@ -40,7 +40,7 @@ class FaceSurvey {
 
  private:
   [[nodiscard]] std::span<const Chord> chords_beside(const Edge& face, int side) const;
-  [[nodiscard]] bool has_metal_at_centre(const Edge& face) const;
+  [[nodiscard]] bool has_metal_between(const Edge& face, const std::array<Vec2, 2>& places) const;
 
   const YeeGrid& grid_;
   const std::vector<Remainder>& conductors_;
