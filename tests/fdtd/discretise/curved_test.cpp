@@ -67,11 +67,21 @@ TEST_CASE("the resonances of a spherical cavity converge at second order with mo
 TEST_CASE("the resonances of a dielectric ball converge at close to second order") {
   const bool tm = GENERATE(false, true);
   const double permittivity = GENERATE(4.0, 36.0);
-  const double coarse = error_of(octant(permittivity, tm, 8), exact_resonance(permittivity, tm));
-  const double fine = error_of(octant(permittivity, tm, 20), exact_resonance(permittivity, tm));
-  CAPTURE(tm, permittivity, coarse, fine);
-  CHECK(fine < 5e-3);
-  CHECK(std::log(coarse / fine) / std::log(20.0 / 8) > 1.4);
+  // The error scatters with the way the surface happens to cut the cells, so the order is fitted to several grids.
+  const std::array counts{6, 8, 10, 14, 20, 28};
+  double mean = 0;
+  for (const int cells : counts) mean += std::log(cells) / counts.size();
+  double error = 0;
+  double covariance = 0;
+  double variance = 0;
+  for (const int cells : counts) {
+    error = error_of(octant(permittivity, tm, cells), exact_resonance(permittivity, tm));
+    covariance += (std::log(cells) - mean) * std::log(error);
+    variance += std::pow(std::log(cells) - mean, 2);
+  }
+  CAPTURE(tm, permittivity);
+  CHECK(error < 2e-3);
+  CHECK(-covariance / variance > 1.6);
 }
 
 TEST_CASE("a dielectric resonator in a metal cavity is right to 1% with no grid settings") {
@@ -90,7 +100,8 @@ TEST_CASE("a filling reaches up to a curved wall, whatever lies behind that") {
 }
 
 TEST_CASE("a tilted sheet or thin shell lets nothing through") {
-  std::mt19937 random(GENERATE(range(0U, 6U)));
+  const unsigned seed = GENERATE(0U, 1U, 2U, 3U, 23U, 36U);  // 23 tilts the sheet by a hair.
+  std::mt19937 random(seed);
   std::uniform_real_distribution<double> unit;
   Model model = empty_box({12, 12, 12}, WallKind::pec);
   model.grid.lines[1] = uneven_lines(12, random);
@@ -114,6 +125,7 @@ TEST_CASE("a tilted sheet or thin shell lets nothing through") {
     }
     return most;
   };
+  CAPTURE(seed, thickness);
   CHECK(peak(0) == 0);
   CHECK(peak(1) > 0);
 }

@@ -61,9 +61,6 @@ Model stripline(const std::vector<Box>& strips) {
 double live(double /*y*/, double /*z*/) { return 1; }
 
 void check_line(const LineConstants& found, const LineConstants& expected, double tolerance = 0.015) {
-  if (std::getenv("SHOW"))
-    std::printf("%+.2f/%+.2f ", 100 * (found.impedance / expected.impedance - 1),
-                100 * (found.permittivity / expected.permittivity - 1));
   CHECK_THAT(found.impedance, WithinRel(expected.impedance, tolerance));
   CHECK_THAT(found.permittivity, WithinRel(expected.permittivity, tolerance / 2));
 }
@@ -206,7 +203,6 @@ void check_resonance(const Results& results, double megahertz, double resistance
   while (f + 1 < network.frequencies.size() && impedance(f).imag() < 0) ++f;
   const double share = impedance(f - 1).imag() / (impedance(f - 1) - impedance(f)).imag();
   const double found = std::lerp(network.frequencies[f - 1], network.frequencies[f], share);
-  if (std::getenv("SHOW")) std::printf("%+.2f ", found / megahertz / 1e4 - 100);
   CHECK_THAT(found, WithinRel(megahertz * 1e6, 0.015));
   CHECK_THAT(std::lerp(impedance(f - 1).real(), impedance(f).real(), share), WithinRel(resistance, 0.06));
   CHECK(results.warnings.empty());
@@ -223,13 +219,8 @@ TEST_CASE("a half-wave dipole has the resonance and directivity of NEC-2", "[ant
   model.far_fields = {{.name = "pattern", .frequencies = {285e6}}};
   const Results results = testing::solve(model);
   check_resonance(results, megahertz, resistance);
-  if (std::getenv("SHOW"))
-    std::printf("D%+.2f ", 100 * results.far_fields.at(0).patterns.at(0).directivity / std::pow(10, dbi / 10) - 100);
   CHECK_THAT(results.far_fields.at(0).patterns.at(0).directivity, WithinRel(std::pow(10, dbi / 10), 0.015));
   const Forecast expected = forecast(model, {Device::cpu(1)});
-  if (std::getenv("SHOW"))
-    std::printf("[%ld %ld; %ld %ld] ", expected.peak_bytes, results.run.peak_bytes, expected.steps,
-                results.grid->steps);
   CHECK(expected.timestep == results.grid->timestep);
   CHECK_THAT(static_cast<double>(expected.peak_bytes), WithinRel(static_cast<double>(results.run.peak_bytes), 0.2));
 }
@@ -271,7 +262,6 @@ TEST_CASE("a dielectric resonator between the plates of a metal box has the freq
   model.domain.walls[2][1].kind = WallKind::pmc;  // An eighth of the box holds this mode alone.
   model.shapes = {{"", "laminate", Cylinder{{0, 0, 0}, {0, 0, height}, radius}}};
   const double found = testing::solve(model).modes->at(0).frequency;
-  if (std::getenv("SHOW")) std::printf("DR %g %g ", found, range[0]);
   CHECK_THAT(found, WithinRel(range[0], 0.01));
 }
 

@@ -11,10 +11,10 @@ std::array<Edge, 4> edges_around(const Edge& face);
 Edge face_beside(const Edge& edge, int turns, int side);
 
 struct FaceView {
-  double open = 1;       ///< The share of its area.
-  double wall = 0;       ///< The length of the metal's outline across it, in metres.
-  int open_arcs = 1;     ///< The parts into which metal breaks its rim.
-  int pierced = 0;       ///< A bit for each side that has metal between open stretches.
+  double open = 1;                 ///< The share of its area.
+  double wall = 0;                 ///< The length of the metal's outline across it, in metres.
+  int open_arcs = 1;               ///< The parts into which metal breaks its rim.
+  int pierced = 0;                 ///< A bit for each side that has metal between open stretches.
   std::array<Vec2, 2> openings{};  ///< The middles of the first two open arcs, on the unit square.
 };
 

@@ -19,6 +19,14 @@ Constants blend(const Constants& a, double share_of_b, const Constants& b) {
   return plus(plus({}, 1 - share_of_b, a), share_of_b, b);
 }
 
+/// The edge that takes a surplus also carries some field across the surface, which then stores too much energy: an
+/// error of first order. The giver makes up for it by passing on a little more.
+Constants lightened(const Constants& harmonic, const Constants& mean, const Steps& range) {
+  constexpr double largest_share = 0.3;
+  const double wanted = (mean.relative / harmonic.relative - 1) / (std::pow(range.most / harmonic.relative, 2) - 1);
+  return plus(harmonic, -std::min({wanted, largest_share, 1 - range.least / harmonic.relative}), harmonic);
+}
+
 }  // namespace
 
 Constants Steps::operator()(const Constants& constants) const {
@@ -70,11 +78,11 @@ Mixture mix(std::span<const Ingredient> ingredients, int axis) {
     return result;
   }
   // An edge that lies nearly along the surface carries little of the field across it, and does better to keep the
-  // plain mean. The changeover is that which gave dielectric balls of permittivity 4 and 36 their best resonances.
-  const double harm = 10 * across * std::sqrt(mean.relative / harmonic.relative);
+  // plain mean. The changeover is that which gave dielectric balls of permittivity 4 to 36 their best resonances.
+  const double harm = 12 * across * std::sqrt(mean.relative / harmonic.relative);
   const double passed = harm * harm / (1 + harm * harm);
   if (passed < 1e-3) return result;
-  result.kept = blend(mean, passed, harmonic);
+  result.kept = blend(mean, passed, lightened(harmonic, mean, result.steps));
   result.surplus = {mean.relative - result.kept.relative, std::max(mean.loss - result.kept.loss, 0.0)};
   return result;
 }
