@@ -27,7 +27,6 @@ struct PlaneWave {
   std::optional<Box> box;      ///< Around all shapes and all monitors but far fields if absent.
   /// With the model's own signal: the wave has the grid's phase velocity at this frequency, or else that of light.
   std::optional<double> frequency;
-  double delay = 0;
   Origin origin;
 };
 

@@ -53,6 +53,29 @@ Impedances impedances(const Skin& skin, double frequency) {
   return {of_bulk / std::tanh(decay * skin.size), of_bulk / std::sinh(decay * skin.size)};
 }
 
+/// j f over an impedance that has no slope. Its corners are the zeros of the impedance, one below each corner of that.
+Foster admittance_of(Foster impedance) {
+  std::ranges::sort(impedance.poles, {}, &Foster::Pole::corner);
+  const auto sum = [&](auto term) {
+    double total = 0;
+    for (const auto& [weight, corner] : impedance.poles) total += weight * term(corner);
+    return total;
+  };
+  Foster admittance{.slope = 1 / (impedance.constant + sum([](double) { return 1; }))};
+  double low = 0;
+  for (const Foster::Pole& pole : impedance.poles) {
+    double zero = 0;
+    for (double high = pole.corner; high - low > 1e-12 * pole.corner;) {
+      zero = (low + high) / 2;
+      (sum([&](double corner) { return zero / (corner - zero); }) < impedance.constant ? low : high) = zero;
+    }
+    if (zero > 0)
+      admittance.poles.push_back({1 / sum([&](double corner) { return corner / std::pow(corner - zero, 2); }), zero});
+    low = pole.corner;
+  }
+  return admittance;
+}
+
 }  // namespace
 
 bool acts_by_surface(const Model& model, const YeeGrid& grid, const Material& material, const Shape* shape,
@@ -106,16 +129,19 @@ Foster fit_surface_impedance(const Skin& skin, const LossBand& band, const Study
 }
 
 Foster fit_sheet_admittance(const Skin& skin, double top_frequency) {
-  constexpr double share = 0.02;
-  constexpr double span = 100;
+  constexpr int intervals = 40;
+  constexpr double share = 1e-4;
+  // Far below the sheet's second corner the resistance is too flat to place two poles.
+  const double corner = 8 * pi / (skin.permeability * skin.conductivity * skin.size * skin.size);
+  const double highest = std::clamp(corner, top_frequency, 30 * top_frequency);
   std::vector<Aim> aims;
-  for (const double frequency : fit_frequencies(top_frequency / span, top_frequency)) {
+  for (int i = 0; i <= intervals; ++i) {
+    const double frequency = highest * i / intervals;
     const auto [own, through] = impedances(skin, frequency);
-    const Complex value = Complex(0, 2 * frequency) / (own + through);
-    const double leeway = share * std::abs(value);
-    aims.push_back({frequency, value, leeway, leeway});
+    const Complex value = (own + through) / 2.0;
+    aims.push_back({frequency, value, share * value.real(), infinite});
   }
-  return fit_foster(aims, {.most_poles = 3, .has_constant = false});
+  return admittance_of(fit_foster(aims, {.most_poles = 2}));
 }
 
 }  // namespace fieldfare::fdtd

@@ -43,6 +43,7 @@ FoilCore foil_core(const Skin& skin);
 Foster fit_surface_impedance(const Skin& skin, const LossBand& band, const Study& study);
 
 /// j f times the admittance of a square of foil that has one field on both faces. The fit has no constant.
+/// Like openEMS's, it has two poles and follows the resistance alone, so its internal inductance is about 15% low.
 Foster fit_sheet_admittance(const Skin& skin, double top_frequency);
 
 }  // namespace fieldfare::fdtd

@@ -14,6 +14,7 @@ namespace {
 struct Spacing {
   Vec3 cell{};
   Vec3 dual{};
+  Int3 inside{};  ///< The place whose material a staggered component takes: beyond the last line, that before it.
   std::uint32_t kind = 0;  ///< Equal for spacings that agree in single precision, as openEMS holds them.
   double stiffness = 0;    ///< 4 / (least cell)^2
   double grading = 1;      ///< Largest cell over least.
@@ -21,15 +22,17 @@ struct Spacing {
 
 std::vector<Spacing> spacings(const YeeAxis& axis) {
   std::vector<Spacing> result(axis.nodes());
-  Pool<std::array<float, 6>> kinds;
+  Pool<std::array<float, 7>> kinds;
   for (int i = 0; i < axis.nodes(); ++i) {
     Spacing& spacing = result[i];
-    std::array<float, 6> key{};
+    std::array<float, 7> key{};
     for (int place = 0; place < 3; ++place) {
       const int node = std::clamp(i + place - 1, 0, axis.nodes() - 1);
       key[place] = static_cast<float>(spacing.cell[place] = axis.cell(node));
       key[3 + place] = static_cast<float>(spacing.dual[place] = axis.dual(node));
+      spacing.inside[place] = std::min(place, axis.nodes() - 1 - i);
     }
+    key[6] = static_cast<float>(spacing.inside[2]);
     const double least = std::min(std::ranges::min(spacing.cell), std::ranges::min(spacing.dual));
     spacing.kind = kinds.add(key);
     spacing.stiffness = 4 / (least * least);
@@ -55,7 +58,10 @@ struct Neighbourhood {
     place[a] = along_a + 1;
     place[next_axis(a)] = along_p + 1;
     place[next_axis(a, 2)] = along_q + 1;
-    const Substance& substance = *substances[(place[0] * 3 + place[1]) * 3 + place[2]];
+    const auto at = [&](int axis) {
+      return is_staggered(component, axis) ? spacing[axis]->inside[place[axis]] : place[axis];
+    };
+    const Substance& substance = *substances[(at(0) * 3 + at(1)) * 3 + at(2)];
     constexpr int u = component % 3;
     constexpr int v = next_axis(u);
     constexpr int w = next_axis(u, 2);

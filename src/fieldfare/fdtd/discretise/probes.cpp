@@ -49,12 +49,13 @@ Site voltage_line(const YeeGrid& grid, const FieldProbe& probe, const std::strin
   return site;
 }
 
-/// The middles of the nearest cells that enclose a range, or its point if it has no width.
+/// The middles of the nearest cells that enclose a range. For one of no width, openEMS's loop always reaches past the
+/// cell that holds it, so it takes two lines where the point lies just above a line.
 std::pair<int, int> enclosing_cells(const YeeAxis& axis, double from, double to) {
   int first = axis.cell_of(from);
   int last = axis.cell_of(to);
   if (axis.middle(first) > from + axis.slack && first > 0) --first;
-  if (axis.middle(last) < to - axis.slack) ++last;
+  if (axis.middle(from == to ? first : last) < to - axis.slack) ++last;
   return {first, last};
 }
 

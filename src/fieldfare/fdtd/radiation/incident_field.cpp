@@ -258,10 +258,9 @@ IncidentField incident_pulse(const Incidence& incidence, const YeeGrid& grid, co
 IncidentField incident_signal(const Incidence& incidence, const YeeGrid& grid, const PlaneWave& wave,
                               const Signal& signal, double timestep) {
   const double speed = wave.frequency ? phase_velocity(incidence, grid, wave, timestep) : incidence.space.speed();
-  const auto wait = static_cast<Index>(std::min(wave.delay / timestep, 1e18));
   IncidentField field{.parts = {{amplitudes(incidence), {}, travel_steps(incidence, grid, speed, timestep)}},
-                      .waveforms = {[=](Index step) { return signal.sample(step - wait, timestep, Field::electric); }},
-                      .steps = wait + signal.steps(timestep).value_or(0)};
+                      .waveforms = {[=](Index step) { return signal.sample(step, timestep, Field::electric); }},
+                      .steps = signal.steps(timestep).value_or(0)};
   shift(field.parts[0].delay, 1);  // As with any source of a signal, the value for a step appears at its end.
   return field;
 }

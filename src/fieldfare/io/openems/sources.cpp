@@ -17,7 +17,8 @@ double read_delay(const Node& property) {
   return delay;
 }
 
-PlaneWave read_plane_wave(const Node& property, const std::vector<Primitive>& primitives) {
+PlaneWave read_plane_wave(const Node& property, const std::vector<Primitive>& primitives,
+                          std::vector<Warning>& warnings) {
   PlaneWave wave{std::string(property.text("Name")), property.triple("PropDir"), property.triple("Excite")};
   if (primitives.size() != 1 || primitives[0].node.tag() != "Box")
     property.fail({}, fmt::format("the plane wave \"{}\" needs one <Box>.\nDraw it around the scatterer.", wave.name));
@@ -30,7 +31,10 @@ PlaneWave read_plane_wave(const Node& property, const std::vector<Primitive>& pr
     property.fail("Excite", "the wave has no field across its direction.\nTurn Excite away from PropDir.");
   wave.box = plain_bounds(primitives[0]);
   if (const double frequency = property.number("Frequency", 0); frequency > 0) wave.frequency = frequency;
-  wave.delay = read_delay(property);
+  if (property.number("Delay", 0) != 0) {
+    warnings.push_back({"delay-ignored", property.origin("Delay").prefix() +
+                                             "a plane wave takes no delay, as in openEMS. Use a custom waveform."});
+  }
   wave.origin = primitives[0].node.origin();
   return wave;
 }
@@ -41,7 +45,7 @@ void read_source(const Node& property, double metres_per_unit, Model& model) {
   if (!property.flag("Enabled", true)) return;
   std::vector<Primitive> primitives = read_primitives(property, metres_per_unit, model.warnings);
   const double type = property.number("Type");
-  if (type == 10) return model.plane_waves.push_back(read_plane_wave(property, primitives));
+  if (type == 10) return model.plane_waves.push_back(read_plane_wave(property, primitives, model.warnings));
   if (type != 0 && type != 1 && type != 2 && type != 3) {
     property.fail("Type", fmt::format("there is no source type {}.\n"
                                       "Use 0 or 1 (soft or hard E), 2 or 3 (soft or hard H), or 10 (plane wave).",
