@@ -64,6 +64,42 @@ class Drawing {
     add_source("upper_corner", box({far[0], far[1], far[2] - 1}, far));
   }
 
+  void add_far_field_box() {
+    Timing timing;
+    for (int i = 1; i <= 20; ++i) timing.frequencies.push_back(pulse_frequency * i / 20);
+    for (int face = 0; face < 6; ++face) {
+      Box side = near_walls();
+      (face < 3 ? side.to : side.from)[face % 3] = (face < 3 ? side.from : side.to)[face % 3];
+      for (const DumpQuantity quantity : {DumpQuantity::e, DumpQuantity::h}) {
+        const std::string name = "side" + std::to_string(model_.time_domain.dumps.size());
+        model_.time_domain.dumps.push_back({name, side, quantity, DumpPoints::nodes, DumpFormat::hdf5_v2});
+        model_.time_domain.dumps.back().timing = timing;
+      }
+    }
+  }
+
+  void make_metal_foil() {
+    model_.materials["copper"] = {.conductivity = {5.8e7, 5.8e7, 5.8e7}};
+    for (Shape& shape : model_.shapes) {
+      if (shape.material == "pec") shape.material = "copper", shape.sheet_thickness = 35e-6;
+    }
+  }
+
+  void make_substrate_dispersive(int poles) {
+    for (double time = 3e-11; poles-- > 0; time *= 10)
+      model_.materials["substrate"].debye.push_back({{0.4, 0.4, 0.4}, {time, time, time}});
+    constexpr double share = 0.8;
+    const double area = share * share * (lines_[0] - 2 * absorber_cells) * (lines_[1] - 2 * absorber_cells);
+    const double tenth = 0.1 * lines_[0] * lines_[1] * lines_[2];
+    model_.shapes.front().geometry = centred(share, top_ - static_cast<int>(std::ceil(tenth / area)), top_);
+  }
+
+  void add_plane_wave() {
+    model_.plane_waves.push_back({"wave", {0.8, 0.6, 0}, {0, 0, 1}, near_walls(), pulse_frequency});
+    const auto tone = [](double time) { return std::sin(2 * pi * pulse_frequency * time); };
+    model_.time_domain.signal = {tone, 2 * pulse_frequency};
+  }
+
   void add_parts(int count) {
     std::mt19937 engine(1);
     const Box area = centred(0.55, top_, top_);
@@ -93,6 +129,11 @@ class Drawing {
   }
   [[nodiscard]] Box box(const Int3& from, const Int3& to) const { return {point(from), point(to)}; }
   [[nodiscard]] Box upright(int x, int y) const { return box({x, y, ground_}, {x, y, top_}); }
+
+  [[nodiscard]] Box near_walls() const {
+    constexpr int in = absorber_cells + 3;
+    return box({in, in, in}, {lines_[0] - 1 - in, lines_[1] - 1 - in, lines_[2] - 1 - in});
+  }
 
   /// Takes that share of the lines between the absorbers, along x and y.
   [[nodiscard]] Box centred(double share, int from_z, int to_z) const {
@@ -125,7 +166,8 @@ Model board_model(const Board& board, Index steps) {
   model.time_domain.conventions = {.timestep_rule = TimestepRule::openems,
                                    .walls_inside_grid = true,
                                    .strict_conductors = false,
-                                   .elements_replace_material = true};
+                                   .elements_replace_material = true,
+                                   .dispersion_at_midpoints = true};
   Box& domain = model.domain.box.emplace();
   for (int axis = 0; axis < 3; ++axis) {
     model.grid.lines[axis] = graded_lines(board.lines[axis]);
@@ -137,6 +179,11 @@ Model board_model(const Board& board, Index steps) {
   drawing.add_port();
   drawing.add_corners();
   if (board.parts > 0) drawing.add_parts(board.parts);
+  if (board.feature == Feature::far_field) drawing.add_far_field_box();
+  if (board.feature == Feature::sheets) drawing.make_metal_foil();
+  if (board.feature == Feature::one_pole) drawing.make_substrate_dispersive(1);
+  if (board.feature == Feature::two_poles) drawing.make_substrate_dispersive(2);
+  if (board.feature == Feature::plane_wave) drawing.add_plane_wave();
   return model;
 }
 

@@ -33,6 +33,12 @@ constexpr Board assorted[] = {{{37, 38, 36}},
                               {{101, 101, 100}, WallKind::mur},
                               {{203, 199, 197}, WallKind::mur}};
 
+constexpr std::pair<Feature, const char*> features[] = {{Feature::far_field, "far field"},
+                                                        {Feature::sheets, "sheets"},
+                                                        {Feature::one_pole, "one pole"},
+                                                        {Feature::two_poles, "two poles"},
+                                                        {Feature::plane_wave, "plane wave"}};
+
 std::string describe(const Board& board, Precision precision = Precision::float32) {
   return fmt::format("{}{}{}{}", fmt::join(board.lines, "x"), precision == Precision::float32 ? "" : " double",
                      board.walls == WallKind::mur   ? " Mur"
@@ -84,6 +90,15 @@ class Rows {
     return stepping(solve(board, {machine.device, precision}), machine);
   }
 
+  /// The peer is the plain board of that size.
+  Measurement with_feature(const Board& board, const Machine& machine) {
+    if (!plain_seconds_.contains(board.lines))
+      plain_seconds_[board.lines] = solve({board.lines}, {machine.device}).run.solve_seconds;
+    Measurement measurement = by_default(board, Precision::float32, machine);
+    measurement.peer = {"plain", plain_seconds_[board.lines]};
+    return measurement;
+  }
+
   std::optional<Measurement> by_schedule(const Board& board, Precision precision, ScheduleKind schedule,
                                          const Machine& machine) {
     try {
@@ -117,6 +132,7 @@ class Rows {
 
   Trials trials_;
   std::map<Board, std::optional<PeerTimes>> peers_;
+  std::map<Int3, double> plain_seconds_;
 };
 
 }  // namespace
@@ -146,6 +162,12 @@ std::vector<Case> fdtd_cases(const Device& device) {
     }
   }
   for (const Board& board : assorted) add("fdtd-sizes", describe(board), &Rows::by_default, board, Precision::float32);
+  const Int3 lines = (gpu ? middling : small).lines;
+  for (const auto& [feature, label] : features) {
+    const Board board{.lines = lines, .feature = feature};
+    add("fdtd-features", describe(board) + " " + label, &Rows::with_feature, board);
+  }
+  add("fdtd-features", describe({lines, WallKind::mur}), &Rows::with_feature, Board{lines, WallKind::mur});
   constexpr Board closed{middling.lines, WallKind::pec}, crowded{{1003, 997, 101}, WallKind::open, 1000};
   add("fdtd-memory", describe(closed), &Rows::in_little_memory, closed);
   cases.push_back(

@@ -15,9 +15,9 @@ namespace {
 double cell_count(const Scheme& scheme) { return 1.0 * scheme.nodes(0) * scheme.nodes(1) * scheme.nodes(2); }
 
 /// Of all but the state: tables, views, and what a batch of steps records.
-double side_bytes(const Scheme& scheme, int width, int real) {
+double side_bytes(const Scheme& scheme, const Layout& layout, int real) {
   constexpr double sample_buffer = 1 << 19;
-  const Packing packing = pack_scheme(scheme, width);
+  const Packing packing = pack_scheme(scheme, layout);
   const auto bytes_of = [](const auto& items) { return static_cast<double>(items.size() * sizeof(items[0])); };
   const double lanes = static_cast<double>(packing.entry_media.size());
   double bytes = sample_buffer + bytes_of(packing.first_tag) + bytes_of(packing.tags) + bytes_of(packing.sites) +
@@ -46,7 +46,7 @@ Cost estimate_cost(const Scheme& given, const StepperOptions& options) {
   const Layout layout = make_layout(scheme, width, separate_arrays(scheme.shape(), width));
   const double cells = cell_count(scheme);
   const double state = real * static_cast<double>(layout.size);
-  const double others = side_bytes(scheme, width, real);
+  const double others = side_bytes(scheme, layout, real);
   const Index available = std::min(device.free_bytes(), options.memory_limit.value_or(device.free_bytes()));
   require_bytes({scheme.nodes(0), scheme.nodes(1), scheme.nodes(2)}, state + others, device, available);
   const double slowdown = real / 4.0;

@@ -4,6 +4,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/error.hpp"
+#include "fieldfare/fdtd/stepping/turning.hpp"
 #include "support/catch.hpp"
 #include "support/devices.hpp"
 #include "support/textbook_fdtd.hpp"
@@ -40,6 +41,37 @@ TEST_CASE("periodic axes, views and wide probes give what the textbook does") {
     CHECK(disagreement(expected, found) < rounding_allowance(Precision::float64));
     CHECK(view_disagreement(expected, found) < rounding_allowance(Precision::float32));
   }
+}
+
+TEST_CASE("a turned scheme gives its results as the scheme itself does") {
+  const int turns = GENERATE(1, 2);
+  const unsigned seed = GENERATE(range(0U, 4U));
+  const auto driven =
+      random_scheme(seed, {.shape = {19, 11, 14}, .sites = 40, .periodic = {seed == 3, false, false}, .views = true});
+  const StepperOptions options{.precision = Precision::float64, .schedule = ScheduleKind::plain};
+  const auto turned = make_stepper(turn(driven.scheme, turns), options);
+  const Outcome expected = run_textbook(driven, 45), found = run_stepper(*turned, driven, 45);
+
+  CHECK(disagreement(expected, found) < rounding_allowance(Precision::float64));
+  CHECK(view_disagreement(expected, found) < rounding_allowance(Precision::float32));
+  CHECK(found.fields.at(turned->peak().edge) == turned->peak().value);
+}
+
+TEST_CASE("a long guide is turned along the vectors, and a sheet of drives across the march") {
+  const Grain vectors{{16, 1, 1}, {16, 2, 0}}, tiles{{24, 24, 1}, {-8, -8, 8}};
+  const auto empty = [](const Int3& shape) {
+    Scheme scheme = random_scheme(1, {.shape = shape, .thickest_layer = 1, .mur = false, .sites = 1}).scheme;
+    scheme.media = {{Medium{}}, {{{shape[0], 0}}}, std::vector<std::uint32_t>(Index{shape[1]} * shape[2])};
+    return scheme;
+  };
+  CHECK(choose_turns(empty({200, 6, 5}), vectors) == 0);
+  CHECK(choose_turns(empty({5, 200, 6}), vectors) == 1);
+  CHECK(choose_turns(empty({5, 6, 200}), vectors) == 2);
+
+  Scheme cube = empty({80, 80, 80});
+  CHECK(choose_turns(cube, tiles) == 0);
+  for (int i = 0; i < 80 * 80; ++i) cube.drives.push_back({{{40, i % 80, i / 80}, electric(1)}, 1});
+  CHECK(turned_axis(0, choose_turns(cube, tiles)) == 2);
 }
 
 TEST_CASE("an edge and its circuit together keep their energy, unless a resistor takes it") {

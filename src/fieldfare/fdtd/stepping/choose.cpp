@@ -2,8 +2,10 @@
 #include <fmt/format.h>
 
 #include "fieldfare/fdtd/stepping/cpu/cpu_schedules.hpp"
+#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
 #include "fieldfare/fdtd/stepping/gpu/gpu_schedules.hpp"
 #include "fieldfare/fdtd/stepping/memory.hpp"
+#include "fieldfare/fdtd/stepping/turning.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -21,11 +23,22 @@ void require_processor(ScheduleKind kind, const Device& device) {
                   name(kind), for_gpu ? "GPU" : "CPU", for_gpu ? "gpu" : "cpu"));
 }
 
+/// A tile of the fused pass, or a vector in a row of the wavefront. The plain sweeps take a scheme as it is.
+template <class Real>
+int turns_for(const Scheme& scheme, const StepperOptions& options) {
+  if (options.schedule == ScheduleKind::plain) return 0;
+  constexpr FusedShape tile = deep_shape<Real>;
+  constexpr int halo = 2 * tile.depth;
+  const int lanes = cpu::vector_bytes(cpu::supported_instruction_sets().back()) / sizeof(Real);
+  const Grain of_gpu{{tile.lanes * tile.width - halo, tile.rows() - halo, 1}, {-halo, -halo, halo}};
+  return choose_turns(scheme, options.device.is_gpu() ? of_gpu : Grain{{lanes, 1, 1}, {lanes, 2, 0}});
+}
+
 template <class Real>
 std::unique_ptr<Stepper> make_with_precision(const Scheme& scheme, const StepperOptions& options) {
   const Index available = available_bytes(options);
   const Index memory = available - require_room_for_views(scheme, options.device, available);
-  return make_stepper<Real>(scheme, options.device, [&](Stream& stream, const Scheme& stepped) {
+  const auto make_schedule = [&](Stream& stream, const Scheme& stepped) {
     if constexpr (built_with_cuda) {
       if (options.device.is_gpu()) {
         const GpuLauncher launcher{cuda::limits(options.device.ordinal())};
@@ -33,7 +46,10 @@ std::unique_ptr<Stepper> make_with_precision(const Scheme& scheme, const Stepper
       }
     }
     return make_cpu_schedule<Real>(stream, stepped, options.schedule, memory);
-  });
+  };
+  const int turns = turns_for<Real>(scheme, options);
+  if (turns == 0) return make_stepper<Real>(scheme, options.device, make_schedule);
+  return make_stepper<Real>(turn(scheme, turns), options.device, make_schedule);
 }
 
 }  // namespace

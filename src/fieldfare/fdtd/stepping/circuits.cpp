@@ -87,7 +87,7 @@ void cover(PackRecursions& counts, const PackRecursions& more) {
   }
 }
 
-CircuitPlaces place_circuits(const Scheme& scheme, int width) {
+CircuitPlaces place_circuits(const Scheme& scheme, int width, int group) {
   const MediumMap& map = scheme.media;
   if (map.circuits.size() <= 1) return {};
   std::vector<PackRecursions> of_medium;
@@ -104,10 +104,13 @@ CircuitPlaces place_circuits(const Scheme& scheme, int width) {
       first = run.end;
     }
     std::uint32_t total = 0;
-    for (const PackRecursions& counts : packs) {
-      places.in_row.push_back(total);
-      const int rows = counts.rows();
-      total += rows;
+    for (int leader = 0; leader < std::ssize(packs); leader += group) {
+      int rows = 0;
+      for (int pack = leader; pack < std::min<int>(leader + group, packs.size()); ++pack) {
+        places.in_row.push_back(total + pack - leader);
+        rows = std::max(rows, packs[pack].rows());
+      }
+      total += 3 * rows * group;
       places.most = std::max(places.most, rows);
     }
     row_totals.push_back(total);

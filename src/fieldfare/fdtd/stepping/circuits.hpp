@@ -28,7 +28,8 @@ SteppedEdge step_edge(const Response& response, const MediumMap& map);
 PackRecursions count_recursions(const Medium& medium, const MediumMap& map);
 void cover(PackRecursions& counts, const PackRecursions& more);
 
-/// Where the states of each pack's circuits start, in triples of packs. All is empty without circuits.
+/// Where the states of each pack's circuits start, in packs. A group of packs along x keeps its states together, as
+/// [row][axis][pack][lane], so that neighbouring threads read whole cache lines. All is empty without circuits.
 struct CircuitPlaces {
   std::vector<std::uint32_t> in_row;      ///< [distinct row][pack]
   std::vector<std::uint32_t> before_row;  ///< [z][y]
@@ -36,6 +37,6 @@ struct CircuitPlaces {
   int most = 0;  ///< In one pack.
 };
 
-CircuitPlaces place_circuits(const Scheme& scheme, int width);
+CircuitPlaces place_circuits(const Scheme& scheme, int width, int group);
 
 }  // namespace fieldfare::fdtd

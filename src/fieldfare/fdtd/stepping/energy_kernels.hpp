@@ -39,16 +39,17 @@ struct SumEnergy {
     if (recursions.rows() == 0)
       return tag == 0 ? field * field : relative_constant(tag, component, node[0]) * field * field;
     const Index width = tables.layout.width, lane = node[0] % width;
-    const Index first = tables.first_state(static_cast<int>(node[0] / width), node[1], node[2]) +
-                        (electric ? 0 : both.fields[0].rows());
+    const Index stride = tables.layout.fields.state_group * width;
+    const Real* states = state + tables.layout.circuits_origin + lane +
+                         tables.first_state(static_cast<int>(node[0] / width), node[1], node[2]) * width +
+                         (3 * (electric ? 0 : both.fields[0].rows()) + component % 3) * stride;
     const auto column = [&](int row, Index which) {
       const Index place = (Index{recursions.first_row} + row) * 3 + component % 3;
       return load_constant<V>(tables.energy_table + (place * energy_columns + which) * width + lane);
     };
     V sum = column(0, bare_constant) * field * field, next{};
     for (int row = recursions.rows() - 1; row >= 0; --row) {
-      const V own =
-          load_constant<V>(state + tables.layout.circuits_origin + ((first + row) * 3 + component % 3) * width + lane);
+      const V own = load_constant<V>(states + stride * 3 * row);
       const V root =
           column(row, stored_of_own) * own + column(row, stored_of_next) * next + column(row, stored_of_field) * field;
       sum = sum + root * root;

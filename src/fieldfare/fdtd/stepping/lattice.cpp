@@ -118,7 +118,7 @@ std::vector<LaneDrive<Real>> make_drives(const Packing& packing) {
 
 template <class Real>
 Lattice<Real>::Lattice(Stream& stream, const Scheme& scheme, const Layout& layout)
-    : packing_(pack_scheme(scheme, layout.width)),
+    : packing_(pack_scheme(scheme, layout)),
       first_tag_(stream, packing_.first_tag),
       tags_(stream, packing_.tags),
       responses_(stream, make_responses<Real>(scheme, packing_, layout.width, stream.device().threads())),

@@ -49,9 +49,9 @@ Layout make_layout(const Scheme& scheme, int width, const FieldStrides& fields) 
     layout.size = layout.sums_origin[axis] + sums_per_axis * layout.sums_stride[axis];
   }
   layout.circuits_origin = layout.size;
-  const CircuitPlaces circuits = place_circuits(scheme, width);
+  const CircuitPlaces circuits = place_circuits(scheme, width, fields.state_group);
   layout.most_circuit_rows = circuits.most;
-  layout.size += circuits.total * 3 * width;
+  layout.size += circuits.total * width;
   return layout;
 }
 
@@ -66,6 +66,7 @@ FieldStrides narrow_strips(const Int3& nodes) {
   const int rows = divide_up(nodes[1], 4) * 4;  // So that every strip starts on 64 bytes.
   FieldStrides strides = separate_arrays({nodes[0], rows, nodes[2]}, narrow_strip_width);
   strides.row = narrow_strip_width;
+  strides.state_group = strip_state_group;
   strides.strip = Index{narrow_strip_width} * rows;
   strides.strip_shift = strides.sums_strip_shift = std::countr_zero(static_cast<unsigned>(narrow_strip_width));
   return strides;

@@ -43,6 +43,7 @@ struct FieldStrides {
   int sums_strip_shift = no_strips;  ///< The same for the absorbers' sums along y and z.
   Index origin = 0;                  ///< Of node (0, 0, 0), for schedules that keep zeros around the grid.
   Index size = 0;
+  int state_group = 1;            ///< See `CircuitPlaces`.
   bool interleaved_sums = false;  ///< See `Layout::interleaved_sums_at`.
 };
 
@@ -59,7 +60,7 @@ struct Layout {
   Layers layers[3];
   Index sums_origin[3] = {};  ///< Each axis has four arrays of sums, numbered by `sum_number`.
   Index sums_stride[3] = {};
-  Index circuits_origin = 0;  ///< Each pack that has circuits keeps its states together, as [row][axis][lane].
+  Index circuits_origin = 0;
   int most_circuit_rows = 0;
   Index size = 0;
 
@@ -109,6 +110,7 @@ Layout make_layout(const Scheme& scheme, int width, const FieldStrides& fields);
 FieldStrides separate_arrays(const Int3& nodes, int width);
 
 inline constexpr int narrow_strip_width = 4;
+inline constexpr int strip_state_group = 8;  ///< A line of a GPU's cache.
 
 /// Six arrays, with each plane cut into narrow strips. A narrow tile then reads a few long stretches of memory,
 /// where whole rows would give it many short ones.

@@ -55,12 +55,12 @@ struct Visit {
 
 class Packer {
  public:
-  Packer(const Scheme& scheme, int width) : scheme_(scheme), width_(width), packs_(divide_up(scheme.nodes(0), width)) {
+  Packer(const Scheme& scheme, const Layout& layout) : scheme_(scheme), width_(layout.width), packs_(layout.packs) {
     for (const Medium& medium : scheme.media.media) {
       counts_.push_back(count_recursions(medium, scheme.media));
       flags_.push_back(medium_flags(medium, counts_.back()));
     }
-    packing_.states = place_circuits(scheme, width);
+    packing_.states = place_circuits(scheme, width_, layout.fields.state_group);
   }
 
   Packing pack() && {
@@ -285,6 +285,6 @@ class Packer {
 
 }  // namespace
 
-Packing pack_scheme(const Scheme& scheme, int width) { return Packer(scheme, width).pack(); }
+Packing pack_scheme(const Scheme& scheme, const Layout& layout) { return Packer(scheme, layout).pack(); }
 
 }  // namespace fieldfare::fdtd

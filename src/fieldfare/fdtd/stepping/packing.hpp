@@ -48,6 +48,6 @@ struct Packing {
 /// A wide probe is summed from the state between passes, so many terms to a part, and needs no sites.
 inline constexpr int terms_in_part = 32;
 
-Packing pack_scheme(const Scheme& scheme, int width);
+Packing pack_scheme(const Scheme& scheme, const Layout& layout);
 
 }  // namespace fieldfare::fdtd

@@ -91,9 +91,9 @@ class NodePlaces {
   }
   /// Number i of [row][axis], among the singles or the pairs of a field.
   [[nodiscard]] Index state(int field, bool pairs, int i) const {
-    const Index row = first_state_ + (field == 1 ? recursions.fields[0].rows() : 0) +
-                      (pairs ? 0 : 2 * recursions.fields[field].pairs);
-    return layout_.circuits_origin + (row * 3 + i) * layout_.width + lane_;
+    const Index row = (field == 1 ? recursions.fields[0].rows() : 0) + (pairs ? 0 : 2 * recursions.fields[field].pairs);
+    return layout_.circuits_origin + (first_state_ + (row * 3 + i) * layout_.fields.state_group) * layout_.width +
+           lane_;
   }
 
   PackRecursions recursions{};

@@ -58,7 +58,7 @@ struct Run {
   int end = 0;
   std::uint32_t medium = 0;
 
-  bool operator==(const Run&) const = default;
+  auto operator<=>(const Run&) const = default;
 };
 
 /// The medium of every node, in space that grows with the surfaces of a model and not with its volume.
@@ -172,6 +172,7 @@ struct Scheme {
   std::vector<Drive> drives;
   std::vector<Probe> probes;
   std::vector<View> views;
+  int turns = 0;  ///< See turning.hpp.
 
   [[nodiscard]] int nodes(int axis) const { return static_cast<int>(axes[axis].lines.size()); }
   [[nodiscard]] Int3 shape() const { return {nodes(0), nodes(1), nodes(2)}; }

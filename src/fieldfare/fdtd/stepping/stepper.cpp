@@ -8,6 +8,7 @@
 #include "fieldfare/fdtd/stepping/periodic.hpp"
 #include "fieldfare/fdtd/stepping/recorder.hpp"
 #include "fieldfare/fdtd/stepping/schedule.hpp"
+#include "fieldfare/fdtd/stepping/turning.hpp"
 #include "fieldfare/fdtd/stepping/viewer.hpp"
 #include "fieldfare/fdtd/stepping/waveform_table.hpp"
 
@@ -23,6 +24,7 @@ class ScheduledStepper final : public Stepper {
         schedule_(make_schedule(stream_, scheme)),
         lattice_(schedule_->lattice()),
         unrolling_(scheme),
+        turns_(scheme.turns),
         waveforms_(stream_, lattice_.packing()),
         records_(stream_, Index{lattice_.packing().batch_steps} * lattice_.packing().record_size),
         ghost_copies_(stream_, list_ghost_copies(scheme, lattice_.layout(), lattice_.packing())),
@@ -30,7 +32,7 @@ class ScheduledStepper final : public Stepper {
         physical_energy_(stream_, scheme, lattice_.tables(), EnergyMeasure::physical),
         edge_energy_(stream_, scheme, lattice_.tables(), EnergyMeasure::edge_integrals) {
     for (int view = 0; view < std::ssize(scheme.views); ++view) {
-      viewers_.emplace_back(stream_, scheme.views[view], lattice_.layout(), scheme.timestep,
+      viewers_.emplace_back(stream_, scheme.views[view], scheme, lattice_.layout(),
                             [this, view](Index step, std::span<const float> values) {
                               if (sink_) sink_(view, step, values);
                             });
@@ -85,19 +87,20 @@ class ScheduledStepper final : public Stepper {
   Peak peak() override {
     Peak peak = find_peak(stream_, lattice_.layout(), state());
     peak.edge.node = unrolling_.to_given(peak.edge.node);
-    return peak;
+    return {turn(peak.edge, -turns_), peak.value};
   }
 
   Snapshot snapshot() override {
     const Layout& layout = lattice_.layout();
     const std::vector<Real> fields = schedule_->state().download(layout.fields.size);
-    Snapshot snapshot{.shape = unrolling_.given_shape()};
+    Snapshot snapshot{.shape = turn(unrolling_.given_shape(), -turns_)};
     for (int component = 0; component < component_count; ++component) {
       for (int z = 0; z < snapshot.shape[2]; ++z) {
         for (int y = 0; y < snapshot.shape[1]; ++y) {
           for (int x = 0; x < snapshot.shape[0]; ++x) {
-            const auto [i, j, k] = unrolling_.from_given({x, y, z});
-            snapshot.values.push_back(fields[component * layout.fields.component + layout.field_at(i, j, k)]);
+            const Edge edge = turn(Edge{{x, y, z}, component}, turns_);
+            const auto [i, j, k] = unrolling_.from_given(edge.node);
+            snapshot.values.push_back(fields[edge.component * layout.fields.component + layout.field_at(i, j, k)]);
           }
         }
       }
@@ -153,6 +156,7 @@ class ScheduledStepper final : public Stepper {
   std::unique_ptr<Schedule<Real>> schedule_;
   Lattice<Real>& lattice_;
   Unrolling unrolling_;
+  int turns_;
   WaveformTable<Real> waveforms_;
   Buffer<Real> records_;
   Buffer<GhostCopy> ghost_copies_;

@@ -109,7 +109,7 @@ struct Tables {
   const LaneDrive<Real>* drives;
   // These three are null in a scheme without circuits.
   const Real* energy_table;                ///< [row][axis][column][lane]
-  const std::uint32_t* states_before_row;  ///< [z][y], counted like the rows of the circuit table.
+  const std::uint32_t* states_before_row;  ///< [z][y], in packs.
   const std::uint32_t* states_in_row;      ///< Like `tags`.
 
   FF_HD const Real* profile(int axis, Profile which) const { return profiles[axis] + which * profile_stride[axis]; }
@@ -117,7 +117,7 @@ struct Tables {
     return load_constant<std::uint32_t>(first_tag + Index{z} * layout.nodes[1] + y);
   }
   FF_HD Tag tag(int pack, int y, int z) const { return load_constant<Tag>(tags + row_tags(y, z) + pack); }
-  /// How many triples of circuit states come before those of a pack.
+  /// Where the states of a pack's circuits start. See `CircuitPlaces`.
   FF_HD std::uint32_t first_state(int pack, int y, int z) const {
     return load_constant<std::uint32_t>(states_before_row + Index{z} * layout.nodes[1] + y) +
            load_constant<std::uint32_t>(states_in_row + row_tags(y, z) + pack);

@@ -6,6 +6,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/device/launch.hpp"
+#include "fieldfare/fdtd/stepping/turning.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -27,9 +28,9 @@ PlacedTap place_tap(const Tap& tap, int axis, const Layout& layout) {
   return placed;
 }
 
-PlacedPart place_part(const Sampling& part, const Layout& layout, std::vector<PlacedTap>& taps) {
+PlacedPart place_part(const Sampling& part, int turns, const Layout& layout, std::vector<PlacedTap>& taps) {
   FF_ASSERT(part.size() <= std::numeric_limits<std::uint32_t>::max());
-  Int3 axes{0, 1, 2};
+  Int3 axes{turned_axis(0, turns), turned_axis(1, turns), turned_axis(2, turns)};
   std::ranges::stable_partition(axes, [&](int axis) { return part.taps[axis].size() > 1; });
   PlacedPart placed{.origin = layout.fields.origin + part.component * layout.fields.component};
   for (int loop = 0; loop < 3; ++loop) {
@@ -42,10 +43,10 @@ PlacedPart place_part(const Sampling& part, const Layout& layout, std::vector<Pl
 
 }  // namespace
 
-Viewer::Viewer(Stream& stream, const View& view, const Layout& layout, double timestep, Sink sink)
+Viewer::Viewer(Stream& stream, const View& view, const Scheme& scheme, const Layout& layout, Sink sink)
     : stream_(&stream),
       sink_(std::move(sink)),
-      timestep_(timestep),
+      timestep_(scheme.timestep),
       frequencies_(view.frequencies),
       interval_(view.interval),
       first_step_(view.first_step),
@@ -57,7 +58,7 @@ Viewer::Viewer(Stream& stream, const View& view, const Layout& layout, double ti
   std::vector<PlacedTap> taps;
   for (const Sampling& part : view.parts) {
     if (part.size() == 0) continue;
-    PlacedPart& placed = parts.emplace_back(place_part(part, layout, taps));
+    PlacedPart& placed = parts.emplace_back(place_part(part, scheme.turns, layout, taps));
     placed.first_item = items_, placed.first_value = values_;
     items_ += part.size() / placed.size[0] * divide_up(placed.size[0], run_);
     values_ += part.size();

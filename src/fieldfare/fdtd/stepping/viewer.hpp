@@ -13,7 +13,7 @@ class Viewer {
  public:
   using Sink = std::function<void(Index step, std::span<const float> values)>;
 
-  Viewer(Stream& stream, const View& view, const Layout& layout, double timestep, Sink sink);
+  Viewer(Stream& stream, const View& view, const Scheme& scheme, const Layout& layout, Sink sink);
 
   /// Goes on from these sums, or from nothing if there are none.
   void start(const std::vector<float>& sums);

@@ -122,14 +122,14 @@ template <class Cell>
   requires(Cell::most_circuit_rows > 0)
 inline constexpr int most_circuit_rows<Cell> = Cell::most_circuit_rows;
 
-/// Takes the circuits on kCount components of one field, from kFirst on, a step on, and takes what they draw from the
-/// changes; circuits.cpp derives the recursions. They depend only on the field before the step.
+/// Takes the circuits on kCount components of one field, from kFirst on, a step on, and adds what they draw to
+/// `drawn`; circuits.cpp derives the recursions. They depend only on the field before the step.
 ///
 /// Rows go two at a time, a pair or two singles, with all loads before the stores so that a GPU waits for them once.
 /// A Cell whose `most_circuit_rows` is 1 or 2 needs no loop, and may have no circuit at all.
 template <int kFirst, int kCount, class V, class Real, class Cell>
 FF_HD void advance_circuits(const Tables<Real>& tables, const Cell& cell, const V (&fields)[kCount],
-                            V (&changes)[kCount]) {
+                            V (&drawn)[kCount]) {
   constexpr int width = lanes_of<V, Real>, row_size = 3 * circuit_columns * width;
   const Coefficients<Real> coefficients = coefficients_at(tables, cell);
   const PackRecursions both = coefficients.recursions_of(cell.tag);
@@ -146,28 +146,30 @@ FF_HD void advance_circuits(const Tables<Real>& tables, const Cell& cell, const 
       const int axis = kFirst % 3 + i;
       const auto state = [&](int j) FF_INLINED {
         V value{};
-        if (exists[j]) value = states[j][axis * Cell::state_stride];
+        if (exists[j]) value = states[j][axis * cell.state_stride];
         return value;
       };
-      const auto change = [&](int j, const V& output) FF_INLINED {
+      const auto stepped = [&](int j, const V& start, const V& output) FF_INLINED {
         const Real* columns = table + (exists[j] ? j : 0) * row_size + axis * circuit_columns * width;
-        return coefficient<V, Cell>(columns + feed * width) * fields[i] -
+        return start + coefficient<V, Cell>(columns + feed * width) * fields[i] -
                coefficient<V, Cell>(columns + decay * width) * output;
       };
-      const V first = state(0), second = state(1);
-      V first_change = change(0, first), second_output = second;
-      changes[i] = changes[i] - first;
-      if constexpr (most_rows != 1) {
+      const V first = state(0);
+      drawn[i] = drawn[i] + first;
+      if constexpr (most_rows == 1) {
+        next[i][0] = stepped(0, first, first);
+      } else {
+        const V second = state(1);
         const Real link = paired ? 1 : 0;
-        if (paired) second_output = first;
-        changes[i] = changes[i] - (1 - link) * second;
-        first_change = first_change + link * second;
+        drawn[i] = drawn[i] + (1 - link) * second;
+        next[i][0] = stepped(0, first + link * second, first);
+        V output = second;
+        if (paired) output = first;
+        next[i][1] = stepped(1, second, output);
       }
-      next[i][0] = first + first_change;
-      next[i][1] = second + change(1, second_output);
     }
     FF_ALWAYS_UNROLL for (int i = 0; i < 2 * kCount; ++i) {
-      if (exists[i % 2]) states[i % 2][(kFirst % 3 + i / 2) * Cell::state_stride] = next[i / 2][i % 2];
+      if (exists[i % 2]) states[i % 2][(kFirst % 3 + i / 2) * cell.state_stride] = next[i / 2][i % 2];
     }
   };
   if constexpr (most_rows > 0) {
@@ -210,16 +212,21 @@ FF_HD void advance(const Tables<Real>& tables, const Batch<Real>& batch, const C
     minus[i] = absorb<next_axis(kComponent, 2), electric, 1>(tables, cell, curls[i].minus);
   });
   if (cell.has(medium_flag(electric))) {
-    V changes[kCount];
+    constexpr int width = lanes_of<V, Real>;
+    const Real* losses = coefficients_at(tables, cell).losses(cell.tag, kFirst, width);
+    V drawn[kCount];
+    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) drawn[i] =
+        coefficient<V, Cell>(losses + 2 * i * width) * fields[i];
+    // Circuits save an addition by going first, but a loop over them needs the registers that the curls take.
+    constexpr bool circuits_first = most_circuit_rows<Cell> > 0;
+    if (circuits_first && cell.has(has_circuit)) advance_circuits<kFirst>(tables, cell, fields, drawn);
     for_components<kFirst, kCount>([&]<int kComponent>(int i) FF_INLINED {
       const V increment = cell.template factor<next_axis(kComponent, 1), electric>() * plus[i] -
                           cell.template factor<next_axis(kComponent, 2), electric>() * minus[i];
-      const Real* losses = coefficients_at(tables, cell).losses(cell.tag, kComponent, lanes_of<V, Real>);
-      changes[i] =
-          coefficient<V, Cell>(losses + lanes_of<V, Real>) * increment - coefficient<V, Cell>(losses) * fields[i];
+      drawn[i] = drawn[i] - coefficient<V, Cell>(losses + (2 * i + 1) * width) * increment;
     });
-    if (cell.has(has_circuit)) advance_circuits<kFirst>(tables, cell, fields, changes);
-    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) fields[i] = fields[i] + changes[i];
+    if (!circuits_first && cell.has(has_circuit)) advance_circuits<kFirst>(tables, cell, fields, drawn);
+    FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) fields[i] = fields[i] - drawn[i];
   } else {
     for_components<kFirst, kCount>([&]<int kComponent>(int i) FF_INLINED {
       fields[i] = fields[i] + cell.template factor<next_axis(kComponent, 1), electric>() * plus[i] -
@@ -244,10 +251,10 @@ FF_HD void advance_field(const Tables<Real>& tables, const Batch<Real>& batch, c
                               {differences[0][0], differences[1][1]}});
 }
 
-/// A row of states in a copy of the stepper's state.
+/// A place among the circuits' states, in a copy of the stepper's state.
 template <class V, class Real>
-FF_HD V* states_in_place(const Layout& layout, Real* state, std::uint32_t row) {
-  return reinterpret_cast<V*>(state + layout.circuits_origin) + std::size_t{row} * 3;
+FF_HD V* states_in_place(const Layout& layout, Real* state, std::uint32_t place) {
+  return reinterpret_cast<V*>(state + layout.circuits_origin) + place;
 }
 
 /// The Cell of schedules that update the state where it lies, deciding everything at run time.
@@ -263,7 +270,7 @@ struct StoredCell {
   FF_HD bool records() const { return true; }
   static constexpr int state_stride = 1;
   FF_HD V* states(int row) const {
-    return states_in_place<V>(tables.layout, state, tables.first_state(pack, y, z) + row);
+    return states_in_place<V>(tables.layout, state, tables.first_state(pack, y, z) + 3 * row);
   }
   template <int kAxis, bool kElectric>
   FF_HD auto factor() const {

@@ -128,7 +128,7 @@ TEST_CASE("the resident schedule keeps sums in L2 when shared memory is full") {
   const DrivenScheme driven = open_box({27, 22, 21});
   const GpuLimits limits{6, small_shared};
   const Layout layout = make_layout(driven.scheme, 4, separate_arrays(driven.scheme.shape(), 4));
-  REQUIRE(plan_bricks(layout, limits).value().overflow_packs > 0);
+  REQUIRE(plan_bricks(driven.scheme, layout, limits).value().overflow_packs > 0);
 
   const auto stepper = make_gpu_stepper(driven.scheme, {.device = device, .schedule = ScheduleKind::resident}, limits);
   CHECK(disagreement(run_textbook(driven, 40), run_stepper(*stepper, driven, 40)) <
@@ -157,7 +157,7 @@ TEST_CASE("the tiles of a fused pass own every pack once") {
   const FusedPlan plan = plan_columns(layout, deep_shape<float>, limits).value();
 
   std::vector<int> owners(Index{layout.packs} * layout.nodes[1] * layout.nodes[2]);
-  const FusedWork work = share_out(plan.columns, layout, pack_scheme(scheme, 4), deep_shape<float>, limits);
+  const FusedWork work = share_out(plan.columns, layout, pack_scheme(scheme, layout), deep_shape<float>, limits);
   for (const Tile& tile : work.tiles) {
     const Stretch* along = tile.along;
     for (Index z = along[2].own_first; z < along[2].own_end; ++z) {

@@ -112,7 +112,7 @@ struct VectorCell {
   FF_HD bool records() const { return true; }
   static constexpr int state_stride = 1;
   FF_HD V* states(int row) const {
-    return states_in_place<V>(operands.tables.layout, operands.state, at.first_state + row);
+    return states_in_place<V>(operands.tables.layout, operands.state, at.first_state + 3 * row);
   }
   template <int kAxis>
   FF_HD auto profile(Profile which) const {

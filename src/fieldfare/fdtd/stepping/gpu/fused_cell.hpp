@@ -72,8 +72,8 @@ struct FusedCell {
   }
   template <int kAxis>
   FF_DEVICE void set_sum(int number, V value) const {
-    if ((kNeeds & needs::circuit) != 0 || (kNeeds & needs::xy_drive) == needs::xy_drive)
-      return store_sum(kAxis, number, value);
+    constexpr unsigned crowded = kMur ? needs::xy : needs::xy_drive;
+    if ((kNeeds & needs::circuit) != 0 || (kNeeds & crowded) == crowded) return store_sum(kAxis, number, value);
     sums[kAxis][number] = value;
     is_new[kAxis][number] = true;
   }

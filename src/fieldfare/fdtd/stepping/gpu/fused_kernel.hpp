@@ -65,7 +65,10 @@ class March {
   template <class Run>
   FF_DEVICE static bool run_whole_turn(unsigned wanted, Run run) {
     using namespace needs;
-    if constexpr (tuned) {
+    if constexpr (tuned && kMur) {
+      return run_first<0, x, y, xy, z, xyz, medium, xy_medium>(wanted, run) ||
+             run_first<drive, xy_any_drive, pole, two_poles, xy_any_poles>(wanted, run);
+    } else if constexpr (tuned) {
       return run_first<0, x, y, xy, z, xz, yz, xyz, medium, x_medium, y_medium, xy_medium>(wanted, run) ||
              run_first<drive, x_drive, y_drive, xy_drive, any_drive, xy_any_drive>(wanted, run) ||
              run_first<pole, x_pole, y_pole, two_poles, x_two_poles, y_two_poles, any_poles, xy_any_poles>(wanted, run);
@@ -126,7 +129,7 @@ class March {
 
   template <unsigned kKnown>
   FF_DEVICE void turn(const Transverse& arrived) {
-    if constexpr (needs::has_spare_registers(kKnown)) station_.hold_factors();
+    if constexpr (needs::has_spare_registers(kKnown, kMur)) station_.hold_factors();
     transverse_phase<kKnown>(arrived);
     sync_warps(warps_);
     station_.free_drives();
@@ -140,7 +143,7 @@ class March {
   template <unsigned kKnown, unsigned kRelevant, class Update>
   FF_DEVICE void dispatch(int age, bool has_work, bool is_partial, Update update) {
     const auto run = [&]<unsigned kNeeds>() FF_DEVICE_INLINED {
-      FusedCell<Real, kShape, kMur, kNeeds, needs::has_spare_registers(kKnown)> cell{
+      FusedCell<Real, kShape, kMur, kNeeds, needs::has_spare_registers(kKnown, kMur)> cell{
           station_, z_ - age, age, layers_at(age), tags_[age], age - 1};
       update(cell);
       cell.store_sums();
@@ -181,9 +184,9 @@ class March {
       const V &ez = ez_[s], &hz = hz_[s];
       ex = ex_[s], ey = ey_[s];
       // Loaded a stage ahead to hide the latency, where there are registers for that.
-      if (!needs::has_spare_registers(kKnown) && s > 0) next = neighbours(s);
+      if (!needs::has_spare_registers(kKnown, kMur) && s > 0) next = neighbours(s);
       const Neighbours near = next;
-      if (needs::has_spare_registers(kKnown) && s + 1 < depth) next = neighbours(s + 1);
+      if (needs::has_spare_registers(kKnown, kMur) && s + 1 < depth) next = neighbours(s + 1);
       const auto update = [&](const auto& cell) FF_DEVICE_INLINED {
         V h[] = {hx, hy}, e[] = {ex, ey};
         advance<magnetic(0)>(tables, batch, cell, h,

@@ -26,7 +26,8 @@ inline constexpr unsigned pole = medium | circuit, x_pole = x | pole, y_pole = y
 inline constexpr unsigned two_poles = pole | second_row, x_two_poles = x | two_poles, y_two_poles = y | two_poles;
 inline constexpr unsigned any_poles = two_poles | unheld, xy_any_poles = xy | any_poles;
 
-FF_HD constexpr bool has_spare_registers(unsigned turn) {
+FF_HD constexpr bool has_spare_registers(unsigned turn, bool mur) {
+  if (mur && (turn & xy) == xy) return false;
   return (turn & anything) == 0 || (turn & (xy | unheld)) == 0;
 }
 

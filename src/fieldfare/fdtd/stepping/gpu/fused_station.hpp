@@ -215,14 +215,14 @@ class Station {
   }
   /// Of the newest plane.
   FF_DEVICE void request_states(Tag tag, int z, bool in_z_layer) const {
-    const V* from = pass_.from.circuits + std::size_t{newest_first_state()} * 3;
+    const V* from = pass_.from.circuits + newest_first_state();
     const int rows = circuit_rows(tag), held = in_z_layer ? 0 : smaller(rows, room().circuit_rows);
-    FF_ROLLED for (int row = 0; row < held; ++row, from += 3) {
+    FF_ROLLED for (int row = 0; row < held; ++row, from += 3 * group) {
       V* to = held_states(row, 0);
-      FF_UNROLL for (int axis = 0; axis < 3; ++axis) copy_async(to + axis * kShape.threads, from + axis, true);
+      FF_UNROLL for (int axis = 0; axis < 3; ++axis) copy_async(to + axis * kShape.threads, from + axis * group, true);
     }
-    FF_ROLLED for (int row = held; row < rows; ++row, from += 3) {
-      const V loaded[] = {from[0], from[1], from[2]};
+    FF_ROLLED for (int row = held; row < rows; ++row, from += 3 * group) {
+      const V loaded[] = {from[0], from[group], from[2 * group]};
       FF_UNROLL for (int axis = 0; axis < 3; ++axis) states(row, z, 0, true)[axis * kShape.threads] = loaded[axis];
     }
   }
@@ -247,11 +247,11 @@ class Station {
   }
   /// Of the oldest plane.
   FF_DEVICE void deliver_states(Tag tag, int z, bool in_z_layer) const {
-    V* to = pass_.to.circuits + std::size_t{oldest_first_state(z)} * 3;
-    FF_ROLLED for (int row = 0, rows = circuit_rows(tag); row < rows; ++row, to += 3) {
+    V* to = pass_.to.circuits + oldest_first_state(z);
+    FF_ROLLED for (int row = 0, rows = circuit_rows(tag); row < rows; ++row, to += 3 * group) {
       const V* from = states(row, z, kShape.depth, in_z_layer);
       const V loaded[] = {from[0], from[kShape.threads], from[2 * kShape.threads]};
-      FF_UNROLL for (int axis = 0; axis < 3; ++axis) store_passing(to + axis, loaded[axis]);
+      FF_UNROLL for (int axis = 0; axis < 3; ++axis) store_passing(to + axis * group, loaded[axis]);
     }
   }
   /// Of the oldest plane.
@@ -269,6 +269,7 @@ class Station {
   static constexpr unsigned owner = 8, first_row = 16, mur_wall = 32;
 
   static constexpr Tag holds_drives = spare_tag_bit;
+  static constexpr int group = strip_state_group;
 
   /// In threads, from the last lane of a strip to the first of the next.
   static constexpr int between_strips = kShape.strip_threads() - kShape.strip_lanes() + 1;

@@ -27,7 +27,7 @@ class GpuSchedules {
   }
 
   Made make_resident() const {
-    const auto plan = plan_bricks(strips_, launch_.limits);
+    const auto plan = plan_bricks(scheme_, strips_, launch_.limits);
     if (!plan) return nullptr;
     const double extra_bytes = 1.0 * pack_bytes * (plan->letters + plan->overflow_packs);
     if (stepper_bytes<Real>(strips_) + extra_bytes > static_cast<double>(memory_)) return nullptr;

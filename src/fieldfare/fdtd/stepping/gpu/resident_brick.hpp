@@ -8,6 +8,9 @@ namespace fieldfare::fdtd {
 
 inline constexpr int resident_threads = 512;
 
+/// What the circuits of a pack take in shared memory. It is odd, to spread over the banks.
+FF_HD constexpr int held_state_packs(int rows) { return 3 * rows | 1; }
+
 /// Along x it counts packs. Offsets into shared memory are in packs too.
 struct Brick {
   static constexpr int no_link = -1;

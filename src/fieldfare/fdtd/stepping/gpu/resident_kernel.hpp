@@ -44,13 +44,13 @@ class Resident {
     int step = 0;
     const V* old_sums = nullptr;
     V* slot = nullptr;
+    int state_stride = (kFlags & has_circuit) != 0 ? seat.state_stride(plane) : 0;
 
     FF_DEVICE bool has(Tag flag) const {
       return (flag & kFlags) != 0 && (flag == has_electric_medium || (tag & flag) != 0);
     }
     FF_DEVICE bool records() const { return true; }
-    static constexpr int state_stride = 1;
-    FF_DEVICE V* states(int row) const { return seat.states(plane) + 3 * row; }
+    FF_DEVICE V* states(int row) const { return seat.states(plane) + 3 * row * state_stride; }
     template <int kComponent>
     FF_DEVICE void add_drive(V& field) const {
       field = field + load_constant<V>(run.drives.from(step).at(tag >> tag_flag_bits, kComponent, 0)->lanes);
@@ -123,7 +123,7 @@ class Resident {
     const int rows = circuit_rows(seat_.tag(plane));
     FF_ROLLED for (int row = 0; row < rows && seat_.holds_states(plane); ++row) {
       copy<kIn, 3>([&](int axis) { return seat_.states(plane) + 3 * row + axis; },
-                   [&](int axis) { return seat_.home_of_states(brick, plane) + 3 * row + axis; });
+                   [&](int axis) { return seat_.home_of_states(brick, plane) + (3 * row + axis) * strip_state_group; });
     }
   }
 

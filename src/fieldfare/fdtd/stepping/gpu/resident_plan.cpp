@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <utility>
+
+#include "fieldfare/fdtd/stepping/circuits.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -37,9 +40,30 @@ int place_sums(Brick& brick, const Layout& layout, int capacity, int& overflow_p
   return end;
 }
 
+/// By a number of planes: the most rows of circuits in so many successive ones, with each plane at its fullest pack.
+std::vector<int> densest_circuits(const Scheme& scheme) {
+  const MediumMap& map = scheme.media;
+  std::vector<int> of_row(map.rows.size()), of_plane(scheme.nodes(2));
+  for (std::size_t row = 0; row < of_row.size() && map.circuits.size() > 1; ++row) {
+    for (const Run& run : map.rows[row])
+      of_row[row] = std::max(of_row[row], count_recursions(map.media[run.medium], map).rows());
+  }
+  for (Index row = 0; row < std::ssize(map.row_of); ++row) {
+    int& rows = of_plane[row / scheme.nodes(1)];
+    rows = std::max(rows, of_row[map.row_of[row]]);
+  }
+  std::vector<int> below(of_plane.size() + 1), densest(below.size());
+  std::partial_sum(of_plane.begin(), of_plane.end(), below.begin() + 1);
+  for (std::size_t end = 0; end < below.size() && below.back() > 0; ++end) {
+    for (std::size_t planes = 1; planes <= end; ++planes)
+      densest[planes] = std::max(densest[planes], below[end] - below[end - planes]);
+  }
+  return densest;
+}
+
 /// The time of half a step in the slowest brick, taken as one of the largest in a corner. The figures are roughly
 /// the instructions that a warp issues for one pack.
-double estimated_time(const Layout& layout, const Int3& counts, int capacity) {
+double estimated_time(const Layout& layout, const Int3& counts, int capacity, const std::vector<int>& circuits) {
   Brick brick{.circuits = layout.has_circuits()};
   for (int axis = 0; axis < 3; ++axis) brick.size[axis] = divide_up(places(layout)[axis], counts[axis]);
   const Index plane = Index{brick.size[0]} * brick.size[1];
@@ -63,17 +87,22 @@ double estimated_time(const Layout& layout, const Int3& counts, int capacity) {
   }
   const int warps = divide_up<int>(groups * plane, warp_size);
   constexpr double latency = 8;  // A warp alone runs as slowly as this many together.
-  return divide_up(brick.size[2], groups) * (latency * most + warps * usual);
+  constexpr double row_wait = 65, row_work = 40;
+  const int turns = divide_up(brick.size[2], groups), rows = circuits[brick.size[2]];
+  const int own_rows = std::clamp(divide_up(rows, divide_up(groups, 2)), circuits[1], circuits[turns]);
+  return turns * (latency * most + warps * usual) + latency * row_wait * own_rows + row_work * rows * warps / groups;
 }
 
-std::optional<Int3> choose_counts(const Layout& layout, int most, int capacity) {
+std::optional<Int3> choose_counts(const Scheme& scheme, const Layout& layout, int most, int capacity) {
+  if (Index{layout.packs} * layout.nodes[1] * layout.nodes[2] * component_count > Index{most} * capacity) return {};
+  const std::vector<int> circuits = densest_circuits(scheme);
   const Int3 limit = places(layout);
   std::optional<Int3> best;
   double best_time = std::numeric_limits<double>::infinity();
   for (int x = 1; x <= std::min(limit[0], most); ++x) {
     for (int y = 1; y <= std::min(limit[1], most / x); ++y) {
       for (int z = 1; z <= std::min(limit[2], most / (x * y)); ++z) {
-        const double time = estimated_time(layout, {x, y, z}, capacity);
+        const double time = estimated_time(layout, {x, y, z}, capacity, circuits);
         if (time < best_time) best_time = time, best = {x, y, z};
       }
     }
@@ -88,9 +117,9 @@ void link(Brick& lower, Brick& upper, int axis, int& letters) {
 
 }  // namespace
 
-std::optional<ResidentPlan> plan_bricks(const Layout& layout, const GpuLimits& limits) {
+std::optional<ResidentPlan> plan_bricks(const Scheme& scheme, const Layout& layout, const GpuLimits& limits) {
   const int capacity = limits.shared_bytes / pack_bytes / slot_group * slot_group;
-  const auto counts = choose_counts(layout, limits.multiprocessors, capacity);
+  const auto counts = choose_counts(scheme, layout, limits.multiprocessors, capacity);
   if (!counts || layout.layers[0].mixed) return std::nullopt;
   const Int3 strides{1, (*counts)[0], (*counts)[0] * (*counts)[1]};
   ResidentPlan plan;
@@ -98,7 +127,7 @@ std::optional<ResidentPlan> plan_bricks(const Layout& layout, const GpuLimits& l
     const Int3 position{i % strides[1], i / strides[1] % (*counts)[1], i / strides[2]};
     Brick& brick = plan.bricks.emplace_back(make_brick(layout, *counts, position));
     brick.spare = place_sums(brick, layout, capacity, plan.overflow_packs);
-    const Index states = Index{3} * layout.most_circuit_rows * brick.packs();
+    const Index states = layout.has_circuits() ? Index{held_state_packs(layout.most_circuit_rows)} * brick.packs() : 0;
     plan.shared_bytes = std::max<int>(plan.shared_bytes, pack_bytes * std::min<Index>(brick.spare + states, capacity));
     for (int axis = 0; axis < 3; ++axis) {
       brick.links[axis][0] = brick.links[axis][1] = Brick::no_link;

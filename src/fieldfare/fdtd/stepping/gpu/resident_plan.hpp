@@ -16,6 +16,6 @@ struct ResidentPlan {
 };
 
 /// Cuts the grid into at most one brick a multiprocessor. Nothing if no such bricks fit in shared memory.
-std::optional<ResidentPlan> plan_bricks(const Layout& layout, const GpuLimits& limits);
+std::optional<ResidentPlan> plan_bricks(const Scheme& scheme, const Layout& layout, const GpuLimits& limits);
 
 }  // namespace fieldfare::fdtd

@@ -32,13 +32,16 @@ class Seat {
   FF_DEVICE Seat(const ResidentArguments<Real>& run, const Brick& brick) : run_(run) {
     const int in_plane = thread_index() % brick.plane_packs(), group = thread_index() / brick.plane_packs();
     const int place[2] = {in_plane % brick.size[0], in_plane / brick.size[0]};
-    // A thread starts at the end of its planes that is nearer a face of the brick, and does so for both fields. Each
-    // face then has half a step's time to reach its reader.
+    // Half of the groups go up from the lower face of the brick and half go down from the upper, for both fields. Each
+    // face then has half a step's time to reach its reader. They take planes by turns, to share a costly stretch.
     const int groups = smaller(resident_threads / brick.plane_packs(), brick.size[2]);
-    const int low = brick.size[2] * group / groups, high = brick.size[2] * (group + 1) / groups;
-    plane_step_ = kept(2 * group < groups ? 1 : -1);
-    first_plane_ = kept(plane_step_ > 0 ? low : high - 1);
-    end_plane_ = kept(first_plane_ + plane_step_ * (group < groups ? high - low : 0));
+    const int rising = divide_up(groups, 2), lower_planes = brick.size[2] * rising / groups;
+    const bool rises = group < rising;
+    const int team = rises ? rising : larger(groups - rising, 1), rank = rises ? group : group - rising;
+    const int planes = rises ? lower_planes : brick.size[2] - lower_planes;
+    plane_step_ = kept(rises ? team : -team);
+    first_plane_ = kept(rises ? rank : brick.size[2] - 1 - rank);
+    end_plane_ = kept(first_plane_ + plane_step_ * (group < groups ? divide_up(planes - rank, team) : 0));
     last_plane_ = kept(brick.size[2] - 1);
     first_z_ = brick.first[2];
 
@@ -93,10 +96,11 @@ class Seat {
   /// Gives the states of a pack's circuits a place in shared memory, while there is any. Which packs get one changes
   /// no result.
   FF_DEVICE void place_states(const Brick& brick, int plane, int rows) const {
-    const int place = take_from(taken(brick), 3 * rows);
+    const int place = take_from(taken(brick), held_state_packs(rows));
     state_place(plane) = place + 3 * rows <= run_.shared_packs ? on_chip | place : first_state(brick, plane);
   }
   FF_DEVICE bool holds_states(int plane) const { return (state_place(plane) & on_chip) != 0; }
+  FF_DEVICE int state_stride(int plane) const { return holds_states(plane) ? 1 : strip_state_group; }
   FF_DEVICE V* states(int plane) const {
     const std::uint32_t place = state_place(plane);
     return (place & on_chip) != 0 ? shared() + (place ^ on_chip)
