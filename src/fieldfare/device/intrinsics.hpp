@@ -140,7 +140,7 @@ FF_DEVICE void prefetch_for_warp([[maybe_unused]] const void* from, [[maybe_unus
 #endif
 }
 
-FF_DEVICE void prefetch(const void* from) { asm volatile("prefetch.global.L2 [%0];" ::"l"(from)); }
+FF_DEVICE void prefetch(const void* from) { asm volatile("prefetch.global.L1 [%0];" ::"l"(from)); }
 
 FF_DEVICE unsigned lanes_together() { return __activemask(); }
 FF_DEVICE void rejoin(unsigned lanes) { __syncwarp(lanes); }

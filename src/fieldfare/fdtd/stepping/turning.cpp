@@ -106,7 +106,7 @@ double dear_grains(const Scheme& scheme, const Int3& size) {
 
 /// In the time of a grain of vacuum.
 double estimated_cost(const Scheme& scheme, const Grain& grain) {
-  constexpr double absorber = 0.5, dear = 3;  // What they add, roughly, on either processor.
+  constexpr double absorber = 0.5;  // What it adds, roughly, on either processor.
   double grains = 1, absorbing = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const Axis& along = scheme.axes[axis];
@@ -117,7 +117,7 @@ double estimated_cost(const Scheme& scheme, const Grain& grain) {
     grains *= count;
     absorbing += std::min(1.0 * layers / count, 1.0);
   }
-  return grains * (1 + absorber * absorbing) + dear * dear_grains(scheme, grain.size);
+  return grains * (1 + absorber * absorbing) + grain.dear * dear_grains(scheme, grain.size);
 }
 
 }  // namespace
@@ -146,8 +146,8 @@ int choose_turns(const Scheme& scheme, const Grain& grain) {
   constexpr double doubt = 1.07;  // The estimate is rough, and turning takes time.
   std::array<double, 3> costs{};
   for (int turns = 0; turns < 3; ++turns) {
-    costs[turns] =
-        estimated_cost(scheme, {turn(grain.size, -turns), turn(grain.overhead, -turns)}) * (turns > 0 ? doubt : 1);
+    costs[turns] = estimated_cost(scheme, {turn(grain.size, -turns), turn(grain.overhead, -turns), grain.dear}) *
+                   (turns > 0 ? doubt : 1);
   }
   return static_cast<int>(std::ranges::min_element(costs) - costs.begin());
 }

@@ -25,7 +25,8 @@ Scheme turn(const Scheme& scheme, int turns);
 /// has a circuit, a magnetic medium or a drive.
 struct Grain {
   Int3 size;
-  Int3 overhead;  ///< Of going along an axis once, in nodes.
+  Int3 overhead;    ///< Of going along an axis once, in nodes.
+  double dear = 3;  ///< What such a node adds, in the time of a plain grain.
 };
 
 int choose_turns(const Scheme& scheme, const Grain& grain);

@@ -21,7 +21,7 @@ namespace fieldfare::fdtd {
 template <class Real, FusedShape kShape, bool kMur>
 class March {
   using V = Pack<Real>;
-  static constexpr int depth = kShape.depth;
+  static constexpr int depth = kShape.depth, last = depth - 1;
   /// The usual pass has code of its own for more sets of needs. In the others that is not worth the time to compile.
   static constexpr bool tuned = sizeof(Real) == 4 && depth == 4;
   static_assert(depth >= 2);
@@ -65,15 +65,17 @@ class March {
   template <class Run>
   FF_DEVICE static bool run_whole_turn(unsigned wanted, Run run) {
     using namespace needs;
-    if constexpr (tuned && kMur) {
-      return run_first<0, x, y, xy, z, xyz, medium, xy_medium>(wanted, run) ||
-             run_first<drive, xy_any_drive, pole, two_poles, xy_any_poles>(wanted, run);
-    } else if constexpr (tuned) {
-      return run_first<0, x, y, xy, z, xz, yz, xyz, medium, x_medium, y_medium, xy_medium>(wanted, run) ||
-             run_first<drive, x_drive, y_drive, xy_drive, any_drive, xy_any_drive>(wanted, run) ||
-             run_first<pole, x_pole, y_pole, two_poles, x_two_poles, y_two_poles, any_poles, xy_any_poles>(wanted, run);
-    } else {
+    if constexpr (!tuned) {
       return run_first<0, x, y, xy, z, xyz, medium, xy_any_poles>(wanted, run);
+    } else if constexpr (kMur) {
+      return run_first<0, x, y, xy, z, xyz, medium, xy_medium, drive, xy_any_drive, pole, two_poles, xy_any_poles>(
+          wanted, run);
+    } else {
+      if ((wanted & anything) == 0)
+        return run_first<0, x, y, xy, z, xz, yz, xyz, medium, x_medium, y_medium, xy_medium>(wanted, run);
+      if ((wanted & circuit) == 0)
+        return run_first<drive, x_drive, y_drive, xy_drive, any_drive, xy_any_drive>(wanted, run);
+      return run_first<pole, two_poles, x_pole, y_pole, x_two_poles, y_two_poles, any_poles, xy_any_poles>(wanted, run);
     }
   }
 
@@ -108,6 +110,7 @@ class March {
 
     const bool loaded = z_ < station_.span().end;
     if ((turn_.bits & Turn::fetches) != 0) {
+      station_.announce_entry(tags_[0]);
       station_.request_states(tags_[0], z_, turn_.in_z_layer(0));
       station_.request_drives(tags_[0], turn_.in_z_layer(0));
     }
@@ -144,7 +147,7 @@ class March {
   FF_DEVICE void dispatch(int age, bool has_work, bool is_partial, Update update) {
     const auto run = [&]<unsigned kNeeds>() FF_DEVICE_INLINED {
       FusedCell<Real, kShape, kMur, kNeeds, needs::has_spare_registers(kKnown, kMur)> cell{
-          station_, z_ - age, age, layers_at(age), tags_[age], age - 1};
+          station_, z_ - age, age, layers_at(age), pick(tags_, age), age - 1};
       update(cell);
       cell.store_sums();
     };
@@ -152,7 +155,7 @@ class March {
       run.template operator()<kKnown>();
     } else if (has_work) {
       const unsigned wanted =
-          (layers_at(age) & kRelevant) | needs::of_tags(warp_or(tags_[age])) | (is_partial ? needs::anything : 0);
+          (layers_at(age) & kRelevant) | needs::of_tags(warp_or(pick(tags_, age))) | (is_partial ? needs::anything : 0);
       using namespace needs;
       // Sites mostly lie outside the absorbers. Code that need not jump over theirs is fetched much faster.
       constexpr unsigned layers = kRelevant & xyz, inner = anything | medium;
@@ -166,27 +169,38 @@ class March {
     Real right, left;
   };
 
-  /// Stage s takes Hx, Hy, Ex and Ey of the plane of age s + 1 a step on.
+  /// A whole turn has code for each stage, and moving its arrays on only renames registers. Other turns run one copy
+  /// of the code in a loop, which keeps them in the instruction cache.
+  template <unsigned kKnown, int kCount, class Stage>
+  FF_DEVICE static void for_each_stage(Stage stage) {
+    if constexpr (kKnown == needs::unknown) {
+      FF_ROLLED for (int i = 0; i < kCount; ++i) stage(i);
+    } else {
+      FF_UNROLL for (int i = 0; i < kCount; ++i) stage(i);
+    }
+  }
+
+  /// Stage s takes Hx, Hy, Ex and Ey of the plane of age s + 1 a step on. It finds them at the front of the arrays.
   template <unsigned kKnown>
   FF_DEVICE void transverse_phase(const Transverse& arrived) {
     const Tables<Real>& tables = pass_.tables;
     const Batch<Real>& batch = pass_.batch;
     const unsigned stages = stages_at(z_);
     V ex = arrived.ex, ey = arrived.ey, hx = arrived.hx, hy = arrived.hy;
-    const auto neighbours = [&](int s) {
-      return Neighbours{station_.above(ez_channel(s)), station_.below(hz_channel(s)), station_.right_of(ez_[s]),
-                        station_.left_of(hz_[s])};
+    const auto neighbours = [&](int s, int place) {
+      return Neighbours{station_.above(ez_channel(s)), station_.below(hz_channel(s)), station_.right_of(ez_[place]),
+                        station_.left_of(hz_[place])};
     };
-    Neighbours next = neighbours(0);
+    // They are loaded a stage ahead to hide the latency, where there are registers for that.
+    constexpr bool ahead = needs::has_spare_registers(kKnown, kMur);
+    Neighbours next = ahead ? neighbours(0, 0) : Neighbours{};
     station_.send_down(hz_channel(-1), ex);
-    FF_UNROLL for (int s = 0; s < depth; ++s) {
-      const V ex_above = ex, ey_above = ey, hx_below = hx_[s], hy_below = hy_[s];
-      const V &ez = ez_[s], &hz = hz_[s];
-      ex = ex_[s], ey = ey_[s];
-      // Loaded a stage ahead to hide the latency, where there are registers for that.
-      if (!needs::has_spare_registers(kKnown, kMur) && s > 0) next = neighbours(s);
+    for_each_stage<kKnown, depth>([&](int s) FF_DEVICE_INLINED {
+      const V ex_above = ex, ey_above = ey, hx_below = hx_[0], hy_below = hy_[0], ez = ez_[0], hz = hz_[0];
+      ex = ex_[0], ey = ey_[0];
+      if (!ahead) next = neighbours(s, 0);
       const Neighbours near = next;
-      if (needs::has_spare_registers(kKnown, kMur) && s + 1 < depth) next = neighbours(s + 1);
+      if (ahead && s + 1 < depth) next = neighbours(s + 1, 1);
       const auto update = [&](const auto& cell) FF_DEVICE_INLINED {
         V h[] = {hx, hy}, e[] = {ex, ey};
         advance<magnetic(0)>(tables, batch, cell, h,
@@ -199,43 +213,46 @@ class March {
       dispatch<kKnown, needs::xyz | needs::medium>(s + 1, (stages >> s & 1) != 0, false, update);
       station_.above(ez_channel(s)) = hx;
       if (s + 1 < depth) station_.send_down(hz_channel(s), ex);
-      ex_[s] = ex_above, ey_[s] = ey_above, hx_[s] = hx, hy_[s] = hy;
+      push_back(ex_, ex_above), push_back(ey_, ey_above), push_back(ez_, ez);
+      push_back(hx_, hx), push_back(hy_, hy), push_back(hz_, hz);
       hx = hx_below, hy = hy_below;
-    }
+    });
     if (station_.owns(z_ - depth)) {
       station_.deliver(electric(0), z_ - depth, ex);
       station_.deliver(electric(1), z_ - depth, ey);
-      station_.deliver(magnetic(0), z_ - depth, hx_[depth - 1]);
-      station_.deliver(magnetic(1), z_ - depth, hy_[depth - 1]);
+      station_.deliver(magnetic(0), z_ - depth, hx_[last]);
+      station_.deliver(magnetic(1), z_ - depth, hy_[last]);
     }
   }
 
-  /// The plane of age a takes Ez through stage a - 1 and Hz through stage a. Oldest first, so that each result can
-  /// go to a register and a channel that have been read.
+  /// The plane of age a takes Ez through stage a - 1 and Hz through stage a, from the back of the arrays. Oldest
+  /// first, so that each result can go to a register and a channel that have been read.
   template <unsigned kKnown>
   FF_DEVICE void longitudinal_phase() {
     const Tables<Real>& tables = pass_.tables;
     const Batch<Real>& batch = pass_.batch;
     const auto neighbours = [&](int age) {
       Neighbours near{};
-      if (age > 0) near.below = station_.below(ez_channel(age - 1)), near.left = station_.left_of(hy_[age - 1]);
-      if (age < depth) near.above = station_.above(hz_channel(age - 1)), near.right = station_.right_of(ey_[age]);
+      if (age > 0) near.below = station_.below(ez_channel(age - 1)), near.left = station_.left_of(hy_[last]);
+      if (age < depth) near.above = station_.above(hz_channel(age - 1)), near.right = station_.right_of(ey_[last]);
       return near;
     };
-    const unsigned stages = stages_at(z_), next_stages = stages_at(z_ + 1);
+    const unsigned stages = stages_at(z_) << 1, next_stages = stages_at(z_ + 1);
     Neighbours next = neighbours(depth);
-    FF_UNROLL for (int age = depth; age >= 0; --age) {
-      const int before = larger(age - 1, 0), own = smaller(age, depth - 1);
+    for_each_stage<kKnown, depth + 1>([&](int i) FF_DEVICE_INLINED {
+      const int age = depth - i;
       const Neighbours near = next;
-      if (age > 0) next = neighbours(age - 1);
-      V ez = ez_[before], hz = hz_[before];
-      if (age == 0) {
+      const V hx = hx_[last], hy = hy_[last], ex = ex_[last], ey = ey_[last];
+      if (age < depth) push_front(ex_, ex), push_front(ey_, ey);
+      V ez = ez_[last], hz = hz_[last];
+      if (age > 0) {
+        push_front(hx_, hx), push_front(hy_, hy);
+        next = neighbours(age - 1);
+      } else {
         await_copies();
         ez = station_.inbox(electric(2)), hz = station_.inbox(magnetic(2));
       }
-      const V &hx = hx_[before], &hy = hy_[before], &ex = ex_[own], &ey = ey_[own];
-      const bool has_ez = age > 0 && (stages >> before & 1) != 0;
-      const bool has_hz = age < depth && (next_stages >> age & 1) != 0;
+      const bool has_ez = (stages >> age & 1) != 0, has_hz = (next_stages >> age & 1) != 0;
       const auto update = [&](auto& cell) FF_DEVICE_INLINED {
         V e[] = {ez}, h[] = {hz};
         if (cell.general ? has_ez : age > 0) {
@@ -248,19 +265,34 @@ class March {
         ez = e[0], hz = h[0];
       };
       dispatch<kKnown, needs::xy_medium>(age, has_ez || has_hz, age < depth && age == batch.steps, update);
+      push_front(ez_, ez), push_front(hz_, hz);
       if (age < depth) {
-        ez_[own] = ez, hz_[own] = hz;
         station_.send_down(ez_channel(age), ez);
         station_.above(hz_channel(age)) = hz;
       } else if (station_.owns(z_ - depth)) {
-        station_.deliver(electric(2), z_ - depth, ez);
-        station_.deliver(magnetic(2), z_ - depth, hz);
-        for_each_layer<kKnown>(depth, [&](int axis) { station_.deliver_sums(axis, z_ - depth); });
-        if ((kKnown & needs::circuit) != 0 && (tags_[depth] & has_circuit) != 0) {
-          station_.deliver_states(tags_[depth], z_ - depth, turn_.in_z_layer(depth));
-        }
+        deliver_oldest<kKnown>(ez, hz);
       }
+    });
+  }
+
+  /// All but its transverse components.
+  template <unsigned kKnown>
+  FF_DEVICE void deliver_oldest(const V& ez, const V& hz) const {
+    station_.deliver(electric(2), z_ - depth, ez);
+    station_.deliver(magnetic(2), z_ - depth, hz);
+    for_each_layer<kKnown>(depth, [&](int axis) { station_.deliver_sums(axis, z_ - depth); });
+    if ((kKnown & needs::circuit) != 0 && (tags_[depth] & has_circuit) != 0) {
+      station_.deliver_states(tags_[depth], z_ - depth, turn_.in_z_layer(depth));
     }
+  }
+
+  FF_DEVICE static void push_back(V (&planes)[depth], V value) {
+    FF_UNROLL for (int i = 0; i < last; ++i) planes[i] = planes[i + 1];
+    planes[last] = value;
+  }
+  FF_DEVICE static void push_front(V (&planes)[depth], V value) {
+    FF_UNROLL for (int i = last; i > 0; --i) planes[i] = planes[i - 1];
+    planes[0] = value;
   }
 
   const FusedArguments<Real>& pass_;

@@ -48,8 +48,9 @@ FF_DEVICE bool run_first(unsigned wanted, Run run) {
 /// What the planner says about one turn of a tile. All warps follow it, because the instruction cache holds the code
 /// of only one rich turn.
 struct Turn {
-  static constexpr unsigned fetches = 1U << 8;  ///< The newest plane has drives or circuits.
-  static constexpr int first_age_bit = 9;       ///< From here on, whether each plane lies in an absorber along z.
+  static constexpr unsigned fetches =
+      1U << 8;                             ///< The newest plane has drives, circuits or entries that are not common.
+  static constexpr int first_age_bit = 9;  ///< From here on, whether each plane lies in an absorber along z.
 
   unsigned bits;
 

@@ -11,6 +11,14 @@
 // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result)
 namespace fieldfare::fdtd {
 
+/// An item of an array that lies in registers, by an index that may be known only at run time.
+template <class T, int kCount>
+FF_DEVICE T pick(const T (&items)[kCount], int index) {
+  T picked = 0;
+  FF_UNROLL for (int i = 0; i < kCount; ++i) picked |= items[i] & (index == i ? ~T{0} : T{0});
+  return picked;
+}
+
 /// kMur says whether the grid has any Mur wall.
 template <class Real, FusedShape kShape, bool kMur>
 class Station {
@@ -191,6 +199,14 @@ class Station {
       prefetch_for_warp(pass_.from.fields[c] + (strip_place_ + plane * pass_.field_plane), strip_packs_ * pack_bytes);
     }
   }
+  /// Calls into L1 what the update will read of an entry that is not in shared memory.
+  FF_DEVICE void announce_entry(Tag tag) const {
+    if (is_common(tag) || (tag & (has_electric_medium | has_magnetic_medium | has_record)) == 0) return;
+    const Real* losses = pass_.tables.coefficients.losses(tag, 0, V::width);
+    prefetch(losses);
+    prefetch(losses + (2 * component_count - 1) * V::width);
+    if ((tag & has_record) != 0) prefetch(pass_.tables.sites[tag >> tag_flag_bits].slot);
+  }
   /// Of the newest plane. A pack in vacuum needs its entry for nothing else, so if there is room for its drives in the
   /// ring, its tag now says where. Which packs find room changes no result.
   FF_DEVICE void request_drives(Tag& tag, bool in_z_layer) const {
@@ -284,7 +300,7 @@ class Station {
   }
   FF_DEVICE static int& drive_count() { return *reinterpret_cast<int*>(shared() + kShape.drive_count()); }
   FF_DEVICE V* in_record(V* place, int age) const {
-    return reinterpret_cast<V*>(reinterpret_cast<char*>(place) + records_[age]);
+    return reinterpret_cast<V*>(reinterpret_cast<char*>(place) + pick(records_, age));
   }
   FF_DEVICE std::uint32_t& newest_first_state() const { return tag_inbox_[kShape.threads]; }
   FF_DEVICE std::uint32_t& oldest_first_state(int z) const { return tag_inbox_[(2 + (z & 1)) * kShape.threads]; }

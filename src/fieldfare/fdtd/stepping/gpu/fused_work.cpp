@@ -12,14 +12,15 @@ namespace {
 /// What things add to the time of a plain turn, fitted to the clocks of single tiles on an H100. A poor fit costs only
 /// balance.
 namespace cost {
-constexpr double layers[] = {0, 0.45, 0.33, 0.87};  ///< None, x, y, both.
-constexpr double z_layer = 0.5, medium = 0.2, drive = 0.5, pole = 1, row = 0.7;
-constexpr double unheld = 1.7, in_layers = 1.7;  ///< Factors on the last four.
-constexpr double mixed_turn = 0.5, general_plane = 12;
+constexpr double layers[] = {0, 0.45, 0.33, 0.87};                             ///< None, x, y, both.
+double E(const char* n, double d) { return getenv(n) ? atof(getenv(n)) : d; }  // LAB
+const double z_layer = E("Z", 0.5), medium = E("M", 0.2), drive = E("D", 0.5), pole = E("C", 0.8), row = E("R", 0.5);
+const double unheld = E("U", 1.7), in_layers = E("L", 1.5);  ///< Factors on the last four.
+const double mixed_turn = E("X", 2), general_plane = E("A", 5);
 constexpr double of_rows = 0.4;  ///< The share of a turn that goes with the number of rows.
 constexpr double start = 3;
 /// The fit misses by about a tenth, so a tile takes only this share of the time that is left, unless that is short.
-constexpr double share_of_rest = 0.8, short_rest = 70;
+const double share_of_rest = E("G", 0.8), short_rest = E("T", 70);
 }  // namespace cost
 
 /// Enough for the edge of a plane wave's box, where a tile meets two of its faces.
@@ -59,6 +60,10 @@ class Column {
   /// In turns of a full, plain tile.
   [[nodiscard]] double time(int first, int end) const {
     return times_[end + shape_.depth] - times_[std::max(first - shape_.depth, 0)] + cost::start;
+  }
+
+  [[nodiscard]] bool has_general_planes(int first, int end) const {
+    return (needs::of_tags(content_of(first, end).tags & ~has_drive) & needs::anything) == needs::anything;
   }
 
   /// What a cut below this plane adds, since both tiles step the planes around it.
@@ -128,7 +133,7 @@ class Column {
         content.circuit_rows > std::min(room.circuit_rows, 2) || (content.circuit_rows > 0 && !is_common(content.tags));
     if (unheld_circuits || ((content.tags & mask & has_drive) != 0 && content.drive_packs > room.drive_packs))
       bits |= needs::unheld;
-    if ((planes_[z].tags & mask & (has_drive | has_circuit)) != 0) bits |= Turn::fetches;
+    if ((planes_[z].tags & mask & (has_drive | has_circuit)) != 0 || !is_common(planes_[z].tags)) bits |= Turn::fetches;
     for (int plane = oldest; plane <= z; ++plane) {
       if (layout_.layers[2].contains(plane)) bits |= needs::z | 1U << (Turn::first_age_bit + z - plane);
     }
@@ -197,29 +202,36 @@ std::vector<int> choose_ceilings(const std::vector<Column>& columns, int planes,
   return ceilings;
 }
 
+/// All columns go through one storey of planes before the next, so that neighbours run side by side and find their
+/// halos in L2. But those whose time is hardest to foresee go first, so that others can make up for them.
+std::vector<Cut> in_storeys(const std::vector<Column>& columns, const std::vector<int>& ceilings) {
+  std::vector<Cut> storeys;
+  for (std::size_t i = 0; i < ceilings.size(); ++i) {
+    for (const Column& column : columns) storeys.push_back({&column, i == 0 ? 0 : ceilings[i - 1], ceilings[i]});
+  }
+  std::ranges::stable_partition(storeys,
+                                [](const Cut& cut) { return cut.column->has_general_planes(cut.first, cut.end); });
+  return storeys;
+}
+
 /// Hands each multiprocessor, as it falls free, a part of the next column that it can finish by the deadline. The
-/// card starts blocks in just that way. All columns go through one storey of planes before the next, so that
-/// neighbours run side by side and find their halos in L2. Empty if work is left over.
-std::vector<Cut> cut_by(double deadline, const std::vector<Column>& columns, const std::vector<int>& ceilings,
-                        int multiprocessors) {
+/// card starts blocks in just that way. Empty if work is left over.
+std::vector<Cut> cut_by(double deadline, const std::vector<Cut>& storeys, int multiprocessors) {
   std::priority_queue<double, std::vector<double>, std::greater<>> free_at({}, std::vector<double>(multiprocessors));
   std::vector<Cut> cuts;
-  for (std::size_t storey = 0; storey < ceilings.size(); ++storey) {
-    const int floor = storey == 0 ? 0 : ceilings[storey - 1], ceiling = ceilings[storey];
-    for (const Column& column : columns) {
-      for (int first = floor; first < ceiling; first = cuts.back().end) {
-        const double start = free_at.top(), rest = deadline - start;
-        const double allowed = std::min(rest, std::max(cost::share_of_rest * rest, cost::short_rest));
-        int end = ceiling;
-        while (end > first && column.time(first, end) > allowed) --end;
-        if (end == first) return {};
-        if (end < ceiling)
-          end =
-              choose_cut(std::max(end - leeway, (first + end + 1) / 2), end, [&](int z) { return column.cut_time(z); });
-        free_at.pop();
-        free_at.push(start + column.time(first, end));
-        cuts.push_back({&column, first, end});
-      }
+  for (const Cut& storey : storeys) {
+    const Column& column = *storey.column;
+    for (int first = storey.first; first < storey.end; first = cuts.back().end) {
+      const double start = free_at.top(), rest = deadline - start;
+      const double allowed = std::min(rest, std::max(cost::share_of_rest * rest, cost::short_rest));
+      int end = storey.end;
+      while (end > first && column.time(first, end) > allowed) --end;
+      if (end == first) return {};
+      if (end < storey.end)
+        end = choose_cut(std::max(end - leeway, (first + end + 1) / 2), end, [&](int z) { return column.cut_time(z); });
+      free_at.pop();
+      free_at.push(start + column.time(first, end));
+      cuts.push_back({&column, first, end});
     }
   }
   return cuts;
@@ -234,9 +246,9 @@ FusedWork share_out(const std::vector<Tile>& columns, const Layout& layout, cons
   double deadline = 0;
   for (const Tile& tile : columns)
     deadline += surveyed.emplace_back(tile, layout, packing, shape).time(0, planes) / limits.multiprocessors;
-  const std::vector<int> ceilings = choose_ceilings(surveyed, planes, shape);
+  const std::vector<Cut> storeys = in_storeys(surveyed, choose_ceilings(surveyed, planes, shape));
   std::vector<Cut> cuts;
-  for (; cuts.empty(); deadline *= 1.01) cuts = cut_by(deadline, surveyed, ceilings, limits.multiprocessors);
+  for (; cuts.empty(); deadline *= 1.01) cuts = cut_by(deadline, storeys, limits.multiprocessors);
   FusedWork work;
   for (const auto& [column, first, end] : cuts) column->add_tile(first, end, limits, work);
   return work;
