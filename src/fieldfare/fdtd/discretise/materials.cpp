@@ -39,6 +39,8 @@ SampledAxis sample_axis(const YeeAxis& axis, double nudge, bool cell_centres) {
     const double share = axis.cell(i) / (axis.cell(i - 1) + axis.cell(i));
     sampled.upper_share.push_back(std::ldexp(std::round(std::ldexp(share, 34)), -34));
   }
+  // openEMS then also counts a cell beyond the last line, which changes its timestep.
+  if (cell_centres) std::fill_n(sampled.positions.rbegin(), 2, axis.lines.back() + axis.cell(axis.nodes() - 1) / 2);
   return sampled;
 }
 

@@ -184,7 +184,7 @@ class MetalPainter {
       return conductor.is_line || radius < cell_range(grid_, conductor.whole.bounds)[0];
     };
     const auto* wire = std::get_if<Wire>(conductor.whole.geometry);
-    if (wire != nullptr && (!strict_ || is_slender(wire->radius))) return wire->points;
+    if (wire != nullptr && (strict_ ? is_slender(wire->radius) : conductor.is_line)) return wire->points;
     const auto* rod = std::get_if<Cylinder>(conductor.whole.geometry);
     if (rod != nullptr && strict_ && (conductor.is_line || (conductor.whole.is_volume() && is_slender(rod->radius))))
       return {rod->from, rod->to};

@@ -14,13 +14,14 @@ namespace {
 struct Spacing {
   Vec3 cell{};
   Vec3 dual{};
-  Int3 inside{};  ///< The place whose material a staggered component takes: beyond the last line, that before it.
+  Int3 inside{};           ///< The place whose material a staggered component takes.
   std::uint32_t kind = 0;  ///< Equal for spacings that agree in single precision, as openEMS holds them.
   double stiffness = 0;    ///< 4 / (least cell)^2
   double grading = 1;      ///< Largest cell over least.
 };
 
-std::vector<Spacing> spacings(const YeeAxis& axis) {
+/// If `mirrored`, the cell beyond the last line holds what the one before it does.
+std::vector<Spacing> spacings(const YeeAxis& axis, bool mirrored) {
   std::vector<Spacing> result(axis.nodes());
   Pool<std::array<float, 7>> kinds;
   for (int i = 0; i < axis.nodes(); ++i) {
@@ -30,7 +31,7 @@ std::vector<Spacing> spacings(const YeeAxis& axis) {
       const int node = std::clamp(i + place - 1, 0, axis.nodes() - 1);
       key[place] = static_cast<float>(spacing.cell[place] = axis.cell(node));
       key[3 + place] = static_cast<float>(spacing.dual[place] = axis.dual(node));
-      spacing.inside[place] = std::min(place, axis.nodes() - 1 - i);
+      spacing.inside[place] = mirrored ? std::min(place, axis.nodes() - 1 - i) : place;
     }
     key[6] = static_cast<float>(spacing.inside[2]);
     const double least = std::min(std::ranges::min(spacing.cell), std::ranges::min(spacing.dual));
@@ -182,8 +183,11 @@ class PlaneSearch {
 
 }  // namespace
 
-double openems_timestep(const YeeGrid& grid, const NodeMap<Substance>& substances, TimestepRule rule, int threads) {
-  const std::array axes{spacings(grid[0]), spacings(grid[1]), spacings(grid[2])};
+double openems_timestep(const YeeGrid& grid, const NodeMap<Substance>& substances, const Conventions& conventions,
+                        int threads) {
+  const TimestepRule rule = conventions.timestep_rule;
+  const bool mirrored = !conventions.cell_centre_materials;
+  const std::array axes{spacings(grid[0], mirrored), spacings(grid[1], mirrored), spacings(grid[2], mirrored)};
   // The finest plane most likely decides, and then rules out most of the others.
   const auto finest = static_cast<int>(std::ranges::max_element(axes[2], {}, &Spacing::stiffness) - axes[2].begin());
   const double known = PlaneSearch(axes, substances, rule).largest(finest, 0);

@@ -147,8 +147,9 @@ double choose_timestep(const Model& model, const YeeGrid& grid, const Filling& f
   };
   const TimeDomain& settings = model.time_domain;
   const TimestepRule rule = settings.conventions.timestep_rule;
-  const double own =
-      rule == TimestepRule::courant ? margin * limit() : openems_timestep(grid, filling.substances, rule, threads);
+  const double own = rule == TimestepRule::courant
+                         ? margin * limit()
+                         : openems_timestep(grid, filling.substances, settings.conventions, threads);
   double timestep = settings.timestep.value_or(own) * settings.timestep_factor;
   if (timestep > own && timestep > limit()) {
     warnings.push_back({"timestep-too-large", fmt::format("The model sets a timestep of {:.6g} s, but its grid allows "

@@ -25,7 +25,8 @@ double stability_limit(const YeeGrid& grid, const PlaneMinima& minima);
 FastestCell limiting_cell(const Model& model, const YeeGrid& grid, const Filling& filling, int threads);
 
 /// The step that openEMS takes, by its default rule or its simple one.
-double openems_timestep(const YeeGrid& grid, const NodeMap<Substance>& substances, TimestepRule rule, int threads);
+double openems_timestep(const YeeGrid& grid, const NodeMap<Substance>& substances, const Conventions& conventions,
+                        int threads);
 
 /// By the model's rule and settings. Warns if the model asks for a step that may be unstable.
 /// Afterwards no constant of the filling may fall, and only elements may take metal away.
