@@ -38,7 +38,8 @@ struct Soundings {
       const Geometry turned = transformed(geometry, {{unit[axis], unit[next_axis(axis)], unit[next_axis(axis, 2)]}});
       const Box box = bounds(turned);
       const auto at = [&](int across, int line) {
-        return std::lerp(box.from[across], box.to[across], (line + 0.5) / lines);
+        // Off the diagonal, where a tilted sheet would hold whole lines and pass for a thick body.
+        return std::lerp(box.from[across], box.to[across], (line + (across == 1 ? 0.5 : 0.47)) / lines);
       };
       std::vector<double> ys;
       for (int line = 0; line < lines; ++line) ys.push_back(at(1, line));
