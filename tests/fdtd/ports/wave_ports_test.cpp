@@ -81,9 +81,18 @@ TEST_CASE("an empty WR-90 guide is matched, and has the phase and impedance of t
 }
 
 TEST_CASE("a guide with copper walls has the attenuation of theory") {
-  const Results results = solve(wr90(30, "'copper'"));
+  Model model = wr90(30, "'copper'");
+  // The walls may be a drawn tube, inside pec walls that it touches or not.
+  if (const int gap = GENERATE(-1, 0, 3); gap >= 0) {
+    model = model_of(8.2, 12.4,
+                     domain(fmt::format("{}, -3, 0", -3 - gap), "26, 13, 30", "'pec'") +
+                         box("copper", "-3, -3, 0", "26, 13, 30") + box("vacuum", "0, 0, 0", "22.86, 10.16, 30") +
+                         ports("0, 0", "22.86, 10.16", 30));
+  }
+  const Results results = solve(model);
   const SParameters& network = *results.s_parameters;
   CHECK(results.warnings.empty());
+  CHECK(error_of(results, 0, 0, nothing) < 0.01);
   for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
     const double omega = 2 * pi * network.frequencies[f];
     const double ratio = std::pow(pi * speed_of_light / (wide * omega), 2);
@@ -212,7 +221,9 @@ TEST_CASE("a microstrip has the impedance and permittivity of Hammerstad and Jen
   const double shape = 6 + (2 * pi - 6) * std::exp(-std::pow(30.666 / u, 0.7528));
   const double impedance =
       vacuum_impedance / (2 * pi * std::sqrt(permittivity)) * std::log(shape / u + std::sqrt(1 + 4 / (u * u)));
-  const Results results = solve(model_of(0, 5, microstrip + ports("-10, 0", "10, 10", 8)));
+  // The second box is the usual one: six widths by six heights.
+  const std::string boxes = GENERATE(ports("-10, 0", "10, 10", 8), ports("-5, 0", "5, 4.6", 8));
+  const Results results = solve(model_of(0, 5, microstrip + boxes));
   CHECK(results.warnings.empty());
   CHECK_THAT(results.port_modes[0].impedance[0].real(), WithinRel(impedance, 0.02));
   CHECK_THAT(results.port_modes[0].effective_permittivity[0], WithinRel(permittivity, 0.01));

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <ranges>
 #include <vector>
 
+#include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/solids.hpp"
 #include "fieldfare/model/constitutive.hpp"
 #include "fieldfare/model/describe.hpp"
 
@@ -72,6 +75,25 @@ std::vector<Box> around(Box box, const Box& hole, int normal, const Box& domain)
   return parts;
 }
 
+/// Whether a block of metal has the whole of that part of a wall, so that a sheet would only ask for fine cells.
+bool is_buried(const Model& model, const std::vector<Solid>& solids, Box part, int normal) {
+  for (const int axis : {next_axis(normal), next_axis(normal, 2)}) {
+    part.from[axis] += slack(*model.domain.box, axis);
+    part.to[axis] -= slack(*model.domain.box, axis);
+  }
+  const auto is_metal = [&](const std::string& name) {
+    return is_surface_conductor(model.materials.at(name), model.study.frequencies.back());
+  };
+  for (const Solid& solid : solids | std::views::reverse) {
+    if (!overlap(solid.bounds, part)) continue;
+    const auto cuts = [&](const Geometry& hole) { return overlap(bounds(hole), part); };
+    const Box both = hull(solid.bounds, part);
+    return is_metal(solid.shape->material) && std::holds_alternative<Box>(solid.geometry) &&
+           both.from == solid.bounds.from && both.to == solid.bounds.to && std::ranges::none_of(solid.holes, cuts);
+  }
+  return is_metal(model.domain.background);
+}
+
 void open_wall(Model& model, int axis, int side, const std::vector<const Port*>& ports) {
   const Box& domain = *model.domain.box;
   Wall& wall = model.domain.walls[axis][side];
@@ -88,7 +110,12 @@ void open_wall(Model& model, int axis, int side, const std::vector<const Port*>&
                                        "open, pec or a metal.",
                                        wall.kind == WallKind::pmc ? "pmc" : "periodic", name));
   }
-  for (std::size_t part = 0; part < rest.size() && conducts(wall.kind); ++part) {
+  if (!conducts(wall.kind)) rest.clear();
+  if (!rest.empty()) {
+    const std::vector<Solid> solids = place_shapes(model.shapes);
+    std::erase_if(rest, [&](const Box& part) { return is_buried(model, solids, part, axis); });
+  }
+  for (std::size_t part = 0; part < rest.size(); ++part) {
     model.shapes.push_back({.name = fmt::format("{} wall {}", name, part + 1),
                             .material = wall.kind == WallKind::metal ? wall.material : "pec",
                             .geometry = rest[part],
