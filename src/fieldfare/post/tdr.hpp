@@ -14,6 +14,8 @@ struct Step {
 
   /// The spectrum of its slope, which is 1 at 0 Hz.
   [[nodiscard]] double weight(double frequency) const;
+  /// How much an error of the reflection near a frequency moves the response, against one at 0 Hz.
+  [[nodiscard]] double importance(double frequency) const;
   /// Above this frequency it has no weight to speak of.
   [[nodiscard]] double reach() const { return 1.2 / rise_time; }
   /// Those at which a reflection must be known, if it is to be followed for a duration by which it has mostly ended.

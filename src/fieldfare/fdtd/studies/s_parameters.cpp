@@ -66,7 +66,7 @@ struct Watch {
       const Step step = step_of(monitor, model);
       for (const double frequency : step.frequencies(0)) {
         frequencies.push_back(frequency);
-        importance.push_back(step.weight(frequency));
+        importance.push_back(step.importance(frequency));
       }
     }
     frequencies = lift_from_zero(std::move(frequencies), band);
