@@ -1,6 +1,8 @@
 #include <cmath>
 
 #include "cli/shell.hpp"
+#include "cli/theory.hpp"
+#include "fdtd/radiation/mie.hpp"
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/post/results.hpp"
 
@@ -18,12 +20,16 @@ nlohmann::json solve_example(const std::string& name) {
   return shell.results();
 }
 
+Complex entry(const nlohmann::json& network, std::size_t frequency, int to, int from) {
+  return {network["real"][frequency][to - 1][from - 1].get<double>(),
+          network["imag"][frequency][to - 1][from - 1].get<double>()};
+}
+
 /// The frequency at which the wave from port 1 to `port` is weakest, and its size there.
 std::pair<double, double> notch(const nlohmann::json& network, int port) {
   std::pair<double, double> deepest{0, HUGE_VAL};
   for (std::size_t f = 0; f < network["frequencies"].size(); ++f) {
-    const double size =
-        std::hypot(network["real"][f][port - 1][0].get<double>(), network["imag"][f][port - 1][0].get<double>());
+    const double size = std::abs(entry(network, f, port, 1));
     if (size < deepest.second) deepest = {network["frequencies"][f], size};
   }
   return deepest;
@@ -32,10 +38,70 @@ std::pair<double, double> notch(const nlohmann::json& network, int port) {
 }  // namespace
 
 TEST_CASE("the patch is matched where it is half a wave long") {
-  const auto [frequency, reflection] = notch(solve_example("patch.toml")["s_parameters"], 1);
+  const auto results = solve_example("patch.toml");
+  const auto [frequency, reflection] = notch(results["s_parameters"], 1);
   // Hammerstad: an effective permittivity of 3.176, and 0.73 mm of fringe at each end. Good to about 3%.
   CHECK_THAT(frequency, WithinRel(speed_of_light / (2 * 33.46e-3 * std::sqrt(3.176)), 0.04));
   CHECK(reflection < 0.32);  // -10 dB
+  // Two slots of this size over an endless ground give 6.5 dBi, and the board's edges add or take up to 1 dB.
+  CHECK_THAT(results["outputs"]["directivity_dbi"].get<double>(), WithinAbs(6.5, 1));
+}
+
+TEST_CASE("the dipole has the resonance, resistance and directivity of NEC-2") {
+  const auto outputs = solve_example("dipole.toml")["outputs"];
+  CHECK_THAT(outputs["resonance"].get<double>(), WithinRel(284.5e6, 0.02));
+  CHECK_THAT(outputs["resistance"].get<double>(), WithinRel(71.9, 0.02));
+  CHECK_THAT(outputs["directivity_dbi"].get<double>(), WithinAbs(2.14, 0.085));  // 2%
+}
+
+TEST_CASE("the sphere has the backscatter of Mie's series") {
+  const auto field = solve_example("sphere.toml")["monitors"]["far-field"];
+  REQUIRE(field["frequencies"].size() == 41);
+  for (std::size_t f = 0; f < 41; ++f) {
+    const double exact = mie(30 * wavenumber_in_mm(field["frequencies"][f])).backscatter * pi * 0.03 * 0.03;
+    CHECK_THAT(10 * std::log10(field["backscatter"][0][f].get<double>() / exact), WithinAbs(0, 1));
+  }
+}
+
+TEST_CASE("the horn has the gain of aperture theory, and loses nothing") {
+  const auto pattern = solve_example("horn.toml")["monitors"]["pattern"];
+  for (std::size_t f = 0; f < 3; ++f) {
+    const double theory = horn_gain(pattern["frequencies"][f], {22.86, 10.16}, {72, 54}, 60);
+    // The waves that the rim diffracts put a ripple of up to 0.5 dB on that.
+    CHECK_THAT(10 * std::log10(pattern["gain"][0][f].get<double>() / theory), WithinAbs(0, 0.5));
+    CHECK_THAT(pattern["radiation_efficiency"][0][f].get<double>(), WithinAbs(1, 0.01));
+  }
+}
+
+TEST_CASE("the waveguide filter has the response that mode matching gives") {
+  const auto network = solve_example("waveguide_filter.toml")["s_parameters"];
+  const IrisFilter filter(22.86, 2, {10.63, 6.72, 6.72, 10.63}, {16.87, 18.37, 16.87});
+  for (std::size_t f = 0; f < network["frequencies"].size(); f += 10) {
+    const double frequency = network["frequencies"][f];
+    const Complex found = entry(network, f, 2, 1);
+    // The grid may move the response by 0.3%. Half a step of that shift changes it by up to 5% on the skirts.
+    double nearest = HUGE_VAL;
+    for (int shift = -6; shift <= 6; ++shift)
+      nearest = std::min(nearest, std::abs(found / filter.transmission(frequency * (1 + 5e-4 * shift)) - 1.0));
+    INFO(frequency);
+    CHECK(nearest < 0.06);
+  }
+}
+
+TEST_CASE("the via's TDR shows Cohn's coupled striplines, and then a two-wire line") {
+  const auto results = solve_example("differential_via.toml");
+  const auto& outputs = results["outputs"];
+  const double filled = vacuum_impedance / std::sqrt(3.6);
+  const double k = std::tanh(pi * 0.28 / 1.2) / std::tanh(pi * 0.7 / 1.2);
+  CHECK_THAT(outputs["line"].get<double>(),
+             WithinRel(filled / 2 * std::comp_ellint_1(std::sqrt(1 - k * k)) / std::comp_ellint_1(k), 0.02));
+  // The ground vias lower it by 2%, and the step has hardly risen when it leaves the core.
+  CHECK_THAT(outputs["via"].get<double>(), WithinRel(filled / pi * std::acosh(0.7 / 0.2), 0.05));
+  CHECK(outputs["conversion"].get<double>() < 1e-3);  // The pair is symmetric.
+  // At 1 GHz it is a plain delay, along 8 mm of trace and 4.2 mm of via. The bends and ports add or take a tenth.
+  const Complex through = entry(results["mixed_mode"], 10, 2, 1);
+  CHECK_THAT(std::abs(through), WithinAbs(1, 2e-3));
+  CHECK_THAT(-std::arg(through), WithinRel(12.2 * std::sqrt(3.6) * wavenumber_in_mm(1e9), 0.1));
 }
 
 TEST_CASE("the filter has its notch where the stub is a quarter wave long") {

@@ -30,7 +30,9 @@ double Step::weight(double frequency) const {
 }
 
 /// A step falls as 1 / f, so a mode that rings on at a high frequency hardly shows.
-double Step::importance(double frequency) const { return weight(frequency) * std::min(reach() / (16 * frequency), 1.0); }
+double Step::importance(double frequency) const {
+  return weight(frequency) * std::min(reach() / (16 * frequency), 1.0);
+}
 
 std::vector<double> Step::frequencies(double duration) const {
   const int count = static_cast<int>(std::clamp(periods * duration * reach(), 128.0, 4096.0));
