@@ -6,8 +6,11 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <map>
+#include <numeric>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/post/contraction.hpp"
 
 namespace fieldfare {
 namespace {
@@ -17,105 +20,106 @@ using Parities = std::array<Complex, 8>;
 /// Those of the electric currents along x, y and z, then of the magnetic ones.
 using Sums = std::array<Parities, 6>;
 
-/// The share of each Chebyshev point on [-1, 1] in the value at x of the polynomial through them all.
-std::vector<double> chebyshev_shares(const std::vector<double>& points, double x) {
-  std::vector<double> shares(points.size());
-  double sum = 0;
+/// The share of each Chebyshev point on [-1, 1] in the polynomial through them all, as [point][place].
+std::vector<double> chebyshev_shares(const std::vector<double>& points, const std::vector<double>& places) {
+  std::vector<double> shares;
+  std::vector<double> sums(places.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
     const double weight = (i % 2 == 0 ? 1 : -1) * std::sqrt(1 - points[i] * points[i]);
-    sum += shares[i] = weight / (x == points[i] ? 1e-100 : x - points[i]);
+    for (std::size_t place = 0; place < places.size(); ++place)
+      sums[place] += shares.emplace_back(weight / (places[place] == points[i] ? 1e-100 : places[place] - points[i]));
   }
-  for (double& share : shares) share /= sum;
+  for (std::size_t i = 0; i < shares.size(); ++i) shares[i] /= sums[i % places.size()];
   return shares;
 }
 
-/// Moves the moments along an axis onto the fewest points that radiate alike: those that interpolate the kernel.
-void condense(Currents& currents, int axis, double wavenumber) {
-  std::vector<double>& positions = currents.positions[axis];
+/// Takes an array whose fastest axis has this length, and makes that axis the slowest.
+std::vector<Complex> transposed(std::span<const Complex> values, std::size_t length) {
+  std::vector<Complex> result;
+  result.reserve(values.size());
+  for (std::size_t column = 0; column < length; ++column) {
+    for (std::size_t i = column; i < values.size(); i += length) result.push_back(values[i]);
+  }
+  return result;
+}
+
+/// Moves the moments along their fastest axis onto the fewest points that radiate alike: those that interpolate the
+/// kernel. That axis becomes the slowest.
+void condense(std::vector<Complex>& moments, std::vector<double>& positions, double wavenumber) {
   const auto [from, to] = std::ranges::minmax(positions);
   const double half = (to - from) / 2;
   std::vector<double> points(highest_degree(wavenumber * half) + 2);
-  if (points.size() >= positions.size()) return;
-  for (std::size_t i = 0; i < points.size(); ++i) points[i] = std::cos(pi * (i + 0.5) / points.size());
-
-  std::size_t inner = 1;
-  for (int faster = 0; faster < axis; ++faster) inner *= currents.positions[faster].size();
-  const std::size_t outer = currents.moments.size() / (inner * positions.size());
-  std::vector<Complex> moments(outer * points.size() * inner);
-  for (std::size_t source = 0; source < positions.size(); ++source) {
-    const std::vector<double> shares = chebyshev_shares(points, (positions[source] - from) / half - 1);
-    for (std::size_t block = 0; block < outer; ++block) {
-      const Complex* given = &currents.moments[(block * positions.size() + source) * inner];
-      Complex* taken = &moments[block * points.size() * inner];
-      for (const double share : shares) {
-        for (std::size_t i = 0; i < inner; ++i) *taken++ += share * given[i];
-      }
-    }
+  if (points.size() >= positions.size()) {
+    if (positions.size() > 1) moments = transposed(moments, positions.size());
+    return;
   }
-  currents.moments = std::move(moments);
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] = std::cos(pi * (i + 0.5) / points.size());
+  for (double& position : positions) position = (position - from) / half - 1;
+  moments = contract(moments, chebyshev_shares(points, positions), positions.size());
   for (double& point : points) point = from + (point + 1) * half;
   positions = std::move(points);
 }
 
-/// The cosine and the sine at each position.
-std::vector<Vec2> factors(const std::vector<double>& positions, double centre, double wavenumber) {
-  std::vector<Vec2> values(positions.size());
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const double phase = wavenumber * (positions[i] - centre);
-    values[i] = {std::cos(phase), std::sin(phase)};
-  }
-  return values;
-}
+/// Directions that share their z component, and so the sum over z.
+class Ring {
+ public:
+  Ring(std::vector<Vec3> wavevectors, const Vec3& centre)
+      : sums(wavevectors.size()), wavevectors_(std::move(wavevectors)), centre_(centre) {}
 
-std::array<Complex, 4> sum_plane(const Complex* plane, const std::vector<Vec2>& x, const std::vector<Vec2>& y) {
-  std::array<Complex, 4> sums{};
-  for (const auto& [cos_y, sin_y] : y) {
-    Complex even;
-    Complex odd;
-    for (const auto& [cos_x, sin_x] : x) {
-      even += cos_x * *plane;
-      odd += sin_x * *plane++;
-    }
-    sums = {sums[0] + cos_y * even, sums[1] + cos_y * odd, sums[2] + sin_y * even, sums[3] + sin_y * odd};
-  }
-  return sums;
-}
+  std::vector<Sums> sums;  ///< For each direction.
 
-/// The sums over z with the cosine, then those with the sine.
-std::vector<Complex> collapse(const std::vector<Complex>& moments, const std::vector<Vec2>& z) {
-  const std::size_t size = moments.size() / z.size();
-  std::vector<Complex> planes(2 * size);
-  for (std::size_t k = 0; k < z.size(); ++k) {
-    for (std::size_t i = 0; i < size; ++i) {
-      planes[i] += z[k][0] * moments[k * size + i];
-      planes[size + i] += z[k][1] * moments[k * size + i];
+  void add(const Currents& currents) {
+    const std::vector<double>& z = factors(2, currents.positions[2]);
+    const std::size_t levels = currents.positions[2].size();
+    if (levels == 1) return add_plane(currents, currents.moments, {z[0], z[1]});
+    const std::size_t size = currents.moments.size() / levels;
+    for (const std::size_t parity : {0, 1}) {
+      std::vector<Complex> plane(size);
+      for (std::size_t k = 0; k < levels; ++k) {
+        for (std::size_t i = 0; i < size; ++i) plane[i] += z[parity * levels + k] * currents.moments[k * size + i];
+      }
+      add_plane(currents, plane, parity == 0 ? Vec2{1, 0} : Vec2{0, 1});
     }
   }
-  return planes;
-}
 
-/// Adds to the sums of directions that share their z component, and so the sum over z.
-void add_currents(const Currents& currents, const Vec3& centre, const std::vector<Vec3>& wavevectors,
-                  std::vector<Sums>& sums) {
-  const auto along = [&](int axis, std::size_t direction) {
-    return factors(currents.positions[axis], centre[axis], wavevectors[direction][axis]);
-  };
-  const std::vector<Vec2> z = along(2, 0);
-  const bool level = z.size() == 1;  // Then one sum over the plane serves both parities.
-  const std::vector<Complex> planes = level ? std::vector<Complex>{} : collapse(currents.moments, z);
-  const Vec2 of_z = level ? z[0] : Vec2{1, 1};
-  for (std::size_t direction = 0; direction < wavevectors.size(); ++direction) {
-    const std::vector<Vec2> x = along(0, direction);
-    const std::vector<Vec2> y = along(1, direction);
-    const auto even = sum_plane(level ? currents.moments.data() : planes.data(), x, y);
-    const auto odd = level ? even : sum_plane(planes.data() + planes.size() / 2, x, y);
-    Parities& parities = sums[direction][currents.axis + (currents.field == Field::magnetic ? 3 : 0)];
-    for (int i = 0; i < 4; ++i) {
-      parities[i] += of_z[0] * even[i];
-      parities[4 + i] += of_z[1] * odd[i];
+ private:
+  /// As [direction][cosine, sine][position]. The faces of a box share a few sets of positions.
+  const std::vector<double>& factors(int axis, const std::vector<double>& positions) {
+    std::vector<double>& values = factors_[axis][positions];
+    if (!values.empty()) return values;
+    const std::size_t count = positions.size();
+    values.resize((axis == 2 ? 1 : wavevectors_.size()) * 2 * count);
+    for (std::size_t direction = 0; 2 * direction * count < values.size(); ++direction) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const double phase = wavevectors_[direction][axis] * (positions[i] - centre_[axis]);
+        values[2 * direction * count + i] = std::cos(phase);
+        values[(2 * direction + 1) * count + i] = std::sin(phase);
+      }
+    }
+    return values;
+  }
+
+  /// `of_z` is what the plane counts for with the cosine and with the sine along z.
+  void add_plane(const Currents& currents, std::span<const Complex> plane, const Vec2& of_z) {
+    const std::vector<double>& y = factors(1, currents.positions[1]);
+    const std::size_t rows = currents.positions[1].size();
+    const std::vector<Complex> over_x = contract(plane, factors(0, currents.positions[0]), plane.size() / rows);
+    for (std::size_t direction = 0; direction < sums.size(); ++direction) {
+      Parities& parities = sums[direction][currents.axis + (currents.field == Field::magnetic ? 3 : 0)];
+      for (int parity = 0; parity < 4; ++parity) {
+        const Complex* values = &over_x[(2 * direction + parity % 2) * rows];
+        const Complex sum =
+            std::inner_product(values, values + rows, &y[(2 * direction + parity / 2) * rows], Complex{});
+        parities[parity] += of_z[0] * sum;
+        parities[4 + parity] += of_z[1] * sum;
+      }
     }
   }
-}
+
+  std::vector<Vec3> wavevectors_;
+  Vec3 centre_;
+  std::array<std::map<std::vector<double>, std::vector<double>>, 3> factors_;
+};
 
 /// What each sum counts for in the first octant: j for each sine, and 2 or 0 for each mirror.
 Sums parity_weights(const std::vector<Mirror>& mirrors) {
@@ -183,10 +187,12 @@ RadiatedField radiate(const Radiator& radiator, int threads) {
   SphericalField& field = result.field;
   const Sums weights = parity_weights(radiator.mirrors);
   const int quarter = field.count() / 4;
-  std::vector<Currents> condensed = radiator.currents;
+  std::vector<Currents> condensed(radiator.currents.size());
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (Currents& currents : condensed) {
-    for (const int axis : {2, 1, 0}) condense(currents, axis, radiator.wavenumber);
+  for (std::size_t i = 0; i < condensed.size(); ++i) {
+    Currents& currents = condensed[i] = radiator.currents[i];
+    for (std::vector<double>& positions : currents.positions)
+      condense(currents.moments, positions, radiator.wavenumber);
   }
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
   for (int i = 0; i < quarter; ++i) {
@@ -195,8 +201,9 @@ RadiatedField radiate(const Radiator& radiator, int threads) {
       wavevectors[j] = Bearing{field.angle(i), field.angle(j)}.unit_vector();
       for (double& part : wavevectors[j]) part *= radiator.wavenumber;
     }
-    std::vector<Sums> sums(quarter);
-    for (const Currents& currents : condensed) add_currents(currents, result.centre, wavevectors, sums);
+    Ring ring(std::move(wavevectors), result.centre);
+    for (const Currents& currents : condensed) ring.add(currents);
+    std::vector<Sums>& sums = ring.sums;
     for (int j = 0; j < quarter; ++j) {
       for (int term = 0; term < 6 * 8; ++term) sums[j][term / 8][term % 8] *= weights[term / 8][term % 8];
       const std::array columns{j, 2 * quarter - 1 - j, 4 * quarter - 1 - j, 2 * quarter + j};

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/post/contraction.hpp"
 
 namespace fieldfare {
 namespace {
@@ -64,50 +65,44 @@ Vec3 Bearing::unit_vector() const {
 }
 
 SphericalField::SphericalField(double electrical_radius)
-    : count_(4 * divide_up(2 * highest_degree(electrical_radius) + 1, 4)), samples_(Index{count_} * count_) {}
+    : count_(4 * divide_up(2 * highest_degree(electrical_radius) + 1, 4)), samples_(Index{2} * count_ * count_) {}
 
 double SphericalField::angle(int sample) const { return 2 * pi * (sample + 0.5) / count_; }
 
 void SphericalField::set(int theta, int phi, const Transverse& field) {
-  samples_[theta * count_ + phi] = field;
-  // Past the pole the same direction comes again, with both unit vectors reversed.
-  samples_[(count_ - 1 - theta) * count_ + (phi + count_ / 2) % count_] = {-field[0], -field[1]};
+  for (const int part : {0, 1}) {
+    samples_[(part * count_ + phi) * count_ + theta] = field[part];
+    // Past the pole the same direction comes again, with both unit vectors reversed.
+    samples_[(part * count_ + (phi + count_ / 2) % count_) * count_ + count_ - 1 - theta] = -field[part];
+  }
 }
 
 void SphericalField::scale(double factor) {
-  for (Transverse& field : samples_) field = {factor * field[0], factor * field[1]};
+  for (Complex& sample : samples_) sample *= factor;
 }
 
 std::vector<double> SphericalField::shares(std::span<const double> angles) const {
+  const Complex turn = std::polar(1.0, -pi / count_);
   std::vector<double> shares;
   shares.reserve(angles.size() * count_);
   for (const double at : angles) {
-    for (int i = 0; i < count_; ++i) {
-      const double half = std::remainder(at - angle(i), 2 * pi) / 2;
-      shares.push_back(half == 0 ? 1 : std::sin(count_ * half) / (count_ * std::tan(half)));
-    }
+    // Half the way from each sample to the angle. The sine of `count_` times that only changes its sign.
+    Complex half = std::polar(1.0, (at - angle(0)) / 2);
+    double sine = std::sin(count_ * (at - angle(0)) / 2);
+    for (int i = 0; i < count_; ++i, half *= turn, sine = -sine)
+      shares.push_back(std::abs(half.imag()) < 1e-7 ? 1 : sine * half.real() / (count_ * half.imag()));
   }
   return shares;
 }
 
 std::vector<Transverse> SphericalField::on_grid(std::span<const double> theta, std::span<const double> phi) const {
-  const std::vector<double> by_theta = shares(theta);
-  const std::vector<double> by_phi = shares(phi);
-  const auto add = [](Transverse& sum, double share, const Transverse& field) {
-    sum[0] += share * field[0];
-    sum[1] += share * field[1];
-  };
+  const std::vector<Complex> sums = contract(contract(samples_, shares(theta), count_), shares(phi), count_);
   std::vector<Transverse> values;
   values.reserve(theta.size() * phi.size());
   for (std::size_t row = 0; row < theta.size(); ++row) {
-    std::vector<Transverse> ring(count_);
-    for (int i = 0; i < count_; ++i) {
-      for (int j = 0; j < count_; ++j) add(ring[j], by_theta[row * count_ + i], samples_[i * count_ + j]);
-    }
     for (std::size_t column = 0; column < phi.size(); ++column) {
-      Transverse sum{};
-      for (int j = 0; j < count_; ++j) add(sum, by_phi[column * count_ + j], ring[j]);
-      values.push_back(sum);
+      const std::size_t place = 2 * (column * theta.size() + row);
+      values.push_back({sums[place], sums[place + 1]});
     }
   }
   return values;

@@ -55,7 +55,7 @@ class SphericalField {
   [[nodiscard]] Bearing climb(Bearing start, double step) const;
 
   int count_;
-  std::vector<Transverse> samples_;  ///< [theta][phi]
+  std::vector<Complex> samples_;  ///< [component][phi][theta]
 };
 
 }  // namespace fieldfare

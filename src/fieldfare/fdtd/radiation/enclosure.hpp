@@ -35,6 +35,9 @@ struct EdgePairs {
   }
 };
 
+/// The real part of E conj(H), which is twice the mean power density of a pair.
+inline double in_phase(Complex e, Complex h) { return e.real() * h.real() + e.imag() * h.imag(); }
+
 /// Two for each face.
 std::vector<EdgePairs> edge_pairs(const Enclosure& enclosure);
 

@@ -217,8 +217,7 @@ double FarFieldSurface::flux(std::span<const std::complex<float>> values) const 
   double sum = 0;
   for (std::size_t part = 0; part < currents_.size(); part += 2) {
     const std::vector<Complex>& areas = currents_[part].moments;
-    for (std::size_t i = 0; i < areas.size(); ++i)
-      sum -= areas[i].real() * (Complex(values[i]) * std::conj(Complex(values[areas.size() + i]))).real();
+    for (std::size_t i = 0; i < areas.size(); ++i) sum -= areas[i].real() * in_phase(values[i], values[areas.size() + i]);
     values = values.subspan(2 * areas.size());
   }
   return sum / (2 * vacuum_impedance);

@@ -70,11 +70,7 @@ FluxSurface::FluxSurface(const Model& model, const YeeGrid& grid, const FluxMoni
 
 double FluxSurface::power(std::span<const std::complex<float>> values) const {
   double sum = 0;
-  for (std::size_t i = 0; i < areas_.size(); ++i) {
-    const Complex e = values[i];
-    const Complex h = values[areas_.size() + i];
-    sum += areas_[i] * (e.real() * h.real() + e.imag() * h.imag());
-  }
+  for (std::size_t i = 0; i < areas_.size(); ++i) sum += areas_[i] * in_phase(values[i], values[areas_.size() + i]);
   return sum / (2 * vacuum_impedance);
 }
 
