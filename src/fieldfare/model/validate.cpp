@@ -66,6 +66,7 @@ void check_study(const Model& model) {
   const Study& study = model.study;
   if (model.time_domain.signal) return;  // The model brings its own waveform and sources.
   const auto has_band = [](const auto& part) { return !part.frequencies.empty() && part.frequencies.back() > 0; };
+  const auto any_band = [&](const auto&... lists) { return (std::ranges::any_of(lists, has_band) || ...); };
   const Origin band = key_origin(study.origin, "frequencies");
   constexpr std::string_view example = R"({ from = "1 GHz", to = "3 GHz" })";
   if (study.kind == StudyKind::resonances) {
@@ -74,7 +75,8 @@ void check_study(const Model& model) {
           band, fmt::format("there is no band to look for modes in.\nGive one, as {}, or give study.count.", example));
     }
   } else if (!has_band(study) &&
-             !(study.kind == StudyKind::transient && std::ranges::any_of(model.monitors, has_band))) {
+             !(study.kind == StudyKind::transient &&
+               any_band(model.monitors, model.field_monitors, model.flux_monitors, model.far_fields))) {
     throw InputError(band, fmt::format("there is no frequency above 0 Hz.\nGive a band, as {}.", example));
   }
   const bool port_excited = std::ranges::any_of(model.ports, &Port::excite);
