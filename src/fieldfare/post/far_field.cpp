@@ -106,6 +106,22 @@ Pattern far_field(const Radiator& radiator, const Feed& feed, std::span<const do
   return pattern;
 }
 
+Pattern both_sides(Pattern one, Pattern other) {
+  if (one.peak_field < other.peak_field) std::swap(one, other);
+  for (std::size_t i = 0; i < one.e_theta.size(); ++i) {
+    if (one.squared_field(i) > 0) continue;
+    one.e_theta[i] = other.e_theta[i];
+    one.e_phi[i] = other.e_phi[i];
+  }
+  const double growth = one.radiated_power > 0 ? 1 + other.radiated_power / one.radiated_power : 1;
+  one.radiated_power *= growth;
+  one.directivity /= growth;
+  for (std::optional<double>* efficiency : {&one.total_efficiency, &one.radiation_efficiency}) {
+    if (*efficiency) **efficiency *= growth;
+  }
+  return one;
+}
+
 double axial_ratio(Complex e_theta, Complex e_phi) {
   constexpr double linear = 1000;
   const double right = std::abs(e_theta + Complex(0, 1) * e_phi);

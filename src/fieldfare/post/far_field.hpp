@@ -23,6 +23,9 @@ std::vector<double> pattern_angles(double step, double end);
 Pattern far_field(const Radiator& radiator, const Feed& feed, std::span<const double> theta,
                   std::span<const double> phi, int threads);
 
+/// The whole, from the patterns on the two sides of a ground plane.
+Pattern both_sides(Pattern one, Pattern other);
+
 /// The major axis of the ellipse of polarisation over its minor one. It is cut off at 1000, which stands for linear.
 double axial_ratio(Complex e_theta, Complex e_phi);
 

@@ -184,12 +184,46 @@ TEST_CASE("a guide may cross the box to its wave port") {
   CHECK_THAT(pattern.gain.value(), WithinRel(whole.gain.value(), 0.1));
 }
 
-TEST_CASE("a ground that runs into the absorber is named") {
+TEST_CASE("a conductor that runs into the absorbers all round is a ground plane, as a wall is") {
+  const Pattern over_wall = solve(fed_monopole()).far_fields[0].patterns[1];
+  Model model = fed_monopole();
+  model.domain.walls[2][0].kind = WallKind::open;
+  const auto [room, depth] = GENERATE(table<int, int>({{0, 0}, {4, 0}, {4, 1}, {4, 4}}));  // Cells below z = 0.
+  model.grid.lines[2] = evenly(-room * cell, 12 * cell, 12 + room);
+  model.shapes.push_back({"ground", "pec", Box{{-1, -1, -depth * cell}, {1, 1, 0}}});
+
+  const Results results = solve(model);
+
+  CHECK(results.warnings.empty());
+  const Pattern& pattern = results.far_fields[0].patterns[1];
+  CHECK_THAT(pattern.directivity, WithinRel(over_wall.directivity, 1e-3));  // The study's tolerance.
+  CHECK_THAT(pattern.realized_gain.value(), WithinRel(over_wall.realized_gain.value(), 1e-3));
+}
+
+TEST_CASE("a slot in a ground plane radiates to both sides, with the pattern of a dipole") {
+  Model model = fed_dipole(400);
+  model.shapes = {{"ground", "pec", Box{{0, -1, -1}, {0, 1, 1}}},
+                  {"slot", "vacuum", Box{{0, 0, -6 * cell}, {0, cell, 6 * cell}}}};
+  model.ports[0].box = {{}, {0, cell, 0}};
+  model.ports[0].direction = {1, 1};
+
+  const Results results = solve(model);
+
+  CHECK(results.warnings.empty());
+  const FarField& far = results.far_fields[0];
+  const Pattern& pattern = far.patterns[1];
+  CHECK_THAT(pattern.directivity, WithinRel(1.64, 0.03));  // By Babinet's principle, for a slot of no width.
+  CHECK_THAT(pattern.radiation_efficiency.value(), WithinAbs(1, 2e-3));
+  const std::size_t ahead = far.theta.size() / 2 * far.phi.size();
+  CHECK_THAT(pattern.squared_field(ahead + far.phi.size() / 2), WithinRel(pattern.squared_field(ahead), 1e-4));
+}
+
+TEST_CASE("a board that runs into the absorber is named") {
   Model model = lone_dipole(8, {0, 0, cell});
-  model.shapes = {{"ground", "pec", Box{{-4 * cell, -4 * cell, 0}, {4 * cell, 4 * cell, 0}}}};
+  model.shapes = {{"board", "pec", Box{{-4 * cell, -2 * cell, 0}, {4 * cell, 2 * cell, 0}}}};
   const Results results = solve(model);
   REQUIRE(warns(results, "far-field-cut"));
-  CHECK_THAT(results.warnings.back().message, says("the shape \"ground\" reaches the face xmin"));
+  CHECK_THAT(results.warnings.back().message, says("the shape \"board\" reaches the face xmin"));
 }
 
 TEST_CASE("monitors that cannot be placed are refused") {

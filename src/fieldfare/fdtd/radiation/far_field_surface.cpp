@@ -6,6 +6,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/fdtd/radiation/endless_ground.hpp"
 #include "fieldfare/fdtd/radiation/plane_wave.hpp"
 #include "fieldfare/fdtd/radiation/thinning.hpp"
 #include "fieldfare/model/describe.hpp"
@@ -131,7 +132,7 @@ Warning cut_warning(const FarFieldMonitor& monitor, const std::string& intruder,
       "far-field-cut",
       fmt::format("{}{} reaches the face {} of the box of {}. The pattern leaves out what lies beyond, so it is "
                   "wrong along that shape and behind it, and the radiated power is uncertain. {}End the shape inside "
-                  "the domain, or use a pec wall for a ground plane without end.",
+                  "the domain.",
                   monitor.origin.prefix(), intruder, wall_name(face), describe(monitor),
                   monitor.box ? "Enlarge the box. " : "")};
 }
@@ -144,29 +145,44 @@ bool is_within_feed(const EdgePairs& pairs, const Int3& node, const std::vector<
   });
 }
 
+/// Out of a surface, from its E and H in turn. The moments of each magnetic current are minus the areas.
+double flux_through(const std::vector<Currents>& currents, std::span<const std::complex<float>> values) {
+  double sum = 0;
+  for (std::size_t part = 0; part < currents.size(); part += 2) {
+    const std::vector<Complex>& areas = currents[part].moments;
+    for (std::size_t i = 0; i < areas.size(); ++i)
+      sum -= areas[i].real() * in_phase(values[i], values[areas.size() + i]);
+    values = values.subspan(2 * areas.size());
+  }
+  return sum / (2 * vacuum_impedance);
+}
+
 }  // namespace
 
 FarFieldSurface::FarFieldSurface(const Model& model, const YeeGrid& grid, const MediumMap& media,
                                  const FarFieldMonitor& monitor, double top_frequency, std::vector<Warning>& warnings)
-    : space_(open_space(model, monitor.origin, describe(monitor))), mirrors_(find_mirrors(model, grid, monitor)) {
+    : space_(open_space(model, monitor.origin, describe(monitor))), walls_(find_mirrors(model, grid, monitor)) {
   // The field on a face changes over a wavelength, or over the distance to its sources if that is less.
   constexpr double samples_in_a_wavelength = 10;
   constexpr double samples_in_the_distance = 4;
-  const Enclosure surface = place(model, grid, monitor);
-  const Contents contents(model, grid, media, space_);
-  const std::optional<NodeBox> radiating = radiating_nodes(model, grid, monitor, surface, contents);
+  const Contents all(model, grid, media, space_);
   bool warned = false;
-  for (const EdgePairs& pairs : edge_pairs(surface)) {
-    std::vector<NodeBox> feeds;
-    if (const auto crossing = contents.beyond(surface, pairs.face)) {
-      feeds = feeds_through(model, grid, pairs.face, *crossing);
-      if (!is_only_feeds(grid, pairs.face, *crossing, feeds) && !std::exchange(warned, true))
-        warnings.push_back(cut_warning(monitor, contents.describe(*crossing), pairs.face));
+  for (const auto& [surface, mirrors, contents] :
+       part_at_ground(grid, media, {place(model, grid, monitor), walls_, all})) {
+    sides_.push_back({.mirrors = mirrors, .impedance = space_.impedance()});
+    const std::optional<NodeBox> radiating = radiating_nodes(model, grid, monitor, surface, all);
+    for (const EdgePairs& pairs : edge_pairs(surface)) {
+      std::vector<NodeBox> feeds;
+      if (const auto crossing = contents.beyond(surface, pairs.face)) {
+        feeds = feeds_through(model, grid, pairs.face, *crossing);
+        if (!is_only_feeds(grid, pairs.face, *crossing, feeds) && !std::exchange(warned, true))
+          warnings.push_back(cut_warning(monitor, contents.describe(*crossing), pairs.face));
+      }
+      double spacing = space_.speed() / (top_frequency * samples_in_a_wavelength);
+      if (radiating)
+        spacing = std::min(spacing, clearance(grid, surface, pairs.face, *radiating) / samples_in_the_distance);
+      add(grid, pairs, spacing, feeds);
     }
-    double spacing = space_.speed() / (top_frequency * samples_in_a_wavelength);
-    if (radiating)
-      spacing = std::min(spacing, clearance(grid, surface, pairs.face, *radiating) / samples_in_the_distance);
-    add(grid, pairs, spacing, feeds);
   }
 }
 
@@ -204,38 +220,34 @@ void FarFieldSurface::add(const YeeGrid& grid, const EdgePairs& pairs, double sp
   const int outer_cell = pairs.outside(pairs.nodes.first)[normal];
   largest_cell_ = std::max(largest_cell_, grid[normal].cell(outer_cell));
   parts_.push_back({electric(pairs.electric_axis), part.taps});
-  currents_.push_back({Field::magnetic, pairs.magnetic_axis, currents.positions, currents.moments});
-  currents_.back().positions[normal] = {grid[normal].middle(outer_cell)};
+  std::vector<Currents>& of_side = sides_.back().currents;
+  of_side.push_back({Field::magnetic, pairs.magnetic_axis, currents.positions, currents.moments});
+  of_side.back().positions[normal] = {grid[normal].middle(outer_cell)};
 
   part.taps[normal] = {{outer_cell}};
   for (Complex& moment : currents.moments) moment /= vacuum_impedance;
   parts_.push_back(std::move(part));
-  currents_.push_back(std::move(currents));
+  of_side.push_back(std::move(currents));
 }
 
-double FarFieldSurface::flux(std::span<const std::complex<float>> values) const {
-  double sum = 0;
-  for (std::size_t part = 0; part < currents_.size(); part += 2) {
-    const std::vector<Complex>& areas = currents_[part].moments;
-    for (std::size_t i = 0; i < areas.size(); ++i) sum -= areas[i].real() * in_phase(values[i], values[areas.size() + i]);
-    values = values.subspan(2 * areas.size());
+std::vector<Radiator> FarFieldSurface::radiators(std::span<const std::complex<float>> values, double frequency,
+                                                 Complex scale) const {
+  std::vector<Radiator> radiators = sides_;
+  for (Radiator& radiator : radiators) {
+    radiator.wavenumber = 2 * pi * frequency / space_.speed();
+    // A wave that crosses a face squarely makes currents whose power is short by cos(k cell / 2). Allow twice that.
+    radiator.conserved = {std::norm(scale) * flux_through(radiator.currents, values),
+                          1 + std::pow(radiator.wavenumber * largest_cell_ / 2, 2)};
+    for (auto& [field, axis, positions, moments] : radiator.currents) {
+      for (std::size_t i = 0; i < moments.size(); ++i) moments[i] = moments[i].real() * scale * Complex(values[i]);
+      values = values.subspan(moments.size());
+    }
   }
-  return sum / (2 * vacuum_impedance);
-}
-
-Radiator FarFieldSurface::radiator(std::span<const std::complex<float>> values, double frequency, Complex scale) const {
-  Radiator radiator{currents_, mirrors_, 2 * pi * frequency / space_.speed(), space_.impedance()};
-  auto value = values.begin();
-  for (Currents& currents : radiator.currents) {
-    for (Complex& moment : currents.moments) moment = moment.real() * scale * Complex(*value++);
-  }
-  // A wave that crosses a face squarely makes currents whose power is short by cos(k cell / 2). Allow twice that.
-  radiator.conserved = {std::norm(scale) * flux(values), 1 + std::pow(radiator.wavenumber * largest_cell_ / 2, 2)};
-  return radiator;
+  return radiators;
 }
 
 void FarFieldSurface::name_mirrors(FarField& far_field) const {
-  for (const Mirror& mirror : mirrors_) {
+  for (const Mirror& mirror : walls_) {
     (mirror.ground ? far_field.ground_planes : far_field.symmetry_planes)
         .push_back(wall_name({mirror.front.axis, mirror.front.sign > 0 ? 0 : 1}));
   }

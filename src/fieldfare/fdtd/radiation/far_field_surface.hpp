@@ -22,19 +22,19 @@ class FarFieldSurface {
 
   /// For a view.
   [[nodiscard]] const std::vector<Sampling>& parts() const { return parts_; }
-  /// From the view's values at one frequency, each times `scale`.
-  [[nodiscard]] Radiator radiator(std::span<const std::complex<float>> values, double frequency, Complex scale) const;
+  /// From the view's values at one frequency, each times `scale`. A drawn ground without end has one on each side.
+  [[nodiscard]] std::vector<Radiator> radiators(std::span<const std::complex<float>> values, double frequency,
+                                                Complex scale) const;
   void name_mirrors(FarField& far_field) const;
 
  private:
   void add(const YeeGrid& grid, const EdgePairs& pairs, double spacing, const std::vector<NodeBox>& feeds);
-  [[nodiscard]] double flux(std::span<const std::complex<float>> values) const;
 
   OpenSpace space_;
-  std::vector<Mirror> mirrors_;
-  double largest_cell_ = 0;         ///< Across a face.
-  std::vector<Sampling> parts_;     ///< E and then H of each set of pairs.
-  std::vector<Currents> currents_;  ///< What 1 V/m on each value of a part stands for.
+  std::vector<Mirror> walls_;
+  double largest_cell_ = 0;      ///< Across a face.
+  std::vector<Sampling> parts_;  ///< E and then H of each set of pairs.
+  std::vector<Radiator> sides_;  ///< With the currents that 1 V/m on each value of a part stands for.
 };
 
 /// Whether waves can leave along every axis.

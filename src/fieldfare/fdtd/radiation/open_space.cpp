@@ -66,6 +66,13 @@ Contents::Contents(const Model& model, const YeeGrid& grid, const MediumMap& med
   }
 }
 
+Contents Contents::bounded_by(WallSide wall, int line) const {
+  Contents part = *this;
+  if (wall.side == 0) part.interior_.first[wall.axis] = line + 1;
+  if (wall.side == 1) part.interior_.last[wall.axis] = line - 2;
+  return part;
+}
+
 std::optional<NodeBox> Contents::beyond(const Enclosure& enclosure, WallSide face) const {
   NodeBox region = interior_;
   (face.side == 0 ? region.last : region.first)[face.axis] = enclosure.line(face);

@@ -29,6 +29,8 @@ class Contents {
  public:
   Contents(const Model& model, const YeeGrid& grid, const MediumMap& media, const OpenSpace& space);
 
+  /// Only those on one side of a conducting plane, which then counts as a wall.
+  [[nodiscard]] Contents bounded_by(WallSide wall, int line) const;
   /// The hull of them all.
   [[nodiscard]] std::optional<NodeBox> hull() const { return hull_within(interior_); }
   /// The hull of those on and beyond one face.

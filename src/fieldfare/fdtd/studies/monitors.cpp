@@ -243,8 +243,12 @@ FarField Monitors::pattern(std::size_t monitor, Stepper& stepper, const Scale& s
   result.patterns.resize(count);
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (side_by_side)
   for (int f = count - 1; f >= 0; --f) {  // The highest take longest.
-    const Radiator radiator = surface.radiator(at_frequency(spectra, f, count), result.frequencies[f], scales[f]);
-    result.patterns[f] = far_field(radiator, feeds[f], result.theta, result.phi, side_by_side ? 1 : threads);
+    const auto sides = surface.radiators(at_frequency(spectra, f, count), result.frequencies[f], scales[f]);
+    const auto pattern_of = [&](const Radiator& side) {
+      return far_field(side, feeds[f], result.theta, result.phi, side_by_side ? 1 : threads);
+    };
+    result.patterns[f] =
+        sides.size() == 1 ? pattern_of(sides[0]) : both_sides(pattern_of(sides[0]), pattern_of(sides[1]));
   }
   return result;
 }
