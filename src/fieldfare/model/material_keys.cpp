@@ -103,18 +103,18 @@ slot::Dictionary dictionary(std::map<std::string, Material>& materials) {
 }
 
 Keys declare(Element& element) {
-  static constexpr std::string_view topologies[] = {"parallel", "series"}, later[] = {"on"};
+  static constexpr std::string_view topologies[] = {"parallel", "series"};
   return {"[[elements]]",
           {defaulting_to("`element1`, ...", {"name", &element.name, "Used in messages."}),
-           required({"box", table(element.box), "A line, sheet or block whose ends touch the conductors."}),
+           required(one_of("place", {"box", table(element.box), "A line, sheet or block whose ends touch the conductors."})),
+ selection_key(),
            required({"direction", &element.direction, "The way that the current flows."}),
            {"resistance", &element.resistance, "The resistor.", resistance, not_negative},
            {"inductance", &element.inductance, "The inductor.", inductance, not_negative},
            {"capacitance", &element.capacitance, "The capacitor.", capacitance, not_negative},
            {"topology", choice(element.topology, topologies), "How those that are given are joined."},
            {"end_caps", &element.end_caps, "Whether metal covers both end faces of the box."}},
-          &element.origin,
-          later};
+          &element.origin};
 }
 
 void add_used_metals(Model& model) {

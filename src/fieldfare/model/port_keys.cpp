@@ -99,7 +99,7 @@ void check_tdr_monitors(const Model& model) {
 }  // namespace
 
 Keys declare(Port& port) {
-  static constexpr std::string_view kinds[] = {"lumped", "wave"}, later[] = {"on", "parts"};
+  static constexpr std::string_view kinds[] = {"lumped", "wave"}, later[] = {"parts"};
   const auto impedance_given = [&port] { port.impedance_given = true; };
   const auto direction_given = [&port] { port.direction_given = true; };
   const auto face_flat_axis = [&port] {
@@ -116,8 +116,9 @@ Keys declare(Port& port) {
                      "A source with a resistance between two conductors, or the modes of a cross-section."},
                     [&port] { port.direction_given = port.kind == PortKind::lumped; }),
            defaulting_to("`port1`, ...", {"name", &port.name, "Used in results."}),
-           required({"box", table(port.box),
-                     "Lumped: a line, sheet or block whose ends touch the conductors. Wave: the flat cross-section."}),
+           required(one_of("place", {"box", table(port.box),
+                     "Lumped: a line, sheet or block whose ends touch the conductors. Wave: the flat cross-section."})),
+           selection_key(),
            {"excite", &port.excite, "If false, the port only terminates and listens, which saves a run."},
            only_for("lumped",
                     required({"direction", &port.direction, "From the reference conductor to the signal conductor."})),

@@ -224,6 +224,21 @@ TEST_CASE("what this version lacks is refused by name, and not as a misspelling"
              says('"' + name + "\" is not supported yet") && !says("Did you mean"));
 }
 
+TEST_CASE("a port or an element may lie on a face of a box") {
+  const auto with = [](const std::string& place) {
+    return edited(edited(patch, "[[shapes]]", "[[shapes]]\nname = \"board\""), "[[ports]]",
+                  "[[elements]]\nresistance = 5\ndirection = \"z\"\n" + place + "\n[[ports]]\nkind = \"wave\"\n" + place + "\n[[ports]]");
+  };
+  const std::string place = GENERATE(R"(on = "board.xmax")", R"(on = { box = { from = [16, 20, 0], to = [16, -20, "height"] } })");
+  const Model model = read(with(place));
+  const Model by_box = read(with(R"(box = { from = [16, -20, 0], to = [16, 20, "height"] })"));
+  for (const Box& box : {model.ports.at(0).box, model.elements.at(0).box})
+    CHECK((box.from == by_box.ports[0].box.from && box.to == by_box.ports[0].box.to));
+  CHECK(model.ports[0].direction.axis == 0);
+  CHECK_THAT(refusal_of(with(R"(on = "baord.xmax")")), says("Did you mean \"board\""));
+  CHECK_THAT(refusal_of(with(R"(on = "board")")), says("six faces"));
+}
+
 TEST_CASE("a fault in the last of many shapes is placed exactly") {
   std::string text = patch;
   for (int i = 0; i < 20'000; ++i) {

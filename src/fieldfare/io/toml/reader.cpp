@@ -12,6 +12,7 @@
 #include "fieldfare/io/surface/imports.hpp"
 #include "fieldfare/io/toml/item.hpp"
 #include "fieldfare/io/toml/quantities.hpp"
+#include "fieldfare/io/toml/selection.hpp"
 #include "fieldfare/model/declare.hpp"
 #include "fieldfare/model/validate.hpp"
 
@@ -61,9 +62,25 @@ class Reader {
     }
     const Keys keys = check_keys(table, std::move(declared), word, origin);
     for (const Key& key : keys.keys) {
-      if (const Node* node = table.get(key.name)) read_key(*node, key, origin);
+      const Node* node = table.get(key.name);
+      if (node == nullptr) continue;
+      if (key.name == "on") {
+        read_selection({*node, key, on_line_of(*node, key_origin(origin, key.name))}, *std::ranges::find(keys.keys, "box", &Key::name));
+      } else {
+        read_key(*node, key, origin);
+      }
     }
     if (keys.finish) keys.finish();
+  }
+
+  /// On a grid, `on` is another way to give the table's box.
+  void read_selection(const Item& item, const Key& box) {
+    if (const Table* table = item.node.as_table()) return read_table(*table, {.keys = {one_of({}, box)}}, item.origin);
+    if (!item.node.is_string()) item.expected(R"(one face, as "guide.zmin" or { box = ... })");
+    const Box selected = selected_box(model_, item.node.as_string()->get(), item.origin);
+    const Keys corners = std::get<slot::Table>(box.slot).open();
+    *std::get<Vec3*>(corners.keys[0].slot) = selected.from;
+    *std::get<Vec3*>(corners.keys[1].slot) = selected.to;
   }
 
   void read_key(const Node& node, const Key& key, const Origin& table) {
