@@ -35,14 +35,16 @@ template <class Value>
 std::vector<Value> resample(const std::vector<Value>& values, Int3& shape, int axis, const std::vector<Tap>& taps) {
   Index inner = 1;
   for (int faster = 0; faster < axis; ++faster) inner *= shape[faster];
-  std::vector<Value> result;
-  result.reserve(values.size() / shape[axis] * taps.size());
+  std::vector<Value> result(values.size() / shape[axis] * taps.size());
+  Value* to = result.data();
   for (Index block = 0; block < std::ssize(values); block += inner * shape[axis]) {
     for (const Tap& tap : taps) {
       const Value* lower = &values[block + tap.node * inner];
       const Value* upper = tap.weights[1] != 0 ? lower + inner : lower;
       const std::array weights{static_cast<float>(tap.weights[0]), static_cast<float>(tap.weights[1])};
-      for (Index i = 0; i < inner; ++i) result.push_back(weights[0] * lower[i] + weights[1] * upper[i]);
+#pragma omp simd
+      for (Index i = 0; i < inner; ++i) to[i] = weights[0] * lower[i] + weights[1] * upper[i];
+      to += inner;
     }
   }
   shape[axis] = static_cast<int>(taps.size());
@@ -145,6 +147,7 @@ void Dumps::take(int view, Index step, std::span<const float> values) const {
   if (placed == placed_.end()) return;
   const auto number = static_cast<std::size_t>(placed - placed_.begin());
   std::vector<float> derived;
+  if (!placed->derived.empty()) derived.reserve(3 * placed->derived[0].from_edges.size());
   const float* terms = values.data();
   interpolate(*placed, terms, derived);
   const double time = (static_cast<double>(step) + (dumps_[number].on_half_steps() ? 0.5 : 0)) * timestep_;

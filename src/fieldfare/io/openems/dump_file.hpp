@@ -15,7 +15,7 @@ class DumpFile {
   virtual ~DumpFile() = default;
 
   /// The values are [component][k][j][i].
-  virtual void add_frame(Index step, double time, std::vector<float> values) = 0;
+  virtual void add_frame(Index step, double time, std::span<const float> values) = 0;
   /// One-sided, as openEMS's spectra are.
   virtual void add_spectrum(std::size_t frequency, std::span<const std::complex<float>> values) = 0;
   virtual void finish() = 0;

@@ -8,7 +8,7 @@ namespace fieldfare::openems {
 namespace {
 
 /// A batch is worth a thread from the first size on, and the stepping waits at the second.
-constexpr std::size_t least_batch = 1 << 20, largest_batch = 256 << 20;
+constexpr std::size_t least_batch = 1 << 20, largest_batch = 16 << 20;
 
 }  // namespace
 
@@ -18,19 +18,25 @@ DumpWriter::DumpWriter(const Model& model, std::filesystem::path folder)
 void DumpWriter::add(const Frame& frame) {
   constexpr std::size_t least_cost = 4096;  // Of a frame, however small.
   if (!maps_[frame.dump]) maps_[frame.dump] = frame.map;
-  queue_.push_back({frame.dump, frame.step, frame.time, {frame.values.begin(), frame.values.end()}});
-  queued_bytes_ += std::max(frame.values.size_bytes(), least_cost);
-  if (queued_bytes_ < least_batch) return;
+  filling_.frames.push_back({frame.dump, frame.step, frame.time, frame.values.size()});
+  filling_.values.insert(filling_.values.end(), frame.values.begin(), frame.values.end());
+  const std::size_t bytes = std::max(sizeof(float) * filling_.values.size(), least_cost * filling_.frames.size());
+  if (bytes < least_batch) return;
   const bool busy = writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
-  if (!busy || queued_bytes_ >= largest_batch) hand_over();
+  if (!busy || bytes >= largest_batch) hand_over();
 }
 
 void DumpWriter::hand_over() {
   if (writing_.valid()) writing_.get();
-  queued_bytes_ = 0;
-  writing_ = std::async(std::launch::async, [this, batch = std::exchange(queue_, {})]() mutable {
-    for (Queued& frame : batch)
-      file(frame.dump, *maps_[frame.dump]).add_frame(frame.step, frame.time, std::move(frame.values));
+  std::swap(filling_, handed_over_);
+  filling_.frames.clear();
+  filling_.values.clear();
+  writing_ = std::async(std::launch::async, [this] {
+    const float* values = handed_over_.values.data();
+    for (const Queued& frame : handed_over_.frames) {
+      file(frame.dump, *maps_[frame.dump]).add_frame(frame.step, frame.time, {values, frame.size});
+      values += frame.size;
+    }
   });
 }
 

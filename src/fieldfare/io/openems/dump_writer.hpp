@@ -27,6 +27,12 @@ class DumpWriter {
     std::size_t dump = 0;
     Index step = 0;
     double time = 0;
+    std::size_t size = 0;
+  };
+
+  /// Two are filled and written in turn, since fresh memory costs more than the disk does.
+  struct Batch {
+    std::vector<Queued> frames;
     std::vector<float> values;
   };
 
@@ -37,9 +43,9 @@ class DumpWriter {
   std::filesystem::path folder_;
   std::vector<std::optional<FieldMap>> maps_;  ///< Each is set before its first frame is handed over.
   std::vector<std::unique_ptr<DumpFile>> files_;
-  std::vector<Queued> queue_;
-  std::size_t queued_bytes_ = 0;
-  std::future<void> writing_;  ///< The batch before the queue. It is last, so that it is awaited before the rest goes.
+  Batch filling_;
+  Batch handed_over_;
+  std::future<void> writing_;  ///< It is last, so that it is awaited before the rest goes.
 };
 
 }  // namespace fieldfare::openems

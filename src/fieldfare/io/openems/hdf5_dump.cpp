@@ -37,7 +37,7 @@ class Hdf5Dump : public DumpFile {
     mesh.set("mesh_scaling", metres_per_unit);
   }
 
-  void add_frame(Index step, double time, std::vector<float> values) override {
+  void add_frame(Index step, double time, std::span<const float> values) override {
     add_field<float>(fmt::format("{:08}", step), values, "time", time);
   }
 

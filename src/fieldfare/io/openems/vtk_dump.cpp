@@ -15,22 +15,23 @@ namespace fs = std::filesystem;
 class VtkDump : public DumpFile {
  public:
   VtkDump(const FieldDump& dump, const FieldMap& map, fs::path folder)
-      : dump_(dump), coordinates_(map.coordinates), array_(map.quantity + "-Field"), folder_(std::move(folder)) {
+      : dump_(dump), coordinates_(map.coordinates), array_{map.quantity + "-Field"}, folder_(std::move(folder)) {
     if (!dump.timing.frequencies.empty()) return;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
       if (is_frame(entry.path().filename().string())) fs::remove(entry);
     }
   }
 
-  void add_frame(Index step, double /*time*/, std::vector<float> values) override {
-    write(fmt::format("{:0{}}", step, step_digits), std::move(values));
+  void add_frame(Index step, double /*time*/, std::span<const float> values) override {
+    array_.values.assign(values.begin(), values.end());
+    write(fmt::format("{:0{}}", step, step_digits));
   }
 
   void add_spectrum(std::size_t frequency, std::span<const std::complex<float>> values) override {
     const auto write_part = [&](const std::string& name, auto part) {
-      std::vector<float> parts(values.size());
-      std::ranges::transform(values, parts.begin(), part);
-      write(fmt::format("f={:f}_{}", dump_.timing.frequencies[frequency], name), std::move(parts));
+      array_.values.resize(values.size());
+      std::ranges::transform(values, array_.values.begin(), part);
+      write(fmt::format("f={:f}_{}", dump_.timing.frequencies[frequency], name));
     };
     write_part("abs", [](std::complex<float> value) { return std::abs(value); });
     write_part("arg", [](std::complex<float> value) { return std::arg(value); });
@@ -39,7 +40,7 @@ class VtkDump : public DumpFile {
       const std::complex<float> turn(std::polar(1.0, 2 * pi * phase / phases));
       // openEMS rounds 120 and 240 degrees down.
       write_part(fmt::format("p={:03}", std::max(0, 360 * phase - 1) / phases),
-                 [&](std::complex<float> value) { return (value * turn).real(); });
+                 [&](std::complex<float> value) { return value.real() * turn.real() - value.imag() * turn.imag(); });
     }
   }
 
@@ -55,15 +56,14 @@ class VtkDump : public DumpFile {
            file.ends_with(extension) && file.find_first_not_of("0123456789", start) == start + step_digits;
   }
 
-  void write(const std::string& label, std::vector<float> values) const {
-    const io::vtk::PointArray array{array_, std::move(values)};
+  void write(const std::string& label) const {
     io::write_file(folder_ / fmt::format("{}_{}{}", dump_.name, label, extension),
-                   io::vtk::format_rectilinear(coordinates_, {&array, 1}));
+                   io::vtk::format_rectilinear(coordinates_, {&array_, 1}));
   }
 
   const FieldDump& dump_;
   std::array<std::vector<double>, 3> coordinates_;
-  std::string array_;
+  io::vtk::PointArray array_;
   fs::path folder_;
 };
 
