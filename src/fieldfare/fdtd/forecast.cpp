@@ -67,7 +67,7 @@ void explain_timestep(const Model& model, const Filling& filling, int threads, F
   const int axis = static_cast<int>(std::ranges::min_element(widths) - widths.begin());
   const std::vector<std::string> items = items_near(result.resolved, cell, axis);
   std::string cause = model.grid.lines[axis].empty() ? "" : ", between lines that the model gives";
-  if (!items.empty()) cause += fmt::format(", because of {}", fmt::join(items, " and "));
+  if (cause.empty() && !items.empty()) cause = fmt::format(", because of {}", fmt::join(items, " and "));
   if (cause.empty()) cause = ", as the wavelength, the size of the domain or the grid's settings ask";
   result.timestep_limit =
       fmt::format("It is limited by the cell at {}, which is {} wide along {}{}.", describe_point(model, cell.from),
@@ -101,7 +101,8 @@ void count_steps(const Model& model, Forecast& result) {
   const TimeDomain& settings = model.time_domain;
   double limit = model.study.steps ? static_cast<double>(*model.study.steps) : 1e18;
   if (settings.end_time) limit = std::min(limit, std::ceil(*settings.end_time / result.timestep));
-  result.steps_are_fixed = limit < 1e18 && settings.end_energy.value_or(0) <= 0;
+  constexpr double least_energy = 1e-14;  // Of its peak, that single precision can reach.
+  result.steps_are_fixed = limit < 1e18 && settings.end_energy.value_or(0) < least_energy;
   double steps = limit;
   if (!result.steps_are_fixed && !settings.signal) {
     const Band band = study_band(model);

@@ -10,7 +10,7 @@
 namespace fieldfare::io::report {
 namespace {
 
-constexpr double side = 340, middle = side / 2, rim = 140;
+constexpr double side = 356, middle = side / 2, rim = 140;
 constexpr double decibels_shown = 40, decibels_a_ring = 10;
 constexpr std::size_t most_points = 1500;
 

@@ -38,7 +38,7 @@ std::string describe_pattern(const Pattern& pattern) {
   }
   std::string text =
       fmt::format("directivity {:.2f} dBi at theta {:.0f}, phi {:.0f} deg", power_decibels(pattern.directivity),
-                  degrees(pattern.peak_theta), degrees(pattern.peak_phi));
+                  degrees(pattern.peak_theta), std::fmod(std::round(degrees(pattern.peak_phi)), 360));
   if (pattern.gain) text += fmt::format(", gain {:.2f} dBi", power_decibels(*pattern.gain));
   if (pattern.realized_gain) text += fmt::format(", realized {:.2f} dBi", power_decibels(*pattern.realized_gain));
   if (pattern.radiation_efficiency) text += fmt::format(", efficiency {:.1f}%", 100 * *pattern.radiation_efficiency);
