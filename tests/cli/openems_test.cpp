@@ -128,6 +128,27 @@ TEST_CASE("a file called ABORT, or an interrupt, ends the run and keeps its file
   CHECK(place.files().contains("ut"));
 }
 
+TEST_CASE("a sheet a rounding error off its line is kept, and a leftover shape is a warning that names it") {
+  const auto with_sheet = [](const std::string& z) {
+    return edited(cavity, "</Properties>",
+                  fmt::format(R"(<Metal Name="lid"><Primitives><Box Priority="1"><P1 X="1" Y="1" Z="{0}"/>)"
+                              R"(<P2 X="3" Y="3" Z="{0}"/></Box></Primitives></Metal></Properties>)",
+                              z));
+  };
+  const auto voltage = [](const std::string& model, bool lost) {
+    const Workplace place(model);
+    const Reply reply = place.run("model.xml --numThreads=1");
+    CHECK(reply.status == 0);
+    CHECK((reply.errors.find("\"lid\"") != std::string::npos) == lost);
+    return place.read("ut");
+  };
+  const std::string without = voltage(cavity, false);
+  const std::string on_line = voltage(with_sheet("2"), false);
+  CHECK(on_line != without);
+  CHECK(voltage(with_sheet("2.0000003"), false) == on_line);
+  CHECK(voltage(with_sheet(GENERATE("2.3", "70")), true) == without);
+}
+
 TEST_CASE("a file with the oddities of real ones gives the clean file's results") {
   std::string odd = edited(cavity, "0,1,2,3,4,5", "5,0,2,1,2,4,3,0") + "\r\n<Viewer/>";
   odd = edited(odd, R"(Z="2"/><Prim)", R"x(Z="term:if(x<3,2,0)"/><Prim)x");

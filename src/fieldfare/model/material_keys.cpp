@@ -106,8 +106,9 @@ Keys declare(Element& element) {
   static constexpr std::string_view topologies[] = {"parallel", "series"};
   return {"[[elements]]",
           {defaulting_to("`element1`, ...", {"name", &element.name, "Used in messages."}),
-           required(one_of("place", {"box", table(element.box), "A line, sheet or block whose ends touch the conductors."})),
- selection_key(),
+           required(
+               one_of("place", {"box", table(element.box), "A line, sheet or block whose ends touch the conductors."})),
+           selection_key(),
            required({"direction", &element.direction, "The way that the current flows."}),
            {"resistance", &element.resistance, "The resistor.", resistance, not_negative},
            {"inductance", &element.inductance, "The inductor.", inductance, not_negative},

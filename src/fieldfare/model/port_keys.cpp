@@ -116,8 +116,10 @@ Keys declare(Port& port) {
                      "A source with a resistance between two conductors, or the modes of a cross-section."},
                     [&port] { port.direction_given = port.kind == PortKind::lumped; }),
            defaulting_to("`port1`, ...", {"name", &port.name, "Used in results."}),
-           required(one_of("place", {"box", table(port.box),
-                     "Lumped: a line, sheet or block whose ends touch the conductors. Wave: the flat cross-section."})),
+           required(one_of(
+               "place",
+               {"box", table(port.box),
+                "Lumped: a line, sheet or block whose ends touch the conductors. Wave: the flat cross-section."})),
            selection_key(),
            {"excite", &port.excite, "If false, the port only terminates and listens, which saves a run."},
            only_for("lumped",

@@ -37,7 +37,8 @@ std::string OpenemsLog::progress(const fdtd::Progress& state) {
   const bool line_due = stepping_->seconds() >= last_seconds_ + seconds_between_lines && state.steps > last_step_;
   // The peak may pass between two lines. It is looked for at steps that grow, so that this costs next to nothing.
   constexpr double updates_before_first_line = 5e8;
-  const bool ends_before_a_line = static_cast<double>(cells_) * static_cast<double>(*model_.study.steps) < updates_before_first_line;
+  const bool ends_before_a_line =
+      static_cast<double>(cells_) * static_cast<double>(*model_.study.steps) < updates_before_first_line;
   if (!line_due && (ends_before_a_line || 4 * state.steps < 5 * measured_step_ + 400)) return text;
   const double energy = state.energy();
   measured_step_ = state.steps;

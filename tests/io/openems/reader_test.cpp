@@ -202,6 +202,7 @@ TEST_CASE("what is left out or ambiguous is told of") {
       {with_property("LumpedElement", R"(Direction="2")"), "element-lost"},
       {edited(plain, R"(Priority="0")", ""), "primitive-dropped"},
       {downwards("ut", 1), "probe-sign"},
+      {with_property("Excitation", R"(Type="10" Excite="1,0,0" PropDir="0,0,1" Delay="1e-9")"), "delay-ignored"},
       {edited(plain, R"(Z="0"/><P2 X="1" Y="2" Z="1"/>)", R"(Z="7"/><P2 X="1" Y="2" Z="8"/>)"), "probe-outside"},
   }));
   CHECK(read_text(text).warnings.at(0).code == code);

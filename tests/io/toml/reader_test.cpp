@@ -227,9 +227,11 @@ TEST_CASE("what this version lacks is refused by name, and not as a misspelling"
 TEST_CASE("a port or an element may lie on a face of a box") {
   const auto with = [](const std::string& place) {
     return edited(edited(patch, "[[shapes]]", "[[shapes]]\nname = \"board\""), "[[ports]]",
-                  "[[elements]]\nresistance = 5\ndirection = \"z\"\n" + place + "\n[[ports]]\nkind = \"wave\"\n" + place + "\n[[ports]]");
+                  "[[elements]]\nresistance = 5\ndirection = \"z\"\n" + place + "\n[[ports]]\nkind = \"wave\"\n" +
+                      place + "\n[[ports]]");
   };
-  const std::string place = GENERATE(R"(on = "board.xmax")", R"(on = { box = { from = [16, 20, 0], to = [16, -20, "height"] } })");
+  const std::string place =
+      GENERATE(R"(on = "board.xmax")", R"(on = { box = { from = [16, 20, 0], to = [16, -20, "height"] } })");
   const Model model = read(with(place));
   const Model by_box = read(with(R"(box = { from = [16, -20, 0], to = [16, 20, "height"] })"));
   for (const Box& box : {model.ports.at(0).box, model.elements.at(0).box})

@@ -7,11 +7,12 @@
 
 namespace fieldfare::fdtd {
 
-/// A direct route never steps away from its end. That of openEMS may stray, or overshoot and come back.
-enum class Route { direct, openems };
-
 /// The electric edges that follow the lines from point to point, in order. They join the nodes nearest to the points,
 /// each step taking the neighbour that advances and stays closest. What lies outside the model's lines is left out.
-std::vector<Edge> edges_along(const YeeGrid& grid, std::span<const Vec3> points, Route route = Route::direct);
+std::vector<Edge> edges_along(const YeeGrid& grid, std::span<const Vec3> points);
+
+/// The same by openEMS's route, which may stray, or overshoot and come back. Between neighbours that are equally close
+/// its rounding decides, so distances are taken in the unit of the drawing.
+std::vector<Edge> edges_as_openems(const YeeGrid& grid, std::span<const Vec3> points, double drawn_unit);
 
 }  // namespace fieldfare::fdtd

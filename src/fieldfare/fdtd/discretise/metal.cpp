@@ -98,6 +98,7 @@ class MetalPainter {
   MetalPainter(const Model& model, const YeeGrid& grid, const Scene& scene)
       : grid_(grid),
         strict_(model.time_domain.conventions.strict_conductors),
+        drawn_unit_(model.metres_per_unit),
         conductors_(find_remainders(scene, strict_)),
         finder_(grid, strict_),
         marks_(grid[2].nodes()),
@@ -142,7 +143,7 @@ class MetalPainter {
                return overlap(cutter.bounds, {centre, centre}) && holds_within(cutter, centre);
              });
     };
-    for (const Edge& edge : edges_along(grid_, points, strict_ ? Route::direct : Route::openems)) {
+    for (const Edge& edge : strict_ ? edges_along(grid_, points) : edges_as_openems(grid_, points, drawn_unit_)) {
       if (is_cut(edge)) continue;
       mark_through_absorbers(edge, conductor.body + 1);
       met_[conductor.body] = true;
@@ -193,6 +194,7 @@ class MetalPainter {
 
   const YeeGrid& grid_;
   bool strict_;
+  double drawn_unit_;
   std::vector<Remainder> conductors_;
   EdgeFinder finder_;
   std::vector<std::vector<std::pair<Edge, std::uint32_t>>> marks_;  ///< Labels of single edges, by plane.

@@ -102,7 +102,7 @@ class SourcePlacer {
   bool drive_curve(const FieldSource& source, const Wire& curve, int waveform) {
     if (source.field == Field::magnetic) return false;
     bool met = false;
-    for (const Edge& edge : edges_along(grid_, curve.points, Route::openems)) {
+    for (const Edge& edge : edges_as_openems(grid_, curve.points, model_.metres_per_unit)) {
       met = met || source.amplitude[edge.component] != 0;
       drive(source, {edge.node, edge.node}, edge.component, waveform);
     }

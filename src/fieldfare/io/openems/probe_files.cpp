@@ -119,10 +119,11 @@ std::string format_probe_spectrum(const TimeDomain& settings, const FieldProbe& 
 
 std::string format_waveform(const Signal& signal, Field field, const GridSummary& grid) {
   Index rows = std::min(grid.steps, signal.steps(grid.timestep).value_or(grid.steps));
-  if (signal.period) rows = std::llround(2 * *signal.period / grid.timestep);
+  constexpr double most_rows = 1e6;
+  if (signal.period) rows = std::llround(std::min(2 * *signal.period / grid.timestep, most_rows));
   if (signal.top_frequency == 0) rows = 2;
   std::string text;
-  for (Index step = 0; step < std::min(rows, std::max<Index>(grid.steps, 2)); ++step) {
+  for (Index step = 0; step < rows; ++step) {
     const double time = (static_cast<double>(step) + (field == Field::magnetic ? 0.5 : 0)) * grid.timestep;
     fmt::format_to(std::back_inserter(text), "{:g}\t{:g}\n", time, signal.sample(step, grid.timestep, field));
   }

@@ -65,7 +65,8 @@ class Reader {
       const Node* node = table.get(key.name);
       if (node == nullptr) continue;
       if (key.name == "on") {
-        read_selection({*node, key, on_line_of(*node, key_origin(origin, key.name))}, *std::ranges::find(keys.keys, "box", &Key::name));
+        read_selection({*node, key, on_line_of(*node, key_origin(origin, key.name))},
+                       *std::ranges::find(keys.keys, "box", &Key::name));
       } else {
         read_key(*node, key, origin);
       }

@@ -23,9 +23,10 @@ Box box_named(const Model& model, std::string_view name, const Origin& origin) {
   const Shape& shape = *std::ranges::find(model.shapes, name, &Shape::name);
   const auto* box = std::get_if<Box>(&shape.geometry);
   if (count == 1 && box != nullptr && shape.transform.empty() && shape.repeat.empty()) return *box;
-  throw InputError(origin, fmt::format("\"{}\" is not one box without a transform, so its faces are not supported yet.\n"
-                                       "Give `box` instead.",
-                                       name));
+  throw InputError(origin,
+                   fmt::format("\"{}\" is not one box without a transform, so its faces are not supported yet.\n"
+                               "Give `box` instead.",
+                               name));
 }
 
 }  // namespace
