@@ -1,6 +1,7 @@
 #include "fieldfare/fdtd/engine.hpp"
 
 #include "fieldfare/base/stopwatch.hpp"
+#include "fieldfare/fdtd/discretise/causal.hpp"
 #include "fieldfare/fdtd/grid/domain.hpp"
 #include "fieldfare/fdtd/grid/grid.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
@@ -12,6 +13,7 @@ namespace fieldfare::fdtd {
 Model resolve(const Model& model, const StepperOptions& options) {
   Model resolved = model;
   resolved.study.method = Method::fdtd;
+  simplify_drude_metals(resolved);
   resolved.domain.box = choose_domain(model);
   resolved.domain.padding.reset();
   open_walls_for_ports(resolved);

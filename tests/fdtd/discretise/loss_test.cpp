@@ -2,6 +2,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/discretise/causal.hpp"
+#include "fieldfare/fdtd/discretise/conductors.hpp"
 #include "fieldfare/fdtd/discretise/foster.hpp"
 #include "fieldfare/fdtd/discretise/response.hpp"
 #include "fieldfare/model/constitutive.hpp"
@@ -64,6 +65,16 @@ TEST_CASE("a loss tangent needs no pole in a narrow band, and keeps its values a
   CHECK(std::abs(permittivity(material, 0, 1e9) - Complex(4, -0.08)) < 1e-12);
   // By Kramers and Kronig, a steady loss lowers the permittivity by 2 / pi of itself for each factor of e.
   CHECK_THAT(4 - permittivity(material, 0, 1e10).real(), WithinRel(0.08 * 2 / pi * std::log(10), 0.01));
+}
+
+TEST_CASE("losses take as few poles as the manual says") {
+  const auto [from, to, of_board, of_copper] = GENERATE(table<double, double, std::size_t, std::size_t>(
+      {{2.39e9, 2.41e9, 0, 0}, {1.5e9, 3.5e9, 1, 1}, {1e9, 10e9, 2, 2}, {0, 20e9, 3, 4}}));
+  Model model = plate_line(60);
+  model.study.frequencies = {from, to};
+  CAPTURE(from, to);
+  CHECK(causal_material(model, {.permittivity = all(4.3), .loss_tangent = 0.02}).debye.size() <= of_board);
+  CHECK(fit_surface_impedance({copper, vacuum_permeability}, *loss_band(model), model.study).poles.size() <= of_copper);
 }
 
 TEST_CASE("poles are averaged at an interface, or taken whole by the midpoint rule") {

@@ -1,5 +1,6 @@
 #include "fieldfare/model/constitutive.hpp"
 #include "models.hpp"
+#include "support/messages.hpp"
 
 namespace fieldfare::testing {
 namespace {
@@ -227,6 +228,31 @@ TEST_CASE("copper that passes through the nodes of the grid has the loss of its 
                        (2 / inscribed + 2 / height);
   CAPTURE(round);
   CHECK_THAT(results.modes->at(0).q.value_or(0), WithinRel(exact, 0.02));  // Ten cells to the radius.
+}
+
+TEST_CASE("a Drude metal far below its damping has the skin loss of its conductivity, with no grid settings") {
+  const Material gold{.lorentz = {{all(2.2e15), all(0), all(6.5e12)}}};
+  const Model model = slab_in_line(gold, 2 * mm);
+  const Results results = solve(model);
+  for (std::size_t i = 0; i < model.study.frequencies.size(); ++i) {
+    const double absorbed = 1 - std::pow(slab_waves(gold, 5e-5, model.study.frequencies[i])[0], 2);
+    // The fit's leeway is 2% at the top of the band, and is wider below.
+    CHECK_THAT(1 - std::norm(s_parameter(results, i, 0)), WithinRel(absorbed, 0.05));
+  }
+}
+
+TEST_CASE("backward waves on a plasma layer grow in the absorber, and the run says so") {
+  Model model;
+  model.study = {.kind = StudyKind::transient, .frequencies = {1e9, 8e9}};
+  model.materials["plasma"].lorentz = {{all(6e9), all(0), all(5e7)}};
+  model.domain.box = Box{{0, 0, -20 * mm}, {25 * mm, 2 * mm, 20 * mm}};
+  model.domain.walls[1].fill({WallKind::pmc});
+  model.domain.walls[0][0].kind = WallKind::pmc;
+  model.shapes = {{"", "plasma", Box{{0, 0, -8 * mm}, {25 * mm, 2 * mm, 0}}}};
+  model.dipoles = {{"", {0, mm, 3 * mm}}};
+  CHECK_THROWS_WITH(solve(model), says("in the absorber at xmax") && says("negative permittivity"));
+  std::get<Box>(model.shapes[0].geometry).to[0] = 15 * mm;
+  CHECK(solve(model).run.converged);
 }
 
 TEST_CASE("an undamped plasma raises a mode, and leaves it without a Q") {

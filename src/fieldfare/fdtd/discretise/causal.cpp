@@ -102,4 +102,21 @@ Material causal_material(const Model& model, const Material& material) {
   return causal;
 }
 
+void simplify_drude_metals(Model& model) {
+  constexpr double least_damping = 30;  // Over the top frequency. The surface resistance is then off by under 2%.
+  const std::optional<LossBand> band = loss_band(model);
+  if (!band || !model.time_domain.conventions.strict_conductors) return;
+  const auto conducts = [&](const LorentzPole& pole) {
+    return pole.resonance_frequency == Vec3{} && std::ranges::min(pole.damping) > least_damping * band->to;
+  };
+  for (auto& [name, material] : model.materials) {
+    Material metal = material;
+    for (const LorentzPole& pole : material.lorentz) {
+      for (int axis = 0; axis < 3 && conducts(pole); ++axis)
+        metal.conductivity[axis] += 2 * pi * vacuum_permittivity * std::pow(pole.plasma_frequency[axis], 2) / pole.damping[axis];
+    }
+    if (std::erase_if(metal.lorentz, conducts) > 0 && is_surface_conductor(metal, band->to)) material = metal;
+  }
+}
+
 }  // namespace fieldfare::fdtd

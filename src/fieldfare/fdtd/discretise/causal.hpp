@@ -21,4 +21,8 @@ std::optional<LossBand> loss_band(const Model& model);
 /// tolerance. Its permittivity is exact at the centre of the band.
 Material causal_material(const Model& model, const Material& material);
 
+/// Far below its damping, the Drude term of a metal is a conductivity. As such it needs neither a pole nor cells within
+/// its skin depth.
+void simplify_drude_metals(Model& model);
+
 }  // namespace fieldfare::fdtd

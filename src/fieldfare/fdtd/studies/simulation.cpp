@@ -116,7 +116,8 @@ void Simulation::fail_diverged(const std::string& symptom) {
   const char* remedy = model_.time_domain.timestep
                            ? "The model sets its own timestep: remove it, or make it smaller."
                            : "Look there for a material with gain or for a sudden change of cell size. At an absorbing "
-                             "wall, move the wall away from the shapes, or let them run straight into it.";
+                             "wall, move the wall away from the shapes, or let them run straight into it. A layer "
+                             "of negative permittivity must end short of it.";
   throw SolveError(fmt::format("The run diverged: by step {} the fields {}. They are strongest at {}.\n{}", step(),
                                symptom, describe_peak(), remedy));
 }
