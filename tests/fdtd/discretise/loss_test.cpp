@@ -71,10 +71,10 @@ TEST_CASE("losses take as few poles as the manual says") {
   const auto [from, to, of_board, of_copper] = GENERATE(table<double, double, std::size_t, std::size_t>(
       {{2.39e9, 2.41e9, 0, 0}, {1.5e9, 3.5e9, 1, 1}, {1e9, 10e9, 2, 2}, {0, 20e9, 3, 4}}));
   Model model = plate_line(60);
-  model.study.frequencies = {from, to};
+  model.study.frequencies = {from, from + (to - from) / 200, to};
   CAPTURE(from, to);
-  CHECK(causal_material(model, {.permittivity = all(4.3), .loss_tangent = 0.02}).debye.size() <= of_board);
-  CHECK(fit_surface_impedance({copper, vacuum_permeability}, *loss_band(model), model.study).poles.size() <= of_copper);
+  CHECK(causal_material(model, {.permittivity = all(4.3), .loss_tangent = 0.02}).debye.size() == of_board);
+  CHECK(fit_surface_impedance({copper, vacuum_permeability}, *loss_band(model), model.study).poles.size() == of_copper);
 }
 
 TEST_CASE("poles are averaged at an interface, or taken whole by the midpoint rule") {
@@ -167,9 +167,10 @@ TEST_CASE("a sheet of an openEMS file has one field on both faces") {
     return Complex(0, 2 * pi * frequency * vacuum_permittivity * mm) *
            relative_constant(scheme, response_at(scheme, {node, electric(0)}), frequency);
   };
-  const Complex expected = 2.0 / plate_impedance(copper, 2.5e-6, frequency);
-  CHECK(std::abs(admittance({3, 4, 4}) / expected - 1.0) < 0.03);  // Each part is fitted to 2%.
-  CHECK(std::abs(admittance({3, 3, 4}) / expected - 0.5) < 0.015);
+  // As in openEMS, only the resistance is fitted, with two poles.
+  const double resistance = plate_impedance(copper, 2.5e-6, frequency).real() / 2;
+  CHECK_THAT((1.0 / admittance({3, 4, 4})).real(), WithinRel(resistance, 0.02));
+  CHECK_THAT((1.0 / admittance({3, 3, 4})).real(), WithinRel(2 * resistance, 0.02));
   CHECK(is_metal(scheme, {1, 4, 4}, electric(0)));
 }
 
