@@ -144,6 +144,23 @@ TEST_CASE("a coil has its resistance, though its slow tail holds almost none of 
   CHECK_THAT(results.z_parameters->values[1].imag(), WithinAbs(2 * pi * 1e6 * 2e-6, 0.04));
 }
 
+TEST_CASE("a loop of real metal has its resistance at each frequency, though that is less than the tolerance of S") {
+  constexpr double conductivity = 2e5;
+  Model model = plate_line(0.02, 10);
+  model.materials["metal"].conductivity.fill(conductivity);
+  model.domain.walls[2].fill({.kind = WallKind::metal, .material = "metal"});
+  model.domain.walls[0][1] = {WallKind::pec};
+  model.ports.pop_back();
+  model.study.frequencies = {2e6, 10e6, 50e6};
+  const Results results = solve(model);
+  CHECK(results.run.converged);
+  for (std::size_t f = 0; f < 3; ++f) {
+    const double per_square = std::sqrt(pi * model.study.frequencies[f] * vacuum_permeability / conductivity);
+    // The fit of the skin effect may be off by 3%, and stopping by 2%.
+    CHECK_THAT(results.z_parameters->values[f].real(), WithinRel(2 * per_square * 0.02 / model.ports[0].box.to[1], 0.05));
+  }
+}
+
 TEST_CASE("energy that is trapped outside the band does not keep a run going") {
   // Behind the capacitor lies a resonator with a Q of over 100,000, at 2 GHz.
   Model model = resonator(500e-12);

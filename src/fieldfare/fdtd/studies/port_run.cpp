@@ -45,7 +45,6 @@ PortRun::PortRun(const WaveReader& reader, Index driven, SignalRecord record, co
     : reader_(reader),
       driven_(driven),
       record_(std::move(record)),
-
       sums_(record_.spectra(reader.frequencies())) {
   for (Index f = 0; f < sums_.columns(); ++f) {
     for (Index terminal = 0; terminal < reader.terminals(); ++terminal) {
@@ -65,9 +64,21 @@ void PortRun::update(const std::vector<Recording>& recordings) {
   extrapolated_ = false;
 }
 
+void PortRun::allow_for(const SlowTails& tails, double duration, bool of_coils) {
+  const Waves waves = reader_.waves(last_fit_.samples > 0 ? last_fit_.spectra : sums_, driven_);
+  factors_.clear();
+  for (Index f = 0; f < sums_.columns(); ++f) {
+    const double frequency = reader_.frequencies()[f];
+    const std::size_t first = factors_.size();
+    factors_.resize(first + 2 * reader_.terminals(), tails.factor(frequency, duration));
+    const Complex reflection = waves.outgoing(driven_, f) / waves.incident(driven_, f);
+    if (of_coils) factors_[first + 2 * driven_ + 1] = tails.factor(frequency, duration, reflection);
+  }
+}
+
 double PortRun::plain_error(double time) {
   history_.add(time, ratios(sums_));
-  return history_.remaining_error();
+  return history_.remaining_error(factors_);
 }
 
 double PortRun::try_extrapolation(double to_beat) {
@@ -80,7 +91,7 @@ double PortRun::try_extrapolation(double to_beat) {
   const std::vector<Complex> later = ratios(last_fit_.spectra);
   double error = 0;
   for (std::size_t i = 0; i < later.size(); ++i) {
-    const double distance = std::sqrt(std::norm(later[i] - earlier[i]));
+    const double distance = factors_[i] * std::sqrt(std::norm(later[i] - earlier[i]));
     error = std::isfinite(distance) ? std::max(error, distance) : std::numeric_limits<double>::infinity();
   }
   extrapolated_ = error < to_beat;
@@ -116,8 +127,10 @@ PortRun::Fit PortRun::fit(Index samples) const {
 
 double PortConvergence::measure(double energy, double of_monitors) {
   constexpr double fit_spacing = 1.2;
+  constexpr double steps_for_coils = 2e5;  // After these the tolerance alone counts.
   const auto step = static_cast<double>(simulation_.step());
   run_.update(simulation_.stepper().recordings());
+  run_.allow_for(tails_, (step - static_cast<double>(pulse_.steps()) / 2) * simulation_.timestep(), step < steps_for_coils);
   const double share = energy / (2 * pulse_.energy());  // The pulse peaks at twice the 1 W of a sine of its height.
   const double crossings = (step - static_cast<double>(pulse_.steps())) / crossing_;
   const double plain = std::max(run_.plain_error(simulation_.time()), error_in_flight(share, crossings));

@@ -7,6 +7,7 @@
 #include "fieldfare/fdtd/ports/terminals.hpp"
 #include "fieldfare/fdtd/studies/pulse.hpp"
 #include "fieldfare/fdtd/studies/simulation.hpp"
+#include "fieldfare/fdtd/studies/slow_tails.hpp"
 #include "fieldfare/post/signal_record.hpp"
 
 namespace fieldfare::fdtd {
@@ -47,6 +48,8 @@ class PortRun {
 
   /// Takes in the new samples of the probes, and falls back to the plain sums.
   void update(const std::vector<Recording>& recordings);
+  /// Weighs the errors from now on for the tails that a run of this duration has not seen.
+  void allow_for(const SlowTails& tails, double duration, bool of_coils);
   /// Notes the plain sums at this time, and estimates their error.
   double plain_error(double time);
   /// Fits the ringing, and estimates the error as the distance from a fit that has not seen the last fifth of the
@@ -73,6 +76,7 @@ class PortRun {
   Index driven_;
   SignalRecord record_;
   std::vector<double> weights_;  ///< As [frequency][terminal].
+  std::vector<double> factors_;  ///< For slow tails, on each of the ratios.
   Matrix sums_;
   SpectrumHistory history_;
   Fit last_fit_;
@@ -83,7 +87,7 @@ class PortRun {
 class PortConvergence {
  public:
   PortConvergence(PortRun& run, Simulation& simulation, const Pulse& pulse, const Model& model, double crossing)
-      : run_(run), simulation_(simulation), pulse_(pulse), study_(model.study), crossing_(crossing) {}
+      : run_(run), simulation_(simulation), pulse_(pulse), study_(model.study), tails_(model), crossing_(crossing) {}
 
   /// A run may go on for its monitors. The waves then stay as they are: the lowest frequencies would only gather noise.
   double remaining_error(double energy, double of_monitors) {
@@ -105,6 +109,7 @@ class PortConvergence {
   Simulation& simulation_;
   const Pulse& pulse_;
   const Study& study_;
+  SlowTails tails_;
   double crossing_;  ///< In steps, like the next.
   double next_fit_ = 0;
   double error_ = std::numeric_limits<double>::infinity();
