@@ -71,6 +71,21 @@ void Surface::sort_triangles(const std::vector<int>& shell_of) {
     shell_of_.push_back(shell_of[static_cast<std::uint32_t>(entry)]);
   }
   mesh_.triangles = std::move(sorted);
+
+  // The vertices follow, so that a leaf finds them in the cache.
+  std::vector<int> numbers(mesh_.vertices.size(), -1);
+  std::vector<Vec3> vertices;
+  vertices.reserve(numbers.size());
+  for (Int3& corners : mesh_.triangles) {
+    for (int& corner : corners) {
+      if (numbers[corner] < 0) {
+        numbers[corner] = static_cast<int>(vertices.size());
+        vertices.push_back(mesh_.vertices[corner]);
+      }
+      corner = numbers[corner];
+    }
+  }
+  mesh_.vertices = std::move(vertices);
 }
 
 void Surface::build_tree() {
@@ -115,47 +130,47 @@ double Surface::reach(const Vec3& way) const {
   return most;
 }
 
-std::vector<Surface::Facet> Surface::gather(const Affine& map, const Box& window) const {
+template <class Visit>
+void Surface::for_facets(const Affine& map, const Box& window, Visit visit) const {
   const std::array<Vec3, 3> spreads{Vec3{}, magnitudes(map.matrix[1]), magnitudes(map.matrix[2])};
+  const auto place = [&](const Vec3& point, int axis) { return dot(point, map.matrix[axis]) + map.offset[axis]; };
   const auto meets = [&](const Node& node, int axis) {
-    const double centre = dot(node.centre, map.matrix[axis]) + map.offset[axis];
+    const double centre = place(node.centre, axis);
     const double half = dot(node.half, spreads[axis]);
     return centre + half >= window.from[axis] && centre - half <= window.to[axis];
   };
-  std::vector<Facet> facets;
   walk([&](const Node& node) { return meets(node, 2) && meets(node, 1); },
        [&](std::size_t triangle) {
+         const auto corner = [&](int i) -> const Vec3& { return mesh_.vertices[mesh_.triangles[triangle][i]]; };
+         const Vec3 heights{place(corner(0), 2), place(corner(1), 2), place(corner(2), 2)};
+         if (std::max(heights[0], std::max(heights[1], heights[2])) < window.from[2] ||
+             std::min(heights[0], std::min(heights[1], heights[2])) > window.to[2])
+           return;
          Facet facet{.shell = shell_of_[triangle]};
-         for (int i = 0; i < 3; ++i) facet.corners[i] = image(map, mesh_.vertices[mesh_.triangles[triangle][i]]);
-         const auto [low, high] = std::minmax({facet.corners[0][2], facet.corners[1][2], facet.corners[2][2]});
-         if (high >= window.from[2] && low <= window.to[2]) facets.push_back(facet);
+         for (int i = 0; i < 3; ++i) facet.corners[i] = {place(corner(i), 0), place(corner(i), 1), heights[i]};
+         visit(facet);
        });
-  return facets;
 }
 
-std::vector<Surface::Crossing> Surface::cut(const std::vector<Facet>& facets, std::span<const double> ys, double z) {
-  std::vector<Crossing> crossings;
-  for (const Facet& facet : facets) {
-    std::array<Vec2, 2> ends{};
-    int count = 0;
-    for (int i = 0; i < 3; ++i) {
-      const bool rises = facet.corners[i][2] <= z;
-      const Vec3& low = facet.corners[rises ? i : next_axis(i)];
-      const Vec3& high = facet.corners[rises ? next_axis(i) : i];
-      if (low[2] > z || high[2] <= z) continue;
-      const Vec3 point = low + (z - low[2]) / (high[2] - low[2]) * (high - low);
-      ends[count++] = {point[0], point[1]};
-    }
-    if (count == 0) continue;
-    if (ends[0][1] > ends[1][1]) std::swap(ends[0], ends[1]);
-    for_lines(ys, ends[0][1], ends[1][1], [&](int line, double y) {
-      if (y == ends[1][1]) return;
-      const double share = (y - ends[0][1]) / (ends[1][1] - ends[0][1]);
-      crossings.push_back({line, facet.shell, ends[0][0] + share * (ends[1][0] - ends[0][0])});
-    });
+void Surface::cut(const Facet& facet, std::span<const double> ys, double z,
+                  std::vector<Crossing>& crossings) {
+  std::array<Vec2, 2> ends{};
+  int count = 0;
+  for (int i = 0; i < 3; ++i) {
+    const bool rises = facet.corners[i][2] <= z;
+    const Vec3& low = facet.corners[rises ? i : next_axis(i)];
+    const Vec3& high = facet.corners[rises ? next_axis(i) : i];
+    if (low[2] > z || high[2] <= z) continue;
+    const double share = (z - low[2]) / (high[2] - low[2]);
+    ends[count++] = {low[0] + share * (high[0] - low[0]), low[1] + share * (high[1] - low[1])};
   }
-  std::ranges::sort(crossings, {}, [](const Crossing& one) { return std::tie(one.line, one.shell, one.at); });
-  return crossings;
+  if (count == 0) return;
+  if (ends[0][1] > ends[1][1]) std::swap(ends[0], ends[1]);
+  for_lines(ys, ends[0][1], ends[1][1], [&](int line, double y) {
+    if (y == ends[1][1]) return;
+    const double share = (y - ends[0][1]) / (ends[1][1] - ends[0][1]);
+    crossings.push_back({line, facet.shell, ends[0][0] + share * (ends[1][0] - ends[0][0])});
+  });
 }
 
 void Surface::add_chords(const std::vector<Crossing>& crossings, double slack, Chords& chords) const {
@@ -202,15 +217,24 @@ void Surface::add_touches(const Facet& facet, std::span<const double> ys, double
 
 void Surface::scan(const Affine& map, std::span<const double> ys, double z, double slack, Chords& chords) const {
   if (ys.empty()) return;
-  const std::vector<Facet> facets =
-      gather(map, {{0, ys.front() - slack, z - slack}, {0, ys.back() + slack, z + slack}});
-  add_chords(cut(facets, ys, z), slack, chords);
-  if (slack == 0) return;
-  for (const Facet& facet : facets) add_touches(facet, ys, z, slack, chords);
+  std::vector<Crossing> crossings;
+  auto next_line = ys.begin();  // Most facets of a fine mesh lie between the same two lines as the one before.
+  for_facets(map, {{0, ys.front() - slack, z - slack}, {0, ys.back() + slack, z + slack}}, [&](const Facet& facet) {
+    const auto [low, high] = std::minmax({facet.corners[0][1], facet.corners[1][1], facet.corners[2][1]});
+    if (next_line == ys.end() || *next_line < low - slack || (next_line != ys.begin() && next_line[-1] >= low - slack))
+      next_line = std::ranges::lower_bound(ys, low - slack);
+    if (next_line == ys.end() || *next_line > high + slack) return;
+    cut(facet, ys, z, crossings);
+    if (slack > 0) add_touches(facet, ys, z, slack, chords);
+  });
+  std::ranges::sort(crossings, std::less{});
+  add_chords(crossings, slack, chords);
 }
 
 std::vector<int> Surface::shells_around(const Vec3& point) const {
-  const std::vector<Crossing> crossings = cut(gather({}, {point, point}), {&point[1], 1}, point[2]);
+  std::vector<Crossing> crossings;
+  for_facets({}, {point, point}, [&](const Facet& facet) { cut(facet, {&point[1], 1}, point[2], crossings); });
+  std::ranges::sort(crossings, std::less{});
   std::vector<int> shells;
   for (std::size_t i = 0; i + 1 < crossings.size(); i += 2) {
     if (crossings[i].at < point[0] && point[0] < crossings[i + 1].at) shells.push_back(crossings[i].shell);

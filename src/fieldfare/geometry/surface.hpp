@@ -35,6 +35,8 @@ class Surface {
     int line = 0;
     int shell = 0;
     double at = 0;
+
+    auto operator<=>(const Crossing&) const = default;
   };
 
   void sort_triangles(const std::vector<int>& shell_of);
@@ -44,11 +46,13 @@ class Surface {
   /// Calls `visit(triangle)` in each leaf that can be reached through nodes for which `enter(node)` holds.
   template <class Enter, class Visit>
   void walk(Enter enter, Visit visit) const;
-  /// The images of the triangles that reach into `window` along y and z.
-  [[nodiscard]] std::vector<Facet> gather(const Affine& map, const Box& window) const;
-  /// Sorted by line, shell and place. Each line crosses each shell an even number of times.
-  static std::vector<Crossing> cut(const std::vector<Facet>& facets, std::span<const double> ys, double z);
+  /// Visits the images of the triangles that reach into `window` along y and z, and of some beside it along y.
+  template <class Visit>
+  void for_facets(const Affine& map, const Box& window, Visit visit) const;
+  /// Over all facets, each line crosses each shell an even number of times.
+  static void cut(const Facet& facet, std::span<const double> ys, double z, std::vector<Crossing>& crossings);
   static void add_touches(const Facet& facet, std::span<const double> ys, double z, double slack, Chords& chords);
+  /// The crossings are sorted.
   void add_chords(const std::vector<Crossing>& crossings, double slack, Chords& chords) const;
   [[nodiscard]] std::vector<int> shells_around(const Vec3& point) const;
 

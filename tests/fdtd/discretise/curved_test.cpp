@@ -99,6 +99,21 @@ TEST_CASE("a filling reaches up to a curved wall, whatever lies behind that") {
   CHECK(error_of(model, exact_resonance(1, true) / 2) < 3e-3);
 }
 
+TEST_CASE("a strip resonates alike however it is turned in its plane") {
+  const auto resonance = [&](double angle, double cells_per_wavelength) {
+    Model model = testing::metal_box(point(28, 28, 3), {1, 1, 1});
+    model.grid = {.cells_per_wavelength = cells_per_wavelength};
+    model.domain.box = box({-14, -14, -1.5}, {14, 14, 1.5});
+    model.shapes = {{"", "pec", box({-9, -1.5, 0}, {9, 1.5, 0})}};
+    model.shapes[0].transform = {{.angle = angle}};
+    model.dipoles = {{.at = point(1.5, 0.5, 0.7), .direction = {0, 0, 1}}};  // Leaves out the modes of the box.
+    return mode_near(model, 7.6e9).frequency;
+  };
+  const double upright = resonance(0, 40);
+  // The strip's fields end well short of the box's sides. A staircase is 6% low.
+  for (const double angle : {0.35, pi / 4}) CHECK_THAT(resonance(angle, 20), WithinRel(upright, 0.01));
+}
+
 TEST_CASE("a tilted sheet or thin shell lets nothing through") {
   const unsigned seed = GENERATE(0U, 1U, 2U, 3U, 23U, 36U);  // 23 tilts the sheet by a hair.
   std::mt19937 random(seed);

@@ -123,15 +123,28 @@ TEST_CASE("uniform space is one plain medium, whatever its cells and walls") {
   CHECK(discretise(model, 1).scheme.media.media.size() == 1);
 }
 
-TEST_CASE("there is no cap on the number of media") {
-  Model model = empty_box({42, 42, 42}, WallKind::pec);
+TEST_CASE("there is no cap on the number of materials") {
+  Model plain = empty_box({42, 42, 42}, WallKind::pec);
+  plain.dipoles = {{.at = point(21, 21, 36), .direction = {1, 1, 1}}};
+  plain.monitors = {{.name = "top", .at = point(25, 20, 40)}};
+  plain.time_domain.timestep = 2e-12;
+  // Each cell gets a material of its own. An index that wrapped round would give the top those of the bottom.
+  Model many = plain;
   NodeBox{{}, {41, 41, 41}}.for_each([&](const Int3& cell) {
-    const std::string name = std::to_string(model.shapes.size());
-    model.materials[name] = isotropic(2 + 1e-5 * static_cast<double>(model.shapes.size()));
-    model.shapes.push_back(
+    const std::string name = std::to_string(many.shapes.size());
+    many.materials[name] = isotropic((cell[2] < 21 ? 2 : 4) + 1e-8 * static_cast<double>(many.shapes.size()));
+    many.shapes.push_back(
         {"", name, Box{point(cell[0], cell[1], cell[2]), point(cell[0] + 1, cell[1] + 1, cell[2] + 1)}});
   });
-  CHECK(discretise(model, 2).scheme.media.media.size() > 70000);
+  plain.materials["bottom"] = isotropic(2);
+  plain.materials["top"] = isotropic(4);
+  plain.shapes = {{"", "bottom", box({0, 0, 0}, {42, 42, 21})}, {"", "top", box({0, 0, 21}, {42, 42, 42})}};
+  const auto field = [](const Discretisation& result) {
+    return run(result, 80, result.dipoles[0], monocycle(60e9))[0].samples;
+  };
+  const Discretisation result = discretise(many, 2);
+  CHECK(result.scheme.media.media.size() > 70000);
+  CHECK(mismatch(field(result), field(discretise(plain, 1))) < 5e-3);  // The constants differ by up to 2e-4.
 }
 
 Model with_shapes(std::vector<Shape> shapes, WallKind walls = WallKind::pec) {

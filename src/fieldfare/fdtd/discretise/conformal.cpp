@@ -16,14 +16,6 @@ constexpr double steps = 128;
 
 double rounded(double share) { return std::round(share * steps) / steps; }
 
-/// Of entries for one edge, the first stays.
-template <class Cut>
-void sort_by_rank(std::vector<Cut>& cuts) {
-  const auto key = [](const Cut& cut) { return rank(cut.edge); };
-  std::ranges::stable_sort(cuts, {}, key);
-  cuts.erase(std::ranges::unique(cuts, {}, key).begin(), cuts.end());
-}
-
 template <class Item>
 std::vector<Item> joined(const std::vector<std::vector<Item>>& lists) {
   std::vector<Item> all;

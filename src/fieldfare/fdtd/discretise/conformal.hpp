@@ -9,6 +9,14 @@
 
 namespace fieldfare::fdtd {
 
+/// Of entries for one edge, the first stays.
+template <class Cut>
+void sort_by_rank(std::vector<Cut>& cuts) {
+  const auto key = [](const Cut& cut) { return rank(cut.edge); };
+  std::ranges::stable_sort(cuts, {}, key);
+  cuts.erase(std::ranges::unique(cuts, {}, key).begin(), cuts.end());
+}
+
 /// None in other tools' models, which keep their staircases.
 Cuts find_cuts(const Model& model, const YeeGrid& grid, const Scene& scene, int threads);
 

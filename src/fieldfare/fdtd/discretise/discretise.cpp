@@ -9,6 +9,7 @@
 #include "fieldfare/fdtd/discretise/probes.hpp"
 #include "fieldfare/fdtd/discretise/singularities.hpp"
 #include "fieldfare/fdtd/discretise/skin_loss.hpp"
+#include "fieldfare/fdtd/discretise/slanted_rims.hpp"
 #include "fieldfare/fdtd/discretise/sources.hpp"
 #include "fieldfare/fdtd/discretise/timestep.hpp"
 #include "fieldfare/fdtd/discretise/walls.hpp"
@@ -38,12 +39,15 @@ Discretisation discretise(const Model& model, int threads) {
   const YeeGrid grid(model);
   Scene scene = make_scene(model, grid, result.warnings);
   scene.cuts = find_cuts(model, grid, scene, threads);
+  const SlantedRims slanted_rims(model, grid, scene, threads);
+  slanted_rims.open_edges(scene.cuts);
   Filling filling{fill_materials(model, grid, scene, threads, result.warnings),
                   mark_metal(model, grid, scene, threads, result.warnings)};
   filling.join_periodic_walls(grid);
   Dispersion dispersion(model, grid, scene, filling);
   fit_curved_metal(model, grid, scene, filling, threads, result.warnings);
   correct_singularities(model, grid, scene, filling, threads, result.warnings);
+  slanted_rims.correct(filling);
   dispersion.note_scaling(filling);
   add_skin_loss(model, grid, scene, filling, threads);
 

@@ -26,6 +26,8 @@ MetalLines::MetalLines(const YeeGrid& grid, const std::vector<Remainder>& conduc
     line_places_[side + 1] = grid[line_axis_].positions(middles, side * grid.nudge());
     plane_places_[side + 1] = grid[plane_axis_].positions(middles, side * grid.nudge());
   }
+  for (std::size_t line = 0; line < line_places_[0].size(); ++line)
+    paired_places_.insert(paired_places_.end(), {line_places_[0][line], line_places_[2][line]});
   const auto units = Affine{}.matrix;
   const Affine frame{{units[axis_], units[line_axis_], units[plane_axis_]}};
   std::vector<Turned> turned;
@@ -46,9 +48,21 @@ Chords MetalLines::scan_piece(const Piece& piece, const Geometry& turned, int pl
   return chords;
 }
 
-Chords MetalLines::scan_conductor(const Turned& conductor, int plane, int line_side, int plane_side) const {
+/// One pass over a body serves both sides of the lines, which halves the cost of a large mesh.
+std::array<Chords, 2> MetalLines::scan_line_sides(const Turned& conductor, int plane, int plane_side) const {
+  const Piece& whole = conductor.remainder->whole;
+  if (whole.is_flat(line_axis_)) return {scan_piece(whole, conductor.whole, plane, 0, plane_side), {}};
+  const double z = plane_places_[plane_side + 1][plane];
+  std::array<Chords, 2> sides;
+  if (!whole.reaches(plane_axis_, z, grid_.slack())) return sides;
+  for (const Chord& chord : scan(conductor.whole, paired_places_, z, grid_.slack()))
+    sides[chord.line % 2].push_back({chord.line / 2, chord.from, chord.to});
+  std::ranges::for_each(sides, merge);
+  return sides;
+}
+
+Chords MetalLines::carve(const Turned& conductor, Chords chords, int plane, int line_side, int plane_side) const {
   const Remainder& remainder = *conductor.remainder;
-  Chords chords = scan_piece(remainder.whole, conductor.whole, plane, line_side, plane_side);
   Chords holes;
   for (std::size_t number = 0; number < conductor.cutters.size() && !chords.empty(); ++number) {
     const Piece& cutter = remainder.cutters[number];
@@ -81,20 +95,19 @@ MetalLines::Plane MetalLines::scan_plane(const std::vector<Turned>& conductors, 
   for (const Turned& conductor : conductors) {
     const Piece& whole = conductor.remainder->whole;
     if (!whole.reaches(plane_axis_, plane_places_[1][number], 2 * grid_.nudge())) continue;
-    for (int line_side = whole.is_flat(line_axis_) ? 0 : -1; line_side <= 1; line_side += 2) {
-      for (int plane_side = whole.is_flat(plane_axis_) ? 0 : -1; plane_side <= 1; plane_side += 2) {
-        const Chords chords = scan_conductor(conductor, number, line_side, plane_side);
-        append(plane.whole, chords);
-        if (line_side != 0) append(plane.sides[0][line_side > 0], chords);
-        if (plane_side != 0) append(plane.sides[1][plane_side > 0], chords);
+    for (int plane_side = whole.is_flat(plane_axis_) ? 0 : -1; plane_side <= 1; plane_side += 2) {
+      std::array<Chords, 2> sides = scan_line_sides(conductor, number, plane_side);
+      for (int line_side = whole.is_flat(line_axis_) ? 0 : -1; line_side <= 1; line_side += 2) {
+        const Chords chords = carve(conductor, std::move(sides[line_side > 0]), number, line_side, plane_side);
+        append(plane.whole.chords, chords);
+        if (line_side != 0) append(plane.sides[0][line_side > 0].chords, chords);
+        if (plane_side != 0) append(plane.sides[1][plane_side > 0].chords, chords);
         if (whole.is_volume()) note_crossings(chords, number, conductor.remainder->body, plane.crossed);
-        if (whole.is_flat(plane_axis_)) break;
       }
-      if (whole.is_flat(line_axis_)) break;
     }
   }
-  merge(plane.whole);
-  for (auto& pair : plane.sides) std::ranges::for_each(pair, merge);
+  plane.whole.merge_and_index();
+  for (auto& pair : plane.sides) std::ranges::for_each(pair, &ByLine::merge_and_index);
   const auto key = [](const CutEdge& cut) { return std::pair(rank(cut.edge), cut.body); };
   std::ranges::sort(plane.crossed, {}, key);
   plane.crossed.erase(std::ranges::unique(plane.crossed, {}, key).begin(), plane.crossed.end());
@@ -118,13 +131,18 @@ void MetalLines::note_crossings(const Chords& chords, int plane, std::uint32_t b
   }
 }
 
-std::span<const Chord> MetalLines::select(const Chords& chords, const Int3& node, double low, double high) const {
+void MetalLines::ByLine::merge_and_index() {
+  merge(chords);
+  for (std::uint32_t number = 0; number < chords.size(); ++number) starts.resize(chords[number].line + 1, number);
+  starts.push_back(static_cast<std::uint32_t>(chords.size()));
+}
+
+std::span<const Chord> MetalLines::select(const ByLine& lines, const Int3& node, double low, double high) const {
   const int line = node[line_axis_];
-  const auto first = std::partition_point(chords.begin(), chords.end(), [&](const Chord& chord) {
-    return chord.line < line || (chord.line == line && chord.to < low);
-  });
-  return {first, std::find_if(first, chords.end(),
-                              [&](const Chord& chord) { return chord.line > line || chord.from > high; })};
+  if (line < 0 || line + 1 >= std::ssize(lines.starts)) return {};
+  const auto end = lines.chords.begin() + lines.starts[line + 1];
+  const auto first = std::ranges::lower_bound(lines.chords.begin() + lines.starts[line], end, low, {}, &Chord::to);
+  return {first, std::find_if(first, end, [&](const Chord& chord) { return chord.from > high; })};
 }
 
 std::span<const Chord> MetalLines::along(const Int3& node, double low, double high) const {

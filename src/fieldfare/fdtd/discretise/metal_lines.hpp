@@ -22,19 +22,27 @@ class MetalLines {
   [[nodiscard]] std::vector<CutEdge> crossed_edges() const;
 
  private:
+  struct ByLine {
+    Chords chords;
+    std::vector<std::uint32_t> starts;  ///< Of the chords of each line up to the last that has any, and their end.
+
+    void merge_and_index();
+  };
   struct Plane {
-    Chords whole;
-    std::array<std::array<Chords, 2>, 2> sides;  ///< [across lines, across planes][below, above]
+    ByLine whole;
+    std::array<std::array<ByLine, 2>, 2> sides;  ///< [across lines, across planes][below, above]
     std::vector<CutEdge> crossed;
   };
   struct Turned;
 
   [[nodiscard]] Plane scan_plane(const std::vector<Turned>& conductors, int plane) const;
-  [[nodiscard]] Chords scan_conductor(const Turned& conductor, int plane, int line_side, int plane_side) const;
+  [[nodiscard]] std::array<Chords, 2> scan_line_sides(const Turned& conductor, int plane, int plane_side) const;
+  /// What its cutters leave of the conductor's chords.
+  [[nodiscard]] Chords carve(const Turned& conductor, Chords chords, int plane, int line_side, int plane_side) const;
   [[nodiscard]] Chords scan_piece(const Piece& piece, const Geometry& turned, int plane, int line_side,
                                   int plane_side) const;
   void note_crossings(const Chords& chords, int plane, std::uint32_t body, std::vector<CutEdge>& crossed) const;
-  [[nodiscard]] std::span<const Chord> select(const Chords& chords, const Int3& node, double low, double high) const;
+  [[nodiscard]] std::span<const Chord> select(const ByLine& lines, const Int3& node, double low, double high) const;
 
   const YeeGrid& grid_;
   int axis_;
@@ -42,6 +50,7 @@ class MetalLines {
   int plane_axis_;                                   ///< Along which the planes do.
   std::array<std::vector<double>, 3> line_places_;   ///< [side + 1]
   std::array<std::vector<double>, 3> plane_places_;  ///< [side + 1]
+  std::vector<double> paired_places_;                ///< Below and above each line in turn.
   std::vector<Plane> planes_;
 };
 
