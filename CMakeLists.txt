@@ -1,14 +1,18 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(fieldfare VERSION 0.1.0 LANGUAGES CXX)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "fieldfare needs GCC 16, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. Set CXX, and run: make clean")
+endif()
 
 option(FIELDFARE_CUDA "Build the GPU code if nvcc is found" ON)
 option(FIELDFARE_TESTS "Build the tests" ON)
 option(FIELDFARE_UNITY "Compile each folder as one unit: faster in all, slower after one edit" ON)
 option(FIELDFARE_WERROR "Treat compiler warnings as errors" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_BUILD_RPATH "$ORIGIN")
@@ -18,11 +22,12 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-unknown-pragmas>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${FIELDFARE_WERROR}>>:-Werror>")
+# The programs then also start on machines whose C++ library is older than GCC 16's.
+add_link_options(-static-libstdc++)
 
 include(cmake/cuda.cmake)
 include(cmake/unity.cmake)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
 set(pugixml_library $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>)
 find_package(nlohmann_json REQUIRED)
@@ -44,7 +49,7 @@ add_library(fieldfare STATIC ${sources})
 add_library(fieldfare::fieldfare ALIAS fieldfare)
 target_include_directories(fieldfare PUBLIC src)
 target_compile_definitions(fieldfare PUBLIC FF_VERSION="${PROJECT_VERSION}" PRIVATE EIGEN_MPL2_ONLY)
-target_link_libraries(fieldfare PUBLIC OpenMP::OpenMP_CXX fmt::fmt-header-only
+target_link_libraries(fieldfare PUBLIC OpenMP::OpenMP_CXX
                       PRIVATE ${pugixml_library} nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::HDF5 ${MUPARSER_LIBRARY})
 if(CMAKE_CUDA_COMPILER)
   target_sources(fieldfare PRIVATE ${cuda_sources})

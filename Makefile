@@ -1,4 +1,5 @@
-# Each target does all its own set-up on Debian or Ubuntu. The build itself is CMake's: see CMakePresets.json.
+# Given GCC 16 and CMake 4.4, each target does all its own set-up on Debian or Ubuntu.
+# The build itself is CMake's: see CMakePresets.json.
 #
 #   make build    build/fieldfare and build/fieldfare-bench
 #   make demo     solves the patch antenna in examples/
@@ -6,7 +7,8 @@
 #
 # Options for CMake go in CMAKE_FLAGS, as in: make build CMAKE_FLAGS=-DFIELDFARE_CUDA=OFF
 
-BUILD_PACKAGES := g++ cmake ninja-build libcli11-dev libeigen3-dev libfmt-dev libmuparser-dev libpugixml-dev \
+# The system's own g++ is for nvcc.
+BUILD_PACKAGES := g++ ninja-build libcli11-dev libeigen3-dev libmuparser-dev libpugixml-dev \
                   pkg-config libhdf5-dev libtomlplusplus-dev nlohmann-json3-dev
 TEST_PACKAGES := catch2 libboost-context-dev
 JOBS ?= $(shell nproc)

@@ -1,4 +1,5 @@
-#include <fmt/format.h>
+#include <format>
+#include <print>
 
 #include <CLI/CLI.hpp>
 
@@ -26,7 +27,7 @@ Device choose_device(const Arguments& arguments) {
   const GpuSurvey gpus = survey_gpus();
   if (gpus.count > 0) return Device::gpu(0, arguments.threads);
   if (arguments.device.empty()) return Device::cpu(arguments.threads);
-  throw InputError({.key = "--device"}, fmt::format("there is no GPU: {}.\nUse --device cpu.", gpus.why_none));
+  throw InputError({.key = "--device"}, std::format("there is no GPU: {}.\nUse --device cpu.", gpus.why_none));
 }
 
 std::vector<Case> choose_cases(const Device& device, const std::string& filter) {
@@ -34,7 +35,7 @@ std::vector<Case> choose_cases(const Device& device, const std::string& filter) 
   std::erase_if(cases, [&](const Case& one) { return (one.name + " " + one.label).find(filter) == std::string::npos; });
   if (!cases.empty()) return cases;
   throw InputError({.key = "--filter"},
-                   fmt::format("no row contains \"{}\".\nGive part of a name and its case, such as fdtd.", filter));
+                   std::format("no row contains \"{}\".\nGive part of a name and its case, such as fdtd.", filter));
 }
 
 /// A case that fails is reported and has no row; the others still run.
@@ -53,7 +54,7 @@ ExitStatus run(const Arguments& arguments) {
     try {
       if (const auto measurement = one.run(machine)) print_row(rows.emplace_back(one.name, one.label, *measurement));
     } catch (const std::exception& error) {
-      fmt::print(stderr, "error: {} {}: {}\n", one.name, one.label, error.what());
+      std::println(stderr, "error: {} {}: {}", one.name, one.label, error.what());
       status = failed;
     }
     save();

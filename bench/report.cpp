@@ -1,6 +1,7 @@
 #include "report.hpp"
 
-#include <fmt/format.h>
+#include <format>
+#include <print>
 
 #include <nlohmann/json.hpp>
 
@@ -9,21 +10,21 @@ namespace {
 
 constexpr auto columns = "{:<15} {:<36} {:>9} {:>9} {:>16}  {:<10} {}\n";
 
-std::string seconds_text(std::optional<double> seconds) { return seconds ? fmt::format("{:.4f}", *seconds) : ""; }
+std::string seconds_text(std::optional<double> seconds) { return seconds ? std::format("{:.4f}", *seconds) : ""; }
 
 }  // namespace
 
 void print_heading(const Machine& machine) {
-  fmt::print("{}, {} CPU threads. Copies move {:.1f} GB/s.\n\n", machine.device.name(), machine.device.threads(),
-             machine.bytes_per_second / 1e9);
-  fmt::print(columns, "name", "case", "seconds", "floor", "result", "method", "peer");
+  std::println("{}, {} CPU threads. Copies move {:.1f} GB/s.\n", machine.device.name(), machine.device.threads(),
+               machine.bytes_per_second / 1e9);
+  std::print(columns, "name", "case", "seconds", "floor", "result", "method", "peer");
 }
 
 void print_row(const Row& row) {
   const auto& [seconds, peer, floor_seconds, figure, method] = row.measurement;
-  fmt::print(columns, row.name, row.label, seconds_text(seconds), seconds_text(floor_seconds),
+  std::print(columns, row.name, row.label, seconds_text(seconds), seconds_text(floor_seconds),
              figure ? figure->text : "", method,
-             peer ? fmt::format("{}: {:.2f} s, {:.1f}x", peer->name, peer->seconds, peer->seconds / seconds) : "");
+             peer ? std::format("{}: {:.2f} s, {:.1f}x", peer->name, peer->seconds, peer->seconds / seconds) : "");
   std::fflush(stdout);
 }
 

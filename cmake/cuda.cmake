@@ -3,6 +3,14 @@ if(NOT FIELDFARE_CUDA)
   return()
 endif()
 
+# nvcc 13.0 refuses GCC 16, so it gets the newest GCC that it knows.
+if(NOT DEFINED ENV{CUDAHOSTCXX})
+  find_program(CMAKE_CUDA_HOST_COMPILER NAMES g++-15 g++-14 g++-13 g++-12)
+endif()
+if(NOT CMAKE_CUDA_HOST_COMPILER)
+  unset(CMAKE_CUDA_HOST_COMPILER CACHE)
+endif()
+
 include(CheckLanguage)
 check_language(CUDA)
 if(NOT CMAKE_CUDA_COMPILER)
@@ -21,8 +29,7 @@ endif()
 
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
-# CMake before 3.25.2 does not know nvcc's flag for C++20.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+# CUDA 13.0 goes no further, so the headers that kernels include stay within C++20.
 set(CMAKE_CUDA_STANDARD 20)
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${FIELDFARE_WERROR}>>:-Werror=all-warnings>")

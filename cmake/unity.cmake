@@ -1,4 +1,4 @@
-# Compiles each folder's sources as one unit. The standard library, fmt and Catch2 take longer to compile, and to lint,
+# Compiles each folder's sources as one unit. The standard library and Catch2 take longer to compile, and to lint,
 # than our own code does, so paying for them once a folder makes a whole build several times faster. The price is that
 # the names private to a file must differ within its folder.
 function(unite_by_folder target)

@@ -1,12 +1,13 @@
 #include "fdtd/cases.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <memory>
 
 #include "fdtd/openems_peer.hpp"
 #include "fdtd/trial.hpp"
+
+#include "fieldfare/base/text.hpp"
 
 namespace fieldfare::bench {
 namespace {
@@ -40,11 +41,11 @@ constexpr std::pair<Feature, const char*> features[] = {{Feature::far_field, "fa
                                                         {Feature::plane_wave, "plane wave"}};
 
 std::string describe(const Board& board, Precision precision = Precision::float32) {
-  return fmt::format("{}{}{}{}", fmt::join(board.lines, "x"), precision == Precision::float32 ? "" : " double",
+  return std::format("{}{}{}{}", joined(board.lines, "x"), precision == Precision::float32 ? "" : " double",
                      board.walls == WallKind::mur   ? " Mur"
                      : board.walls == WallKind::pec ? " metal"
                                                     : "",
-                     board.parts > 0 ? fmt::format(" {} shapes", board.parts) : "");
+                     board.parts > 0 ? std::format(" {} shapes", board.parts) : "");
 }
 
 /// A few tenths of a second on a GPU, and about a second on a CPU. It depends on no timing, so runs can be compared.
@@ -66,7 +67,7 @@ Measurement stepping(const Results& results, const Machine& machine) {
   const double rate = updates / results.run.solve_seconds;
   return {.seconds = results.run.solve_seconds,
           .floor_seconds = updates * 2 * fdtd::component_count * number_bytes / machine.bytes_per_second,
-          .figure = Figure{"cells_per_second", rate, fmt::format("{:#.3g} Gcell/s", rate / 1e9)},
+          .figure = Figure{"cells_per_second", rate, std::format("{:#.3g} Gcell/s", rate / 1e9)},
           .method = grid.schedule};
 }
 
@@ -115,7 +116,7 @@ class Rows {
     const Results results = solve(board, {.device = machine.device, .memory_limit = limit});
     Measurement measurement = stepping(results, machine);
     const double bytes = static_cast<double>(results.run.peak_bytes) / board.cells();
-    measurement.figure = {"bytes_per_cell", bytes, fmt::format("{:.1f} bytes/cell", bytes)};
+    measurement.figure = {"bytes_per_cell", bytes, std::format("{:.1f} bytes/cell", bytes)};
     return measurement;
   }
 
@@ -156,7 +157,7 @@ std::vector<Case> fdtd_cases(const Device& device) {
   for (const ScheduleKind schedule : schedules) {
     for (const Precision precision : {Precision::float32, Precision::float64}) {
       for (const Board& board : {small, middling}) {
-        add(fmt::format("fdtd-{}", name(schedule)), describe(board, precision), &Rows::by_schedule, board, precision,
+        add(std::format("fdtd-{}", name(schedule)), describe(board, precision), &Rows::by_schedule, board, precision,
             schedule);
       }
     }

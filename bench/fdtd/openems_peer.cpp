@@ -1,15 +1,16 @@
 #include "fdtd/openems_peer.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <format>
 #include <system_error>
 
 #include "fieldfare/base/stopwatch.hpp"
+#include "fieldfare/base/text.hpp"
 #include "fieldfare/io/files.hpp"
 #include "support/scratch.hpp"
 
@@ -18,8 +19,8 @@ namespace {
 
 std::string property(std::string_view tag, const std::string& name, const std::string& attributes, const Box& box,
                      int priority, const std::string& content = "") {
-  const auto corner = [](const Vec3& at) { return fmt::format(R"(X="{}" Y="{}" Z="{}")", at[0], at[1], at[2]); };
-  return fmt::format(
+  const auto corner = [](const Vec3& at) { return std::format(R"(X="{}" Y="{}" Z="{}")", at[0], at[1], at[2]); };
+  return std::format(
       R"(<{0} Name="{1}" {2}><Primitives><Box Priority="{3}"><P1 {4}/><P2 {5}/></Box></Primitives>{6}</{0}>)"
       "\n",
       tag, name, attributes, priority, corner(box.from), corner(box.to), content);
@@ -32,19 +33,19 @@ std::string properties(const Model& model) {
     const Box& box = std::get<Box>(shape.geometry);
     xml += material.perfect_conductor ? property("Metal", shape.name, "", box, 10)
                                       : property("Material", shape.name, "", box, 0,
-                                                 fmt::format(R"(<Property Epsilon="{}" Kappa="{}"/>)",
+                                                 std::format(R"(<Property Epsilon="{}" Kappa="{}"/>)",
                                                              material.permittivity[0], material.conductivity[0]));
   }
   for (const Element& element : model.elements) {
-    const auto values = fmt::format(R"(Direction="{}" Caps="1" R="{}")", element.direction.axis, *element.resistance);
+    const auto values = std::format(R"(Direction="{}" Caps="1" R="{}")", element.direction.axis, *element.resistance);
     xml += property("LumpedElement", element.name, values, element.box, 5);
   }
   for (const FieldSource& source : model.time_domain.sources) {
-    const auto values = fmt::format(R"(Type="0" Excite="{}")", fmt::join(source.amplitude, ","));
+    const auto values = std::format(R"(Type="0" Excite="{}")", joined(source.amplitude, ","));
     xml += property("Excitation", source.name, values, std::get<Box>(source.region), 5);
   }
   for (const FieldProbe& probe : model.time_domain.probes) {
-    const auto values = fmt::format(R"(Type="{}" Weight="{}" NormDir="{}")", probe.kind == ProbeKind::current ? 1 : 0,
+    const auto values = std::format(R"(Type="{}" Weight="{}" NormDir="{}")", probe.kind == ProbeKind::current ? 1 : 0,
                                     probe.weight, probe.normal);
     xml += property("ProbeBox", probe.name, values, probe.box, 0);
   }
@@ -54,8 +55,8 @@ std::string properties(const Model& model) {
 std::string board_xml(const Board& board, Index steps) {
   const Model model = board_model(board, steps);
   constexpr std::array wall_names{"PML_8", "PEC", "PMC", "MUR"};
-  const auto lines = [&](int axis) { return fmt::join(model.grid.lines[axis], ","); };
-  return fmt::format(R"(<openEMS>
+  const auto lines = [&](int axis) { return joined(model.grid.lines[axis], ","); };
+  return std::format(R"(<openEMS>
 <FDTD NumberOfTimesteps="{0}" endCriteria="1e-300">
 <Excitation Type="0" f0="{1}" fc="{1}"/>
 <BoundaryCond xmin="{2}" xmax="{2}" ymin="{2}" ymax="{2}" zmin="{2}" zmax="{2}"/>
@@ -95,13 +96,13 @@ std::optional<PeerTimes> run_openems(const Board& board, Index steps, int thread
   const testing::Scratch folder;
   io::write_file(folder / "board.xml", board_xml(board, steps));
   const Stopwatch stopwatch;
-  if (!run_program({"openEMS", "board.xml", "--engine=multithreaded", fmt::format("--numThreads={}", threads)},
+  if (!run_program({"openEMS", "board.xml", "--engine=multithreaded", std::format("--numThreads={}", threads)},
                    folder.path())) {
     return {};
   }
   PeerTimes times{.whole = stopwatch.seconds()};
   const std::string log = io::read_file(folder / "log");
-  const std::size_t summary = log.find(fmt::format("Time for {} iterations", steps));
+  const std::size_t summary = log.find(std::format("Time for {} iterations", steps));
   if (summary == std::string::npos) throw std::runtime_error("openEMS did not run all the steps. It said:\n" + log);
   times.stepping = std::stod(log.substr(log.find(':', summary) + 1));
   return times;

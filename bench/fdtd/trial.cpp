@@ -1,9 +1,8 @@
 #include "fdtd/trial.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace fieldfare::bench {
 namespace {
@@ -35,7 +34,7 @@ void require_agreement(const Trace& found, const Trace& expected, Precision prec
   const double error = std::sqrt(squared_error) / peak;  // Not a number if the probe saw nothing.
   if (error < tolerance) return;
   throw std::runtime_error(
-      fmt::format("the probe {} differs from the reference by {:.2g} of its peak.", found.name, error));
+      std::format("the probe {} differs from the reference by {:.2g} of its peak.", found.name, error));
 }
 
 }  // namespace
@@ -64,7 +63,7 @@ void check_via(const Results& results) {
   const auto last_sample = [](const Trace& trace) { return trace.channels.at(0).samples.back(); };
   const double port = last_sample(results.traces.front()), via = last_sample(results.traces.back());
   if (std::abs(port) > 0 && via == 0) return;
-  throw std::runtime_error(fmt::format("the port has {:.2g} V, and the metal via beside it {:.2g} V.", port, via));
+  throw std::runtime_error(std::format("the port has {:.2g} V, and the metal via beside it {:.2g} V.", port, via));
 }
 
 }  // namespace fieldfare::bench

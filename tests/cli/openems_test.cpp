@@ -1,4 +1,5 @@
 // The program in the place of the openEMS executable.
+#include <format>
 #include <set>
 
 #include "cli/shell.hpp"
@@ -47,7 +48,7 @@ class Workplace {
   }
 
   [[nodiscard]] Reply run(const std::string& arguments, const std::string& prefix = "") const {
-    const int status = std::system(fmt::format("cd '{}/work' && FIELDFARE_DEVICE=cpu {} ../{} {} >../out 2>../errors",
+    const int status = std::system(std::format("cd '{}/work' && FIELDFARE_DEVICE=cpu {} ../{} {} >../out 2>../errors",
                                                root_.path().string(), prefix, program_, arguments)
                                        .c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, io::read_file(root_ / "out"),
@@ -131,7 +132,7 @@ TEST_CASE("a file called ABORT, or an interrupt, ends the run and keeps its file
 TEST_CASE("a sheet a rounding error off its line is kept, and a leftover shape is a warning that names it") {
   const auto with_sheet = [](const std::string& z) {
     return edited(cavity, "</Properties>",
-                  fmt::format(R"(<Metal Name="lid"><Primitives><Box Priority="1"><P1 X="1" Y="1" Z="{0}"/>)"
+                  std::format(R"(<Metal Name="lid"><Primitives><Box Priority="1"><P1 X="1" Y="1" Z="{0}"/>)"
                               R"(<P2 X="3" Y="3" Z="{0}"/></Box></Primitives></Metal></Properties>)",
                               z));
   };
@@ -161,7 +162,7 @@ TEST_CASE("a file with the oddities of real ones gives the clean file's results"
        {"021", "123", "456", "576", "014", "154", "263", "367", "042", "246", "135", "375"}) {
     block += "facet normal 0 0 0\nouter loop\n";
     for (const int bits : corners)
-      block += fmt::format("vertex {} {} {}\n", bits & 1 ? 4.1 : 2.9, bits & 2 ? 2.1 : 0.9, bits & 4 ? 2.1 : 0.9);
+      block += std::format("vertex {} {} {}\n", bits & 1 ? 4.1 : 2.9, bits & 2 ? 2.1 : 0.9, bits & 4 ? 2.1 : 0.9);
     block += "endloop\nendfacet\n";
   }
   const Workplace real(odd);

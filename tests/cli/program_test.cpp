@@ -96,7 +96,7 @@ TEST_CASE("check forecasts the grid that a run then has, draws it, and solves no
   CHECK_THAT(shell.read("out/check.html"),
              says("Seen along z") && says("Section at x") && says(name == "box.xml" ? ">ut<" : ">spot<"));
   REQUIRE(shell.fieldfare("run -o out " + name).status == 0);
-  CHECK_THAT(reply.out, says(fmt::format("= {} cells", shell.results()["grid"]["cells"].get<int>())) &&
+  CHECK_THAT(reply.out, says(std::format("= {} cells", shell.results()["grid"]["cells"].get<int>())) &&
                             says("Timestep") && says("Memory"));
   REQUIRE(shell.fieldfare("check -o out " + name).status == 0);
   CHECK(shell.has("out/results.json"));

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <fmt/format.h>
+#include <format>
+
 #include <sys/wait.h>
 
 #include <nlohmann/json.hpp>
@@ -23,7 +24,7 @@ class Shell {
   /// `prefix` goes before the program's name, as environment variables do.
   [[nodiscard]] Reply fieldfare(const std::string& arguments, const std::string& prefix = "") const {
     const std::string command =
-        fmt::format("cd '{}' && {} '{}' {} >stdout 2>stderr", folder_.path().string(), prefix, FF_PROGRAM, arguments);
+        std::format("cd '{}' && {} '{}' {} >stdout 2>stderr", folder_.path().string(), prefix, FF_PROGRAM, arguments);
     const int status = std::system(command.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout"), read("stderr")};
   }

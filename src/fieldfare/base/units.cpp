@@ -1,10 +1,9 @@
 #include "fieldfare/base/units.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <format>
 
 namespace fieldfare {
 namespace {
@@ -61,7 +60,7 @@ double rescale(double value, int multiply, int divide, int exponent) {
   }
   const __uint128_t product = __uint128_t{digits} * multiply * 10;  // An inch is even, so a quotient may end in .5.
   const bool exact = product % divide == 0;
-  end = fmt::format_to(text, "{}e{}", exact ? product / divide : product, exponent - 1);
+  end = std::format_to(text, "{}e{}", exact ? product / divide : product, exponent - 1);
   double magnitude = exponent > 0 ? HUGE_VAL : 0;  // Stays if out of range.
   std::from_chars(text, end, magnitude);
   return std::copysign(exact ? magnitude : magnitude / divide, value);
@@ -103,14 +102,14 @@ PrefixedUnit prefixed_unit(double value, Dimension dimension) {
 }
 
 std::string with_prefix(double value, Dimension dimension, int digits) {
-  if (dimension == Dimension::none) return fmt::format("{:.{}g}", value, digits);
+  if (dimension == Dimension::none) return std::format("{:.{}g}", value, digits);
   const PrefixedUnit unit = prefixed_unit(value, dimension);
-  return fmt::format("{:.{}g} {}", value / unit.size, digits, unit.symbol);
+  return std::format("{:.{}g} {}", value / unit.size, digits, unit.symbol);
 }
 
 std::string describe_bytes(double bytes) {
   const PrefixedUnit unit = prefixed_unit(bytes, Dimension::none);
-  return fmt::format("{:.4g} {}B", bytes / unit.size, unit.symbol);
+  return std::format("{:.4g} {}B", bytes / unit.size, unit.symbol);
 }
 
 }  // namespace fieldfare

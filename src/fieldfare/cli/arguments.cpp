@@ -1,6 +1,6 @@
 #include "fieldfare/cli/arguments.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include <CLI/CLI.hpp>
 
@@ -22,12 +22,12 @@ void add_choice(CLI::App& app, const std::string& flag, Target& target, const Wo
     const auto found = std::ranges::find(names, word);
     if (found == names.end()) {
       throw InputError({.key = flag}, std::ranges::count(unsupported, word) > 0
-                                          ? fmt::format("\"{}\" is not supported yet.", word)
-                                          : fmt::format("unknown value \"{}\". {}", word, suggestion(word, names)));
+                                          ? std::format("\"{}\" is not supported yet.", word)
+                                          : std::format("unknown value \"{}\". {}", word, suggestion(word, names)));
     }
     target = static_cast<Enum>(found - names.begin());
   };
-  app.add_option_function<std::string>(flag, choose, help)->type_name(fmt::format("{}", fmt::join(names, "|")));
+  app.add_option_function<std::string>(flag, choose, help)->type_name(joined(names, "|"));
 }
 
 /// "8GB", "1.5 GiB", "500M", or bytes.
@@ -40,7 +40,7 @@ Index parse_size(const std::string& text) {
   const double bytes = io::parse_number(text.substr(0, split)).value_or(0) * std::pow(binary ? 1024 : 1000, power);
   if ((binary || rest == "b" || rest.empty()) && bytes >= 1 && bytes < 1e18) return static_cast<Index>(bytes);
   throw InputError({.key = "--device-memory"},
-                   fmt::format("\"{}\" is not a size. Write one as 8GB, 512MiB or 1.5G.", text));
+                   std::format("\"{}\" is not a size. Write one as 8GB, 512MiB or 1.5G.", text));
 }
 
 std::map<std::string, std::string> parse_settings(const std::vector<std::string>& settings) {
@@ -48,7 +48,7 @@ std::map<std::string, std::string> parse_settings(const std::vector<std::string>
   for (const std::string_view setting : settings) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string_view::npos) {
-      throw InputError({.key = "--set"}, fmt::format("\"{}\" has no value. Write it as NAME=VALUE.", setting));
+      throw InputError({.key = "--set"}, std::format("\"{}\" has no value. Write it as NAME=VALUE.", setting));
     }
     parameters[std::string(trim(setting.substr(0, equals)))] = setting.substr(equals + 1);
   }
@@ -97,12 +97,12 @@ void check_command(std::string_view word) {
   if (word.starts_with('-') || std::ranges::count(commands, word) > 0) return;
   if (std::ranges::count(unsupported, word) > 0) {
     throw InputError(
-        fmt::format("the command \"{}\" is not supported yet. This version has: {}.", word, fmt::join(commands, ", ")));
+        std::format("the command \"{}\" is not supported yet. This version has: {}.", word, joined(commands, ", ")));
   }
   const bool is_file = word.find('.') != std::string_view::npos;
   throw InputError(
-      fmt::format("unknown command \"{}\". {}", word,
-                  is_file ? fmt::format("To solve it, use: fieldfare run {}", word) : suggestion(word, commands)));
+      std::format("unknown command \"{}\". {}", word,
+                  is_file ? std::format("To solve it, use: fieldfare run {}", word) : suggestion(word, commands)));
 }
 
 }  // namespace
@@ -128,7 +128,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     app.exit(request, text);
     return PrintCommand{text.str()};
   } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}\nSee: fieldfare {}--help", error.what(),
+    throw InputError(std::format("{}\nSee: fieldfare {}--help", error.what(),
                                  run.parsed()     ? "run "
                                  : check.parsed() ? "check "
                                                   : ""));

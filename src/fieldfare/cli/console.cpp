@@ -1,10 +1,11 @@
 #include "fieldfare/cli/console.hpp"
 
-#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <format>
+#include <print>
 #include <span>
 
 #include "fieldfare/base/units.hpp"
@@ -31,8 +32,8 @@ void print(const std::vector<Fact>& facts, std::size_t most = most_facts) {
   const std::span shown = std::span(facts).first(std::min(facts.size(), most));
   std::size_t width = least_label_width;
   for (const Fact& fact : shown) width = std::max(width, fact.label.size());
-  for (const Fact& fact : shown) fmt::print("{:<{}} {}\n", fact.label, width, fact.value);
-  if (facts.size() > most) fmt::print("and {} more in the report\n", facts.size() - most);
+  for (const Fact& fact : shown) std::println("{:<{}} {}", fact.label, width, fact.value);
+  if (facts.size() > most) std::println("and {} more in the report", facts.size() - most);
 }
 
 std::vector<Fact> far_field_facts(const std::vector<FarField>& fields) {
@@ -45,7 +46,7 @@ std::vector<Fact> far_field_facts(const std::vector<FarField>& fields) {
 }
 
 std::string describe(const Device& device) {
-  return fmt::format("{}, {} free", device.name(), describe_bytes(static_cast<double>(device.free_bytes())));
+  return std::format("{}, {} free", device.name(), describe_bytes(static_cast<double>(device.free_bytes())));
 }
 
 }  // namespace
@@ -67,7 +68,7 @@ void Console::show(const fdtd::Progress& progress) {
 
 void Console::warn(const Warning& warning) {
   clear_bar();
-  fmt::print(stderr, "warning: {}\n", warning.message);
+  std::println(stderr, "warning: {}", warning.message);
 }
 
 void Console::clear_bar() {
@@ -77,7 +78,7 @@ void Console::clear_bar() {
 
 void print_summary(const run::Outcome& outcome) {
   const Results& results = outcome.results;
-  fmt::print("{}\n", io::report::verdict(results.run));
+  std::println("{}", io::report::verdict(results.run));
   if (const auto& network = results.s_parameters) {
     print(io::report::network_facts(results.mixed_mode ? *results.mixed_mode : *network));
     print(io::report::port_mode_facts(results.port_modes, network->frequencies));
@@ -92,7 +93,7 @@ void print_summary(const run::Outcome& outcome) {
 }
 
 void print_forecast(const run::Checked& checked) {
-  fmt::print("The model is valid. Nothing was solved.\n");
+  std::println("The model is valid. Nothing was solved.");
   print(io::report::forecast_facts(checked.forecast, checked.device));
   print({{"Drawing", checked.page.string()}});
 }
@@ -103,7 +104,7 @@ void print_info() {
       {"Version", "fieldfare " FF_VERSION}, {"CPU", describe(cpu)}, {"Threads", std::to_string(cpu.threads())}};
   const GpuSurvey gpus = survey_gpus();
   if (gpus.count == 0) facts.push_back({"GPU", "not in use: " + gpus.why_none});
-  for (int i = 0; i < gpus.count; ++i) facts.push_back({fmt::format("GPU {}", i), describe(Device::gpu(i))});
+  for (int i = 0; i < gpus.count; ++i) facts.push_back({std::format("GPU {}", i), describe(Device::gpu(i))});
   print(facts);
 }
 

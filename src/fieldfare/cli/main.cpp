@@ -1,5 +1,5 @@
-#include <fmt/format.h>
-
+#include <format>
+#include <print>
 #include <utility>
 
 #include "fieldfare/cli/arguments.hpp"
@@ -34,7 +34,7 @@ ExitStatus execute(const RunCommand& command) {
   if (outcome.finished) return done;
   std::fflush(stdout);
   return fail(untrustworthy,
-              fmt::format("the run {}, so the results in {} cannot be trusted.",
+              std::format("the run {}, so the results in {} cannot be trusted.",
                           interrupted() ? "was interrupted" : "did not converge", outcome.output_folder.string())
                   .c_str());
 }
@@ -53,7 +53,7 @@ ExitStatus execute(const InfoCommand&) {
 }
 
 ExitStatus execute(const PrintCommand& command) {
-  fmt::print("{}", command.text);
+  std::print("{}", command.text);
   return done;
 }
 

@@ -1,10 +1,10 @@
 #include "fieldfare/cli/openems.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <format>
+#include <print>
 #include <span>
 #include <utility>
 
@@ -43,19 +43,19 @@ bool has_openems_name(const char* program) {
   return name == "openems" || name == "openems.sh" || name == "openems.exe";
 }
 
-void warn(std::string_view message) { fmt::print(stderr, "warning: {}\n", message); }
+void warn(std::string_view message) { std::println(stderr, "warning: {}", message); }
 
 run::DeviceChoice device_named(std::string_view word, const std::string& key) {
   if (word == "auto") return run::DeviceChoice::automatic;
   if (word == "cpu") return run::DeviceChoice::cpu;
   if (word == "gpu") return run::DeviceChoice::gpu;
-  throw InputError({.key = key}, fmt::format("\"{}\" is no device.\nUse auto, cpu or gpu.", word));
+  throw InputError({.key = key}, std::format("\"{}\" is no device.\nUse auto, cpu or gpu.", word));
 }
 
 Precision precision_named(std::string_view word) {
   if (word == "single") return Precision::float32;
   if (word == "double") return Precision::float64;
-  throw InputError({.key = "--precision"}, fmt::format("\"{}\" is no precision.\nUse single or double.", word));
+  throw InputError({.key = "--precision"}, std::format("\"{}\" is no precision.\nUse single or double.", word));
 }
 
 /// Scripts name the cores of the machine that they were written on, and more threads than cores would only wait.
@@ -64,7 +64,7 @@ int thread_count(std::string_view word) {
   if (count >= 0 && count == std::floor(count))
     return static_cast<int>(std::min<double>(count, Device::cpu().threads()));
   throw InputError({.key = "--numThreads"},
-                   fmt::format("\"{}\" is no number of threads.\nUse 0 for one on each core.", word));
+                   std::format("\"{}\" is no number of threads.\nUse 0 for one on each core.", word));
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -93,9 +93,9 @@ void apply_option(std::string_view name, std::string_view value, run::OpenemsReq
     request.reading.legacy_hdf5 |= name == "--legacyHDF5Dumps";
   } else if (is_one_of(name, {"--engine", "--verbose", "-v", "-vv", "-vvv", "--debug-operator", "--debug-boxes",
                               "--debug-CSX", "--showProbeDiscretization", "--nativeFieldDumps"})) {
-    fmt::print("The option {} has no effect in fieldfare.\n", name);
+    std::println("The option {} has no effect in fieldfare.", name);
   } else {
-    warn(fmt::format("\"{}\" is no option of openEMS, and is ignored. See --help.", name));
+    warn(std::format("\"{}\" is no option of openEMS, and is ignored. See --help.", name));
   }
 }
 
@@ -122,7 +122,7 @@ run::OpenemsRequest parse(std::span<const char* const> words) {
 
 run::OpenemsListener console() {
   return {[](const std::string& lines) {
-            fmt::print("{}", lines);
+            std::print("{}", lines);
             std::fflush(stdout);  // The front ends read it through a pipe.
           },
           [](const Warning& warning) { warn(warning.message); },
@@ -140,18 +140,18 @@ bool is_openems_call(int count, const char* const* arguments) {
 
 int openems_main(int count, const char* const* arguments) {
   const auto words = std::span(arguments, count).subspan(has_openems_name(arguments[0]) ? 1 : 2);
-  fmt::print("fieldfare {}, standing in for openEMS\n", FF_VERSION);
+  std::println("fieldfare {}, standing in for openEMS", FF_VERSION);
   const bool asks_help = std::ranges::any_of(words, [](const char* word) { return is_one_of(word, {"-h", "--help"}); });
   const run::OpenemsRequest request = asks_help ? run::OpenemsRequest{} : parse(words);
   if (request.run.model_file.empty()) {
-    fmt::print("{}", usage);
+    std::print("{}", usage);
     return asks_help ? succeeded : unreadable;
   }
   std::fflush(stdout);
   try {
     run::run_openems(request, console());
   } catch (const openems::UnreadableFile& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
+    std::println(stderr, "error: {}", error.what());
     return unreadable;
   }
   return request.simulate ? succeeded : only_set_up;

@@ -1,11 +1,10 @@
 #include "fieldfare/fdtd/forecast.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
+#include "fieldfare/base/text.hpp"
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/fdtd/cost.hpp"
 #include "fieldfare/fdtd/discretise/timestep.hpp"
@@ -31,8 +30,8 @@ std::vector<std::string> items_near(const Model& model, const Box& cell, int axi
     // A curved body asks for fine cells all across itself, and the finer the smaller it is.
     if (curved && middle > box.from[axis] && middle < box.to[axis]) apart = std::min(apart, sides(box)[axis] / 12);
     if (apart > 3 * width) return;
-    std::string item = name.empty() ? describe_item(model, kind, name, box) : fmt::format("the {} \"{}\"", kind, name);
-    if (origin.line > 0) item += fmt::format(" (line {})", origin.line);
+    std::string item = name.empty() ? describe_item(model, kind, name, box) : std::format("the {} \"{}\"", kind, name);
+    if (origin.line > 0) item += std::format(" (line {})", origin.line);
     near.emplace_back(Vec2{std::floor(apart / width + 0.25), distance(box, cell)}, item);
   };
   for (const Port& port : model.ports) consider("port", port.name, port.origin, port.box);
@@ -67,14 +66,14 @@ void explain_timestep(const Model& model, const Filling& filling, int threads, F
   const int axis = static_cast<int>(std::ranges::min_element(widths) - widths.begin());
   const std::vector<std::string> items = items_near(result.resolved, cell, axis);
   std::string cause = model.grid.lines[axis].empty() ? "" : ", between lines that the model gives";
-  if (cause.empty() && !items.empty()) cause = fmt::format(", because of {}", fmt::join(items, " and "));
+  if (cause.empty() && !items.empty()) cause = std::format(", because of {}", joined(items, " and "));
   if (cause.empty()) cause = ", as the wavelength, the size of the domain or the grid's settings ask";
   result.timestep_limit =
-      fmt::format("It is limited by the cell at {}, which is {} wide along {}{}.", describe_point(model, cell.from),
+      std::format("It is limited by the cell at {}, which is {} wide along {}{}.", describe_point(model, cell.from),
                   describe_length(model, widths[axis]), axis_names[axis], cause);
   if (fastest.spectrum > 1.2 * in_vacuum) {
     result.timestep_limit +=
-        fmt::format(" A wire, a metal edge or a material there leaves it {:.0f}% of its step in vacuum.",
+        std::format(" A wire, a metal edge or a material there leaves it {:.0f}% of its step in vacuum.",
                     100 * std::sqrt(in_vacuum / fastest.spectrum));
   }
 }

@@ -152,8 +152,7 @@ void Surface::for_facets(const Affine& map, const Box& window, Visit visit) cons
        });
 }
 
-void Surface::cut(const Facet& facet, std::span<const double> ys, double z,
-                  std::vector<Crossing>& crossings) {
+void Surface::cut(const Facet& facet, std::span<const double> ys, double z, std::vector<Crossing>& crossings) {
   std::array<Vec2, 2> ends{};
   int count = 0;
   for (int i = 0; i < 3; ++i) {

@@ -1,6 +1,5 @@
 #include "fieldfare/io/expression.hpp"
 
-#include <fmt/format.h>
 #include <muParser.h>
 #include <omp.h>
 
@@ -8,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <format>
 #include <mutex>
 #include <numbers>
 #include <unordered_map>
@@ -73,13 +73,13 @@ std::string explain(const mu::ParserError& error, const mu::Parser& parser) {
   std::vector<std::string_view> known;
   for (const auto& constant : parser.GetConst()) known.push_back(constant.first);
   for (const auto& variable : parser.GetVar()) known.push_back(variable.first);
-  return fmt::format("\"{}\" is not defined. {}", name, suggestion(name, known));
+  return std::format("\"{}\" is not defined. {}", name, suggestion(name, known));
 }
 
 /// Gives the parser its expression and evaluates it once, which is when muparser finds faults.
 double first_value(mu::Parser& parser, std::string_view text, const Origin& origin) {
   const auto failure = [&](const std::string& reason) {
-    return InputError(origin, fmt::format("cannot evaluate \"{}\": {}", text, reason));
+    return InputError(origin, std::format("cannot evaluate \"{}\": {}", text, reason));
   };
   std::string tight;  // muparser takes `sin (x)` for an unknown name.
   for (const char letter : text) {
@@ -169,7 +169,7 @@ void Calculator::define(const std::string& name, double value, const Origin& ori
   try {
     state_->parser.DefineConst(name, value);
   } catch (const mu::ParserError&) {
-    throw InputError(origin, fmt::format("\"{}\" cannot be used in expressions. Use up to 100 letters, digits and "
+    throw InputError(origin, std::format("\"{}\" cannot be used in expressions. Use up to 100 letters, digits and "
                                          "underscores, and do not start with a digit.",
                                          name));
   }

@@ -1,9 +1,8 @@
 #include "fieldfare/io/labels.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 
@@ -22,7 +21,7 @@ std::string s_label(const SParameters& network, std::size_t to, std::size_t from
   while (pairs < network.ports.size() && network.ports[pairs].ends_with(differential_suffix)) ++pairs;
   const auto mode = [&](std::size_t row) { return pairs == 0 ? "" : row < pairs ? "d" : row < 2 * pairs ? "c" : "s"; };
   const auto number = [&](std::size_t row) { return 1 + (row < pairs ? row : row - pairs); };
-  return fmt::format("{}{}{}{}{}{}", symbol, mode(to), mode(from), number(to),
+  return std::format("{}{}{}{}{}{}", symbol, mode(to), mode(from), number(to),
                      network.ports.size() - pairs < 10 ? "" : "_", number(from));
 }
 

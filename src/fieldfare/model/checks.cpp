@@ -1,9 +1,8 @@
 #include "fieldfare/model/checks.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/model/describe.hpp"
@@ -24,7 +23,7 @@ std::optional<Vec2> fixed_span(const Model& model, int axis) {
 const Material& find_material(const Model& model, const std::string& name, const Origin& table, std::string_view key) {
   if (const auto found = model.materials.find(name); found != model.materials.end()) return found->second;
   throw InputError(key_origin(table, key),
-                   fmt::format("there is no material \"{}\". {}", name, suggestion(name, material_names(model))));
+                   std::format("there is no material \"{}\". {}", name, suggestion(name, material_names(model))));
 }
 
 void check_inside(const Model& model, const Vec3& point, const std::string& name, const Origin& origin) {
@@ -33,7 +32,7 @@ void check_inside(const Model& model, const Vec3& point, const std::string& name
     if (!span) continue;
     const auto [low, high] = *span;
     if (std::abs(point[axis] - std::clamp(point[axis], low, high)) <= place_rounding * (high - low)) continue;
-    throw InputError(origin, fmt::format("{0} = {1} is outside the domain, which spans {0} = {2} to {3}.\n"
+    throw InputError(origin, std::format("{0} = {1} is outside the domain, which spans {0} = {2} to {3}.\n"
                                          "Move \"{4}\" inside, or enlarge the domain.",
                                          axis_names[axis], describe_length(model, point[axis]),
                                          describe_length(model, low), describe_length(model, high), name));
@@ -47,7 +46,7 @@ void check_inside(const Model& model, const Box& box, const std::string& name, c
 void check_gap(const Model& model, const Box& box, Direction direction, const std::string& name, const Origin& table) {
   const Origin origin = key_origin(table, "box");
   if (box.from[direction.axis] >= box.to[direction.axis]) {
-    throw InputError(origin, fmt::format("\"{}\" has no length along its direction, {}.\nStretch its box from one "
+    throw InputError(origin, std::format("\"{}\" has no length along its direction, {}.\nStretch its box from one "
                                          "conductor to the other, or change its direction.",
                                          name, axis_names[direction.axis]));
   }

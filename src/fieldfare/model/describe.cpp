@@ -1,17 +1,17 @@
 #include "fieldfare/model/describe.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 namespace fieldfare {
 namespace {
 
 // Adding zero turns -0 into 0.
 std::string number(const Model& model, double metres) {
-  return fmt::format("{:.6g}", metres / model.metres_per_unit + 0.0);
+  return std::format("{:.6g}", metres / model.metres_per_unit + 0.0);
 }
 
 std::string triple(const Model& model, const Vec3& point) {
-  return fmt::format("({}, {}, {})", number(model, point[0]), number(model, point[1]), number(model, point[2]));
+  return std::format("({}, {}, {})", number(model, point[0]), number(model, point[1]), number(model, point[2]));
 }
 
 }  // namespace

@@ -1,9 +1,8 @@
 #include "fieldfare/model/domain_keys.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/model/checks.hpp"
@@ -77,13 +76,13 @@ void check_metal_wall(const Model& model, const std::string& name, const Origin&
       if (material != "pec" && material != "vacuum") known.push_back(material);
     }
     throw InputError(origin,
-                     fmt::format("\"{}\" is neither a kind of wall nor a metal. {}", name, suggestion(name, known)));
+                     std::format("\"{}\" is neither a kind of wall nor a metal. {}", name, suggestion(name, known)));
   }
   if (std::ranges::min(found->second.conductivity) > 0) return;
   throw InputError(origin,
-                   fmt::format("\"{}\" does not conduct, so it cannot be a wall.\nGive it a conductivity, or use "
+                   std::format("\"{}\" does not conduct, so it cannot be a wall.\nGive it a conductivity, or use "
                                "one of: {}.",
-                               name, fmt::join(wall_kinds, ", ")));
+                               name, joined(wall_kinds, ", ")));
 }
 
 void check_walls(const Model& model, int axis) {
@@ -94,7 +93,7 @@ void check_walls(const Model& model, int axis) {
     if (pair[side].kind != WallKind::periodic || pair[1 - side].kind == WallKind::periodic) continue;
     throw InputError(
         origin,
-        fmt::format("a periodic wall needs another opposite it.\nWrite {} = \"periodic\" for both.", axis_words[axis]));
+        std::format("a periodic wall needs another opposite it.\nWrite {} = \"periodic\" for both.", axis_words[axis]));
   }
 }
 
@@ -103,7 +102,7 @@ void check_lines_match_box(const Model& model, int axis, const Origin& origin) {
   const double low = model.domain.box->from[axis], high = model.domain.box->to[axis];
   const std::vector<double>& lines = model.grid.lines[axis];
   if (std::max(std::abs(lines.front() - low), std::abs(lines.back() - high)) <= place_rounding * (high - low)) return;
-  throw InputError(origin, fmt::format("the lines span {} to {}, but domain.box spans {} to {}.\n"
+  throw InputError(origin, std::format("the lines span {} to {}, but domain.box spans {} to {}.\n"
                                        "Make them agree. Absorbers need no lines: they are added outside.",
                                        describe_length(model, lines.front()), describe_length(model, lines.back()),
                                        describe_length(model, low), describe_length(model, high)));
@@ -159,7 +158,7 @@ void check_domain(const Model& model) {
     if (domain.box && domain.box->from[axis] >= domain.box->to[axis]) {
       throw InputError(
           key_origin(domain.origin, "box"),
-          fmt::format("the domain has no extent along {}.\nGive it a size on every axis.", axis_names[axis]));
+          std::format("the domain has no extent along {}.\nGive it a size on every axis.", axis_names[axis]));
     }
   }
 }
@@ -168,7 +167,7 @@ void check_grid(const Model& model) {
   const GridRequest& grid = model.grid;
   if (grid.min_cell && grid.max_cell && *grid.min_cell > *grid.max_cell) {
     throw InputError(key_origin(grid.origin, "min_cell"),
-                     fmt::format("{} is more than max_cell, {}.", describe_length(model, *grid.min_cell),
+                     std::format("{} is more than max_cell, {}.", describe_length(model, *grid.min_cell),
                                  describe_length(model, *grid.max_cell)));
   }
   for (int axis = 0; axis < 3; ++axis) {
@@ -181,7 +180,7 @@ void check_grid(const Model& model) {
     const double least = place_rounding * (lines.back() - lines.front());
     const auto pair = std::ranges::adjacent_find(lines, [&](double a, double b) { return b - a <= least; });
     if (pair != lines.end()) {
-      throw InputError(origin, fmt::format("two lines at {} differ by rounding alone.\nRemove one of them.",
+      throw InputError(origin, std::format("two lines at {} differ by rounding alone.\nRemove one of them.",
                                            describe_length(model, *pair)));
     }
   }

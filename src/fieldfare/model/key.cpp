@@ -1,9 +1,8 @@
 #include "fieldfare/model/key.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace fieldfare {
 
@@ -13,10 +12,10 @@ bool Range::holds(double value) const {
 
 std::string Range::describe() const {
   if (std::isinf(low)) return {};
-  if (low == high) return fmt::format("{}", low);
-  if (std::isinf(high)) return fmt::format("{} {}", low_excluded ? "above" : "at least", low);
-  if (low_excluded) return fmt::format("above {} and at most {}", low, high);
-  return fmt::format("from {} to {}", low, high);
+  if (low == high) return std::format("{}", low);
+  if (std::isinf(high)) return std::format("{} {}", low_excluded ? "above" : "at least", low);
+  if (low_excluded) return std::format("above {} and at most {}", low, high);
+  return std::format("from {} to {}", low, high);
 }
 
 std::string Key::describe_range() const {

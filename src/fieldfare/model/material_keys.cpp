@@ -1,9 +1,8 @@
 #include "fieldfare/model/material_keys.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/model/checks.hpp"
 #include "fieldfare/model/declare.hpp"
@@ -147,7 +146,7 @@ void check_materials(const Model& model) {
     if (material.conductor_model == ConductorModel::surface && std::ranges::min(material.conductivity) <= 0) {
       throw InputError(
           key_origin(material.origin, "conductor_model"),
-          fmt::format("\"{}\" does not conduct, so it has no surface impedance.\nGive it a conductivity.", name));
+          std::format("\"{}\" does not conduct, so it has no surface impedance.\nGive it a conductivity.", name));
     }
   }
 }
@@ -158,7 +157,7 @@ void check_elements(const Model& model) {
     if (element.resistance || element.inductance || element.capacitance) continue;
     throw InputError(
         element.origin,
-        fmt::format("\"{}\" has no value.\nGive it a resistance, an inductance or a capacitance.", element.name));
+        std::format("\"{}\" has no value.\nGive it a resistance, an inductance or a capacitance.", element.name));
   }
 }
 

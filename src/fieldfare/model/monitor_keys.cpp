@@ -1,8 +1,7 @@
 #include "fieldfare/model/monitor_keys.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 #include <numeric>
 
 #include "fieldfare/model/checks.hpp"
@@ -154,7 +153,7 @@ void check_sources(const Model& model) {
     if (!polarised_along_travel(wave)) continue;
     throw InputError(
         key_origin(wave.origin, "polarization"),
-        fmt::format(
+        std::format(
             "the electric field of \"{}\" points along its direction of travel.\nGive a polarization across it.",
             wave.name));
   }
@@ -175,7 +174,7 @@ void check_monitors(const Model& model) {
     check_inside(model, monitor.box, monitor.name, origin);
     if (flat_axes(monitor.box) < 2) continue;
     throw InputError(
-        origin, fmt::format("\"{}\" has no area for power to pass through.\nGive its box a size on at least two axes.",
+        origin, std::format("\"{}\" has no area for power to pass through.\nGive its box a size on at least two axes.",
                             monitor.name));
   }
 }

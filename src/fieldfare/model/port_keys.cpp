@@ -1,8 +1,7 @@
 #include "fieldfare/model/port_keys.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "fieldfare/base/text.hpp"
@@ -27,7 +26,7 @@ const Port& port_named(const Model& model, const std::string& name) {
 
 void check_named(const std::string& name, const Names& known, const Origin& origin) {
   if (std::ranges::count(known, name) > 0) return;
-  throw InputError(origin, fmt::format("there is no port \"{}\". {}", name,
+  throw InputError(origin, std::format("there is no port \"{}\". {}", name,
                                        known.empty() ? "Add a [[ports]] entry." : suggestion(name, known)));
 }
 
@@ -40,14 +39,14 @@ void check_wave_port(const Model& model, const Port& port) {
   }
   if (flat_axes(port.box) != 1) {
     throw InputError(origin,
-                     fmt::format("the box of the wave port \"{}\" is not a rectangle.\nMake it flat on one axis, "
+                     std::format("the box of the wave port \"{}\" is not a rectangle.\nMake it flat on one axis, "
                                  "across the line or guide.",
                                  port.name));
   }
   const int axis = port.direction.axis;
   if (port.direction_given && port.box.from[axis] != port.box.to[axis]) {
     throw InputError(key_origin(port.origin, "direction"),
-                     fmt::format("{} lies in the plane of \"{}\".\nA wave port's direction points through its box, "
+                     std::format("{} lies in the plane of \"{}\".\nA wave port's direction points through its box, "
                                  "into the device.",
                                  axis_names[axis], port.name));
   }
@@ -63,13 +62,13 @@ void check_pairs(const Model& model) {
       check_named(*name, ports, origin);
       if (paired.insert(*name).second) continue;
       throw InputError(origin,
-                       fmt::format("\"{}\" is in a pair already.\nGive each pair two ports of its own.", *name));
+                       std::format("\"{}\" is in a pair already.\nGive each pair two ports of its own.", *name));
     }
     const double first = port_named(model, pair.positive).impedance,
                  second = port_named(model, pair.negative).impedance;
     if (first == second) continue;
     throw InputError(pair.origin,
-                     fmt::format("the ports of \"{}\" have impedances of {} and {} ohm.\nGive both the same.",
+                     std::format("the ports of \"{}\" have impedances of {} and {} ohm.\nGive both the same.",
                                  pair.name, first, second));
   }
 }
@@ -77,7 +76,7 @@ void check_pairs(const Model& model) {
 void check_excited(const Model& model, const TdrMonitor& monitor, const std::string& port) {
   if (port_named(model, port).excite) return;
   throw InputError(key_origin(monitor.origin, "port"),
-                   fmt::format("\"{}\" is not excited, so no step enters it.\nSet excite = true on it.", port));
+                   std::format("\"{}\" is not excited, so no step enters it.\nSet excite = true on it.", port));
 }
 
 void check_tdr_monitors(const Model& model) {

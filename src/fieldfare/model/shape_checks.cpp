@@ -1,8 +1,7 @@
 // The checks that model/shape_keys.hpp declares.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <set>
 
 #include "fieldfare/base/overloaded.hpp"
@@ -61,7 +60,7 @@ void check_copies(const Model& model) {
     all += copies - 1;
     if (all <= most_copies) continue;
     throw InputError(key_origin(shape.origin, "repeat"),
-                     fmt::format("this brings the copies in the model to {}, and the limit is {}.\n"
+                     std::format("this brings the copies in the model to {}, and the limit is {}.\n"
                                  "Use fewer, or one cell with periodic walls.",
                                  all, most_copies));
   }
@@ -81,18 +80,18 @@ class SubtractionChecker {
     const Origin origin = key_origin(shape.origin, "subtract");
     if (std::ranges::count(chain_, &shape) > 0) {
       throw InputError(origin,
-                       fmt::format("\"{}\" is subtracted from itself{}.\nRemove one of these names.", shape.name,
+                       std::format("\"{}\" is subtracted from itself{}.\nRemove one of these names.", shape.name,
                                    chain_.back() == &shape ? "" : ", by way of \"" + chain_.back()->name + '"'));
     }
     if (chain_.size() > deepest) {
-      throw InputError(origin, fmt::format("subtractions are nested more than {} deep.\nUse fewer levels.", deepest));
+      throw InputError(origin, std::format("subtractions are nested more than {} deep.\nUse fewer levels.", deepest));
     }
     chain_.push_back(&shape);
     for (const std::string& name : shape.subtract) {
       if (!named_.contains(name)) {
         Names known;
         for (const auto& entry : named_) known.push_back(entry.first);
-        throw InputError(origin, fmt::format("there is no shape named \"{}\". {}", name,
+        throw InputError(origin, std::format("there is no shape named \"{}\". {}", name,
                                              known.empty() ? "Give that shape its name." : suggestion(name, known)));
       }
       used_.insert(name);
@@ -112,7 +111,7 @@ class SubtractionChecker {
 void check_thickness(const Shape& shape, const Material& material) {
   if (!shape.sheet_thickness || material.perfect_conductor || std::ranges::min(material.conductivity) > 0) return;
   throw InputError(key_origin(shape.origin, "sheet_thickness"),
-                   fmt::format("only a conductor can be a sheet, and \"{}\" has no conductivity.\n"
+                   std::format("only a conductor can be a sheet, and \"{}\" has no conductivity.\n"
                                "Draw the layer with its true thickness.",
                                shape.material));
 }

@@ -1,9 +1,8 @@
 #include "fieldfare/model/validate.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <set>
 
 #include "fieldfare/base/constants.hpp"
@@ -72,12 +71,12 @@ void check_study(const Model& model) {
   if (study.kind == StudyKind::resonances) {
     if (study.frequencies.size() < 2 && !study.count) {
       throw InputError(
-          band, fmt::format("there is no band to look for modes in.\nGive one, as {}, or give study.count.", example));
+          band, std::format("there is no band to look for modes in.\nGive one, as {}, or give study.count.", example));
     }
   } else if (!has_band(study) &&
              !(study.kind == StudyKind::transient &&
                any_band(model.monitors, model.field_monitors, model.flux_monitors, model.far_fields))) {
-    throw InputError(band, fmt::format("there is no frequency above 0 Hz.\nGive a band, as {}.", example));
+    throw InputError(band, std::format("there is no frequency above 0 Hz.\nGive a band, as {}.", example));
   }
   const bool port_excited = std::ranges::any_of(model.ports, &Port::excite);
   if (study.kind == StudyKind::s_parameters && !port_excited) {
@@ -109,7 +108,7 @@ void check_names(const Model& model) {
     if (taken.insert(part.name).second) return;
     throw InputError(
         key_origin(part.origin, "name"),
-        fmt::format("another port, pair, wave or monitor is also named \"{}\".\nGive each its own name.", part.name));
+        std::format("another port, pair, wave or monitor is also named \"{}\".\nGive each its own name.", part.name));
   };
   std::ranges::for_each(model.ports, claim);
   std::ranges::for_each(model.pairs, claim);
@@ -127,14 +126,14 @@ void validate_range(const Model& model, const Key& key, const Origin& origin) {
   const auto fault = first_out_of_range(key);
   if (!fault) return;
   if (!std::isfinite(*fault))
-    throw InputError(origin, fmt::format("the value is {}, but it must be a finite number.", *fault));
+    throw InputError(origin, std::format("the value is {}, but it must be a finite number.", *fault));
   if (std::holds_alternative<slot::Angle>(key.slot)) {
     throw InputError(
-        origin, fmt::format("the value is {:.6g} deg, but it must be {}.", *fault * 180 / pi, key.describe_range()));
+        origin, std::format("the value is {:.6g} deg, but it must be {}.", *fault * 180 / pi, key.describe_range()));
   }
   const std::string value =
       key.dimension == Dimension::length ? describe_length(model, *fault) : with_prefix(*fault, key.dimension, 9);
-  throw InputError(origin, fmt::format("the value is {}, but it must be {}.", value, key.describe_range()));
+  throw InputError(origin, std::format("the value is {}, but it must be {}.", value, key.describe_range()));
 }
 
 void validate(const Model& model) {

@@ -1,9 +1,8 @@
 #include "fieldfare/post/network.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <limits>
 
 #include "fieldfare/base/units.hpp"
@@ -63,7 +62,7 @@ std::optional<Warning> check_passivity(const SParameters& network, double tolera
     const double gain = largest_gain(power_matrix(network, frequency, columns));
     if (gain <= worst) continue;
     worst = gain;
-    warning = {"not-passive", fmt::format("The S-parameters are not passive: at {} up to {:.2f}% more power comes out "
+    warning = {"not-passive", std::format("The S-parameters are not passive: at {} up to {:.2f}% more power comes out "
                                           "than goes in. Run for longer, with a smaller study.tolerance or more steps.",
                                           hertz(network.frequencies[frequency]), 100 * (gain * gain - 1))};
   }
@@ -83,7 +82,7 @@ std::optional<Warning> check_reciprocity(const SParameters& network, double tole
         worst = difference;
         warning = {
             "not-reciprocal",
-            fmt::format("The S-parameters are not reciprocal: at {} the two directions between ports \"{}\" and "
+            std::format("The S-parameters are not reciprocal: at {} the two directions between ports \"{}\" and "
                         "\"{}\" differ by {:.2g}. Run for longer, with a smaller study.tolerance or more steps.",
                         hertz(network.frequencies[frequency]), network.ports[from], network.ports[to], difference)};
       }

@@ -1,9 +1,8 @@
 #include "fieldfare/run/openems_log.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace fieldfare::run {
 
@@ -17,7 +16,7 @@ std::string OpenemsLog::opening(double timestep) const {
   const int nyquist = signal.nyquist_interval(timestep);
   const Index limit = *model_.study.steps;
   const Index length = signal.steps(timestep).value_or(limit);
-  return fmt::format(
+  return std::format(
       "FDTD simulation size: {}x{}x{} --> {} FDTD cells \n"
       "FDTD timestep is: {:g} s; Nyquist rate: {} timesteps @{:g} Hz\n"
       "Excitation signal length is: {} timesteps ({:g}s)\n"
@@ -50,21 +49,21 @@ std::string OpenemsLog::progress(const fdtd::Progress& state) {
   const double speed = static_cast<double>(cells_) / seconds_per_step;
   last_seconds_ = seconds;
   last_step_ = state.steps;
-  rows_ += fmt::format("{:g}\t{}\t{:g}\t{:g}\n", seconds, state.steps, speed, energy);
-  return fmt::format(
+  rows_ += std::format("{:g}\t{}\t{:g}\t{:g}\n", seconds, state.steps, speed, energy);
+  return std::format(
       "[@{:9.0f}s] Timestep: {:12} || Speed: {:6.1f} MC/s ({:.3e} s/TS) || Energy: ~{:.2e} (-{:5.2f}dB)\n", seconds,
       state.steps, speed / 1e6, seconds_per_step, energy, energy > 0 ? 10 * std::log10(peak_energy_ / energy) : 0);
 }
 
 std::string OpenemsLog::closing(const Results& results) {
-  return fmt::format("Time for {} iterations with {} cells : {:g} sec\nSpeed: {:g} MCells/s \nDevice: {}\n",
+  return std::format("Time for {} iterations with {} cells : {:g} sec\nSpeed: {:g} MCells/s \nDevice: {}\n",
                      results.grid->steps, results.grid->cells, results.run.solve_seconds,
                      results.grid->cells_per_second / 1e6, results.run.device_name);
 }
 
 std::string OpenemsLog::statistics(const Results& results) {
   const GridSummary& grid = *results.grid;
-  return fmt::format(
+  return std::format(
       "{}\t% number of cells\n{}\t% timestep (s)\n{}\t% number of iterations\n{}\t% total numerical time (s)\n"
       "{}\t% simulation time (s)\n{}\t% speed (cells/s)\n",
       grid.cells, grid.timestep, grid.steps, static_cast<double>(grid.steps) * grid.timestep, results.run.solve_seconds,

@@ -1,9 +1,9 @@
 #include "fieldfare/run/output_folder.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <format>
 #include <fstream>
 #include <utility>
 
@@ -51,7 +51,7 @@ OutputFolder::OutputFolder(fs::path folder, fs::path model_file)
   while (!exists(existing, ignored)) existing = existing.parent_path();
   if (is_directory(existing) && access(existing.c_str(), W_OK | X_OK) == 0) return;
   throw InputError({folder_.string()},
-                   fmt::format("the results cannot go here, because {} is {}.\nChoose another folder with -o.",
+                   std::format("the results cannot go here, because {} is {}.\nChoose another folder with -o.",
                                existing.string(), is_directory(existing) ? "not writable" : "a file"));
 }
 
@@ -79,7 +79,7 @@ void OutputFolder::remove_old_results() {
 void OutputFolder::claim(std::vector<std::string> names) {
   for (const std::string& name : names) {
     if (!is_model_file(name) && std::ranges::count(fixed_names, name) == 0) continue;
-    throw InputError({model_file_.string()}, fmt::format("the probe file \"{}\" would overwrite {}.\nRename the probe.",
+    throw InputError({model_file_.string()}, std::format("the probe file \"{}\" would overwrite {}.\nRename the probe.",
                                                          name, is_model_file(name) ? "the model" : "another result"));
   }
   claimed_ = std::move(names);

@@ -1,6 +1,6 @@
 #include "fieldfare/run/run.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/openems/reader.hpp"
@@ -22,14 +22,14 @@ Format format_of(const std::filesystem::path& file) {
   std::error_code failure;
   if (!is_regular_file(file, failure)) {
     throw InputError(origin,
-                     fmt::format("cannot read this model: {}.", failure ? failure.message() : "it is not a file"));
+                     std::format("cannot read this model: {}.", failure ? failure.message() : "it is not a file"));
   }
   const std::string extension = lower_case(file.extension().string());
   if (extension == ".toml") return Format::toml;
   if (extension == ".xml") return Format::openems;
   throw InputError(
       origin,
-      fmt::format("{}.\nGive a fieldfare model that ends in .toml, or an openEMS file that ends in .xml.",
+      std::format("{}.\nGive a fieldfare model that ends in .toml, or an openEMS file that ends in .xml.",
                   extension == ".json" ? "Palace files are not supported yet" : "this kind of file is not known"));
 }
 

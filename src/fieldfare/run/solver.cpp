@@ -1,7 +1,6 @@
 #include "fieldfare/run/solver.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <set>
 #include <utility>
 
@@ -21,7 +20,7 @@ Device choose_device(const Request& request, const GpuSurvey& gpus) {
   if (request.device != DeviceChoice::gpu) return Device::cpu(request.threads);
   throw InputError(
       {.key = "--device gpu"},
-      fmt::format("no GPU can be used: {}.\nUse --device cpu, or leave the choice to fieldfare.", gpus.why_none));
+      std::format("no GPU can be used: {}.\nUse --device cpu, or leave the choice to fieldfare.", gpus.why_none));
 }
 
 /// Passes each warning to the listener once, and keeps them all for the results.
@@ -64,7 +63,7 @@ auto Solver::where_it_fits(Work work, Warn warn) {
     if (!first_choice.device.is_gpu() || request_.device == DeviceChoice::gpu || request_.schedule) throw;
     const std::string_view reason = error.what();
     warn({"moved-to-cpu",
-          fmt::format("{} Trying the CPU instead, which is much slower.", reason.substr(0, reason.find('\n')))});
+          std::format("{} Trying the CPU instead, which is much slower.", reason.substr(0, reason.find('\n')))});
   }
   return work({Device::cpu(request_.threads), request_.precision});
 }

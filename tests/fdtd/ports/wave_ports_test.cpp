@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <format>
 
 #include "fdtd/studies/models.hpp"
 #include "fieldfare/io/toml/reader.hpp"
@@ -21,18 +21,18 @@ Model model_of(double from, double to, const std::string& text) {
 }
 
 std::string box(const std::string& material, const std::string& from, const std::string& to) {
-  return fmt::format("[[shapes]]\nmaterial = '{}'\nbox = {{ from = [{}], to = [{}] }}\n", material, from, to);
+  return std::format("[[shapes]]\nmaterial = '{}'\nbox = {{ from = [{}], to = [{}] }}\n", material, from, to);
 }
 
 std::string rod(const std::string& material, double radius, double from, double to) {
-  return fmt::format("[[shapes]]\nmaterial = '{}'\ncylinder = {{ from = [0, 0, {}], to = [0, 0, {}], radius = {} }}\n",
+  return std::format("[[shapes]]\nmaterial = '{}'\ncylinder = {{ from = [0, 0, {}], to = [0, 0, {}], radius = {} }}\n",
                      material, from, to, radius);
 }
 
 /// At z = 0 and z = length, facing each other.
 std::string ports(const std::string& from, const std::string& to, double length, const std::string& keys = "") {
   const auto port = [&](double z, const char* direction) {
-    return fmt::format(
+    return std::format(
         "[[ports]]\nkind = 'wave'\nbox = {{ from = [{1}, {0}], to = [{2}, {0}] }}\ndirection = '{3}'\n{4}\n", z, from,
         to, direction, keys);
   };
@@ -40,13 +40,13 @@ std::string ports(const std::string& from, const std::string& to, double length,
 }
 
 std::string domain(const std::string& from, const std::string& to, const std::string& walls) {
-  return fmt::format("[domain]\nbox = {{ from = [{}], to = [{}] }}\nwalls = {}\n", from, to, walls);
+  return std::format("[domain]\nbox = {{ from = [{}], to = [{}] }}\nwalls = {}\n", from, to, walls);
 }
 
 Model wr90(double length, const std::string& walls = "'pec'", const std::string& keys = "") {
   return model_of(
       8.2, 12.4,
-      domain("0, 0, 0", fmt::format("22.86, 10.16, {}", length), walls) + ports("0, 0", "22.86, 10.16", length, keys));
+      domain("0, 0, 0", std::format("22.86, 10.16, {}", length), walls) + ports("0, 0", "22.86, 10.16", length, keys));
 }
 
 /// The modes are known before the first step.
@@ -85,7 +85,7 @@ TEST_CASE("a guide with copper walls has the attenuation of theory") {
   // The walls may be a drawn tube, inside pec walls that it touches or not.
   if (const int gap = GENERATE(-1, 0, 3); gap >= 0) {
     model = model_of(8.2, 12.4,
-                     domain(fmt::format("{}, -3, 0", -3 - gap), "26, 13, 30", "'pec'") +
+                     domain(std::format("{}, -3, 0", -3 - gap), "26, 13, 30", "'pec'") +
                          box("copper", "-3, -3, 0", "26, 13, 30") + box("vacuum", "0, 0, 0", "22.86, 10.16, 30") +
                          ports("0, 0", "22.86, 10.16", 30));
   }
@@ -242,8 +242,8 @@ TEST_CASE("a coplanar line's mode is taken, and not the slot-line mode of its fl
       modes_of(model_of(0, 10,
                         "materials.alumina.permittivity = 9.8\n" + domain("-8, -8, 0", "8, 8, 2", "'open'") +
                             box("alumina", "-8, -8, 0", "8, 0, 2") + box("pec", "-0.25, 0, 0", "0.25, 0, 2") +
-                            box("pec", fmt::format("{}, 0, 0", -ground), "-0.45, 0, 2") +
-                            box("pec", "0.45, 0, 0", fmt::format("{}, 0, 2", ground)) + ports("-6, -6", "6, 6", 2)));
+                            box("pec", std::format("{}, 0, 0", -ground), "-0.45, 0, 2") +
+                            box("pec", "0.45, 0, 0", std::format("{}, 0, 2", ground)) + ports("-6, -6", "6, 6", 2)));
   const PortMode& mode = results.port_modes[0];
   for (const std::size_t f : {0, 4}) {
     CHECK_THAT(mode.effective_permittivity[f], WithinRel(5.4, 0.01));

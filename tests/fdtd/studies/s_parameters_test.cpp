@@ -157,7 +157,8 @@ TEST_CASE("a loop of real metal has its resistance at each frequency, though tha
   for (std::size_t f = 0; f < 3; ++f) {
     const double per_square = std::sqrt(pi * model.study.frequencies[f] * vacuum_permeability / conductivity);
     // The fit of the skin effect may be off by 3%, and stopping by 2%.
-    CHECK_THAT(results.z_parameters->values[f].real(), WithinRel(2 * per_square * 0.02 / model.ports[0].box.to[1], 0.05));
+    CHECK_THAT(results.z_parameters->values[f].real(),
+               WithinRel(2 * per_square * 0.02 / model.ports[0].box.to[1], 0.05));
   }
 }
 

@@ -1,7 +1,7 @@
-#include <fmt/format.h>
-
 #include <cstring>
+#include <format>
 
+#include "fieldfare/base/text.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/cover.hpp"
 #include "fieldfare/geometry/solids.hpp"
@@ -38,14 +38,15 @@ std::string text_stl(const Mesh& mesh) {
   std::string text = "solid one vertex of many\r\n";
   for (const Int3& corners : mesh.triangles) {
     text += " facet normal 0 0 0\r\n  outer loop\r\n";
-    for (const int corner : corners) text += fmt::format("\tVERTEX {:+e}\r\n", fmt::join(mesh.vertices[corner], " "));
+    for (const int corner : corners)
+      text += std::format("\tVERTEX {}\r\n", joined(mesh.vertices[corner], " ", "{:+e}"));
     text += "  endloop\r\n endfacet\r\n";
   }
   return text + "endsolid";
 }
 
 std::string binary_stl(const Mesh& mesh, std::uint32_t stated) {
-  std::string bytes = fmt::format("{:80}", "solid, but binary") + bytes_of(stated);
+  std::string bytes = std::format("{:80}", "solid, but binary") + bytes_of(stated);
   for (const Int3& corners : mesh.triangles) {
     bytes.append(12, '\0');
     for (const int corner : corners) {
@@ -57,12 +58,12 @@ std::string binary_stl(const Mesh& mesh, std::uint32_t stated) {
 }
 
 std::string ply(const Mesh& mesh, const std::string& format) {
-  std::string bytes = fmt::format(
+  std::string bytes = std::format(
       "ply\nformat {} 1.0\ncomment element 5\nelement vertex {}\nproperty uchar red\nproperty float x\n"
       "property float y\nproperty float z\nelement face {}\nproperty list uchar int vertex_indices\nend_header\n",
       format, mesh.vertices.size(), mesh.triangles.size());
   const auto put = [&](auto number) {
-    bytes += format == "ascii" ? fmt::format("{} ", +number) : bytes_of(number, format == "binary_big_endian");
+    bytes += format == "ascii" ? std::format("{} ", +number) : bytes_of(number, format == "binary_big_endian");
   };
   for (const Vec3& vertex : mesh.vertices) {
     put(std::uint8_t{10});

@@ -1,6 +1,6 @@
 #include "fieldfare/io/toml/reader.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/io/files.hpp"
 #include "support/messages.hpp"
@@ -244,7 +244,7 @@ TEST_CASE("a port or an element may lie on a face of a box") {
 TEST_CASE("a fault in the last of many shapes is placed exactly") {
   std::string text = patch;
   for (int i = 0; i < 20'000; ++i) {
-    text += fmt::format("[[shapes]]\nmaterial = \"pec\"\nsphere = {{ center = [\"half + {}\", 0, 0], radius = {} }}\n",
+    text += std::format("[[shapes]]\nmaterial = \"pec\"\nsphere = {{ center = [\"half + {}\", 0, 0], radius = {} }}\n",
                         i, 19'998 - i);
   }
   CHECK_THAT(refusal_of(text), says("a.toml:60017: shapes[20001].sphere.radius: the value is -1 mm"));

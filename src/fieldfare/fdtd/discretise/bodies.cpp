@@ -1,8 +1,7 @@
 #include "fieldfare/fdtd/discretise/bodies.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 #include <map>
 
 #include "fieldfare/base/overloaded.hpp"
@@ -107,7 +106,7 @@ void report_move(const Model& model, const YeeGrid& grid, const Body& body, cons
     if (!body.is_flat(axis) || distance <= trifle * grid[axis].cell(grid[axis].cell_of(drawn.from[axis]))) continue;
     warnings.push_back(
         {"conductor-moved",
-         fmt::format("{}{} was moved to the grid line {} = {}. Add a line where it is drawn if that matters.",
+         std::format("{}{} was moved to the grid line {} = {}. Add a line where it is drawn if that matters.",
                      body.shape->origin.prefix(), describe_item(model, "conductor", body.shape->name, drawn),
                      axis_names[axis], describe_length(model, line))});
   }
@@ -234,17 +233,17 @@ Vec2 cell_range(const YeeGrid& grid, const Box& box) {
 
 Warning lost_shape(const Model& model, const Body& body) {
   return {"shape-lost",
-          fmt::format("{}{} has no effect: it is too thin for the grid, or outside it. Put grid lines on its faces.",
+          std::format("{}{} has no effect: it is too thin for the grid, or outside it. Put grid lines on its faces.",
                       body.shape->origin.prefix(), describe_item(model, "shape", body.shape->name, body.drawn))};
 }
 
 std::string describe_item(const Model& model, std::string_view kind, const std::string& name, const Box& box) {
-  return fmt::format("the {}{} at {}", kind, name.empty() ? "" : fmt::format(" \"{}\"", name),
+  return std::format("the {}{} at {}", kind, name.empty() ? "" : std::format(" \"{}\"", name),
                      box.from == box.to ? describe_point(model, box.from) : describe_box(model, box));
 }
 
 std::string outside_grid(const Model& model, const YeeGrid& grid, const std::string& item) {
-  return fmt::format("{} is outside the grid, which spans {}.\nMove it inside, or enlarge the domain.", item,
+  return std::format("{} is outside the grid, which spans {}.\nMove it inside, or enlarge the domain.", item,
                      describe_box(model, grid.domain()));
 }
 

@@ -1,6 +1,6 @@
 #include "fieldfare/fdtd/discretise/bundle.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/model/constitutive.hpp"
 #include "fieldfare/model/describe.hpp"
@@ -37,7 +37,7 @@ bool touches_conductor(const YeeGrid& grid, const Filling& filling, const Int3& 
 }  // namespace
 
 std::string too_short(const std::string& item, int axis) {
-  return fmt::format(
+  return std::format(
       "{} is shorter than a cell along {}, so it has no edge.\n"
       "Put a grid line at each of its ends, or check its direction.",
       item, axis_names[axis]);
@@ -57,7 +57,7 @@ std::optional<std::string> loose_end(const Model& model, const YeeGrid& grid, co
     bool touches = std::ranges::any_of(model.elements, joins) || std::ranges::any_of(model.ports, joins_port);
     face.for_each([&](const Int3& node) { touches = touches || touches_conductor(grid, filling, node); });
     if (touches) continue;
-    return fmt::format("touches no conductor at its end {} = {}, so no current could flow", axis_names[axis],
+    return std::format("touches no conductor at its end {} = {}, so no current could flow", axis_names[axis],
                        describe_length(model, grid[axis].lines[face.first[axis]]));
   }
   return std::nullopt;

@@ -113,7 +113,8 @@ void simplify_drude_metals(Model& model) {
     Material metal = material;
     for (const LorentzPole& pole : material.lorentz) {
       for (int axis = 0; axis < 3 && conducts(pole); ++axis)
-        metal.conductivity[axis] += 2 * pi * vacuum_permittivity * std::pow(pole.plasma_frequency[axis], 2) / pole.damping[axis];
+        metal.conductivity[axis] +=
+            2 * pi * vacuum_permittivity * std::pow(pole.plasma_frequency[axis], 2) / pole.damping[axis];
     }
     if (std::erase_if(metal.lorentz, conducts) > 0 && is_surface_conductor(metal, band->to)) material = metal;
   }

@@ -1,8 +1,7 @@
 #include "fieldfare/fdtd/discretise/dispersion.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 #include <utility>
 
 #include "fieldfare/base/constants.hpp"
@@ -63,7 +62,7 @@ void drop_fast_poles(Material& material, double timestep, std::vector<Warning>& 
   }
   if (!dropped) return;
   warnings.push_back(
-      {"pole-dropped", fmt::format("{}a Debye pole that relaxes within two timesteps, {:.3g} s, is left "
+      {"pole-dropped", std::format("{}a Debye pole that relaxes within two timesteps, {:.3g} s, is left "
                                    "out, as in openEMS. Add its strength to the permittivity to keep it.",
                                    material.origin.prefix(), 2 * timestep)});
 }

@@ -1,6 +1,6 @@
 #include "fieldfare/fdtd/discretise/elements.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/discretise/bundle.hpp"
@@ -31,7 +31,7 @@ void refuse_crossing(const Model& model, const YeeGrid& grid, const Element& ele
     if (grid.kind({axis, 0}) != WallKind::periodic) continue;
     if (grid[axis].holds(snapped.from[axis]) && grid[axis].holds(snapped.to[axis])) continue;
     throw InputError(element.origin,
-                     fmt::format("{} reaches through a periodic wall of the domain, which spans {}.\nShift the domain "
+                     std::format("{} reaches through a periodic wall of the domain, which spans {}.\nShift the domain "
                                  "along {} so that it holds the whole element.",
                                  item, describe_box(model, grid.domain()), axis_names[axis]));
   }
@@ -59,7 +59,7 @@ void make_room(const Element& element, const std::string& item, const Bundle& bu
                Filling& filling, std::vector<Warning>& warnings) {
   if (loading.constant > 0 && loading.constant * spread < 1) {
     warnings.push_back({"capacitance-skipped",
-                        fmt::format("{}the capacitance of {} is left out, since its cells alone have more: {:.3g} F. "
+                        std::format("{}the capacitance of {} is left out, since its cells alone have more: {:.3g} F. "
                                     "Make the cells around it narrower.",
                                     element.origin.prefix(), item, vacuum_permittivity / spread)});
     loading.constant = 0;
@@ -115,7 +115,7 @@ void place_elements(const Model& model, const YeeGrid& grid, Filling& filling, s
     const Bundle bundle(grid, element.box, element.direction.axis, false);
     if (const auto fault = loose_end(model, grid, filling, element.box, bundle)) {
       warnings.push_back(
-          {"element-loose", fmt::format("{}{} {}. Let it run from one conductor to another.", element.origin.prefix(),
+          {"element-loose", std::format("{}{} {}. Let it run from one conductor to another.", element.origin.prefix(),
                                         describe_item(model, "element", element.name, element.box), *fault)});
     }
   }

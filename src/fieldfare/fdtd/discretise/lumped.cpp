@@ -1,6 +1,6 @@
 #include "fieldfare/fdtd/discretise/lumped.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/fdtd/discretise/bundle.hpp"
 #include "fieldfare/geometry/bounds.hpp"
@@ -46,7 +46,7 @@ class PortPlacer {
   void require_contacts(const Port& port, const Bundle& bundle) const {
     if (const auto fault = loose_end(model_, grid_, filling_, port.box, bundle)) {
       throw InputError(port.origin,
-                       fmt::format("{} {}.\nLet it run from one conductor to another, and check its direction.",
+                       std::format("{} {}.\nLet it run from one conductor to another, and check its direction.",
                                    item(port), *fault));
     }
   }
@@ -68,7 +68,7 @@ class PortPlacer {
       if (gaps[node] > 0) return;
       Vec3 point{};
       for (int axis = 0; axis < 3; ++axis) point[axis] = grid_[axis].lines[node[axis]];
-      throw InputError(port.origin, fmt::format("{} is shorted: metal or a wall runs along its whole length from {}.\n"
+      throw InputError(port.origin, std::format("{} is shorted: metal or a wall runs along its whole length from {}.\n"
                                                 "Leave a gap in the conductor for it, or move it.",
                                                 item(port), describe_point(model_, point)));
     });

@@ -1,9 +1,8 @@
 #include "fieldfare/fdtd/discretise/materials.hpp"
 
-#include <fmt/format.h>
-
 #include <atomic>
 #include <cmath>
+#include <format>
 #include <set>
 
 #include "fieldfare/fdtd/discretise/smoothing.hpp"
@@ -120,7 +119,7 @@ Substance weighted(const Model& model, Substance substance, const Material& mate
       const double value = values[axis] *= weights[axis](point);
       if (std::isfinite(value) && (value > 0 || (may_be_zero && value == 0))) continue;
       throw InputError(material.origin,
-                       fmt::format("its weight makes the {} {} at {}, so the run would diverge.\nKeep it {} 0 there.",
+                       std::format("its weight makes the {} {} at {}, so the run would diverge.\nKeep it {} 0 there.",
                                    name, value, describe_point(model, point), may_be_zero ? "at least" : "above"));
     }
   };

@@ -6,9 +6,8 @@
 // of a block leaves no membrane.
 #include "fieldfare/fdtd/discretise/metal.hpp"
 
-#include <fmt/format.h>
-
 #include <atomic>
+#include <format>
 #include <set>
 
 #include "fieldfare/fdtd/discretise/canvas.hpp"
@@ -234,9 +233,9 @@ void report_lost(const Model& model, const YeeGrid& grid, const Body& body, bool
                            : "Put grid lines on its faces, and check that no other shape takes its place.";
   const std::string fault = describe_item(model, "conductor", body.shape->name, body.bounds) + " is lost from the grid";
   if (model.time_domain.conventions.strict_conductors) {
-    throw InputError(body.shape->origin, fmt::format("{}: no edge lies in it.\n{}", fault, remedy));
+    throw InputError(body.shape->origin, std::format("{}: no edge lies in it.\n{}", fault, remedy));
   }
-  warnings.push_back({"conductor-lost", fmt::format("{}{}, and THE RESULTS ARE THOSE OF A MODEL WITHOUT IT. {}",
+  warnings.push_back({"conductor-lost", std::format("{}{}, and THE RESULTS ARE THOSE OF A MODEL WITHOUT IT. {}",
                                                     body.shape->origin.prefix(), fault, remedy)});
 }
 

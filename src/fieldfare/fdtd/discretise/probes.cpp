@@ -1,7 +1,6 @@
 #include "fieldfare/fdtd/discretise/probes.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <numeric>
 
 #include "fieldfare/base/constants.hpp"
@@ -115,7 +114,7 @@ PlacedProbe record(const YeeGrid& grid, const std::string& name, const std::stri
       if (!grid.exists(term.edge)) continue;
       for (const WallSide wall : grid.walls_under(term.edge)) {
         if (grid.kind(wall) != WallKind::mur) continue;
-        throw InputError(origin, fmt::format("{} reads the field on the Mur wall {}{}, which is not recorded.\n"
+        throw InputError(origin, std::format("{} reads the field on the Mur wall {}{}, which is not recorded.\n"
                                              "Move it one cell inwards.",
                                              item, axis_names[wall.axis], wall.side == 0 ? "min" : "max"));
       }
@@ -149,7 +148,7 @@ void place_probes(const Model& model, const YeeGrid& grid, Discretisation& resul
                                                     "Move it inside, or put grid lines at its ends."});
     } else if (!grid.holds(probe.box.from) || !grid.holds(probe.box.to)) {
       result.warnings.push_back(
-          {"probe-outside", fmt::format("{}{} reaches outside the grid, which spans {}. "
+          {"probe-outside", std::format("{}{} reaches outside the grid, which spans {}. "
                                         "It reads only edges inside.",
                                         probe.origin.prefix(), item, describe_box(model, grid.domain()))});
     }

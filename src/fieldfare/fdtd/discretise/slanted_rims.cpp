@@ -222,7 +222,8 @@ double singular_factor(const YeeGrid& grid, const Edge& edge, int normal, int li
 /// The limits spare the timestep, and the steps bound the number of media.
 double limited(double factor, int component) {
   constexpr double steps = 24;  // In a doubling.
-  const Vec2 range = is_electric(component) ? Vec2{atof(getenv("LE")), atof(getenv("UE"))} : Vec2{atof(getenv("LH")), atof(getenv("UH"))};
+  const Vec2 range = is_electric(component) ? Vec2{atof(getenv("LE")), atof(getenv("UE"))}
+                                            : Vec2{atof(getenv("LH")), atof(getenv("UH"))};
   return std::exp2(std::round(steps * std::log2(std::fmin(std::max(std::abs(factor), range[0]), range[1]))) / steps);
 }
 
@@ -275,7 +276,8 @@ void SlantedRims::correct(Filling& filling) const {
   for (const auto& [key, bearing] : bearings_) {
     const auto [normal, line, p, q] = key;
     const double level = grid_[normal].lines[line];
-    const double height = std::sqrt(std::max(std::pow(rim_reach * bearing.cell, 2) - std::pow(bearing.outside, 2), 0.0));
+    const double height =
+        std::sqrt(std::max(std::pow(rim_reach * bearing.cell, 2) - std::pow(bearing.outside, 2), 0.0));
     for (int component = 0; component < component_count; ++component) {
       if (is_staggered(component, next_axis(normal)) != (p % 2 == 1)) continue;
       if (is_staggered(component, next_axis(normal, 2)) != (q % 2 == 1)) continue;

@@ -1,8 +1,7 @@
 #include "fieldfare/fdtd/discretise/sources.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 #include <limits>
 #include <utility>
 
@@ -133,7 +132,7 @@ class SourcePlacer {
     const double value = function ? function(grid_.centre(edge)) : 1;
     if (std::isfinite(value)) return value;
     throw InputError(source.origin,
-                     fmt::format("the weight of the source \"{}\" is {} at {}.\nKeep it finite within the source.",
+                     std::format("the weight of the source \"{}\" is {} at {}.\nKeep it finite within the source.",
                                  source.name, value, describe_point(model_, grid_.centre(edge))));
   }
 
@@ -186,7 +185,7 @@ void place_field_sources(const Model& model, const YeeGrid& grid, Filling& filli
     if (!met && sources[number].amplitude != Vec3{}) idle.push_back(&sources[number]);
   }
   for (const FieldSource* source : idle) {
-    const std::string message = fmt::format(
+    const std::string message = std::format(
         "{} meets no edge of the grid in its direction, so it would excite nothing.{}"
         "Let it hold the middle of an edge: put grid lines on its faces, within {}.",
         describe_item(model, "source", source->name, bounds(source->region)), driven ? ' ' : '\n',

@@ -6,9 +6,8 @@
 // better one, so the step follows from the better of the two.
 #include "fieldfare/fdtd/discretise/timestep.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 
@@ -152,7 +151,7 @@ double choose_timestep(const Model& model, const YeeGrid& grid, const Filling& f
                          : openems_timestep(grid, filling.substances, settings.conventions, threads);
   double timestep = settings.timestep.value_or(own) * settings.timestep_factor;
   if (timestep > own && timestep > limit()) {
-    warnings.push_back({"timestep-too-large", fmt::format("The model sets a timestep of {:.6g} s, but its grid allows "
+    warnings.push_back({"timestep-too-large", std::format("The model sets a timestep of {:.6g} s, but its grid allows "
                                                           "about {:.6g} s. The run may diverge.",
                                                           timestep, own)});
   }

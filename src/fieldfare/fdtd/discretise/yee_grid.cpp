@@ -1,8 +1,7 @@
 #include "fieldfare/fdtd/discretise/yee_grid.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "fieldfare/model/describe.hpp"
 
@@ -89,7 +88,7 @@ YeeGrid::YeeGrid(const Model& model) : walls_(model.domain.walls) {
       axes_[axis] = {.lines = lines, .last = cells};
     } else {
       throw InputError(model.domain.origin,
-                       fmt::format("the absorbers along {} take {} cells, but the grid has only {} there.\n"
+                       std::format("the absorbers along {} take {} cells, but the grid has only {} there.\n"
                                    "Add grid lines, or use thinner absorbers.",
                                    axis_names[axis], below + above, cells));
     }

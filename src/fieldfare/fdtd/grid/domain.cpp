@@ -1,8 +1,7 @@
 #include "fieldfare/fdtd/grid/domain.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
@@ -91,7 +90,7 @@ Box choose_domain(const Model& model) {
     }
     if (box.to[axis] > box.from[axis]) continue;
     throw InputError(model.domain.origin,
-                     fmt::format("the domain has no extent along {0}: all that the model holds lies at {0} = {1}, and "
+                     std::format("the domain has no extent along {0}: all that the model holds lies at {0} = {1}, and "
                                  "there is no padding at a wall that is not open.\nGive domain.box.",
                                  axis_names[axis], describe_length(model, box.from[axis])));
   }

@@ -1,9 +1,8 @@
 #include "fieldfare/fdtd/grid/grid.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <limits>
 #include <optional>
 
@@ -44,7 +43,7 @@ void warn_of_lost_detail(const Model& model, const AxisDemands& demands, int axi
   if (lost == demands.zones.end()) return;
   warnings.push_back(
       {"detail-lost",
-       fmt::format("The gap, layer or body from {} = {} to {} is narrower than grid.min_cell, so it may "
+       std::format("The gap, layer or body from {} = {} to {} is narrower than grid.min_cell, so it may "
                    "close or vanish. Lower min_cell if it matters.",
                    axis_names[axis], describe_length(model, lost->from), describe_length(model, lost->to))});
 }

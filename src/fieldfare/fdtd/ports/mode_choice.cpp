@@ -1,9 +1,8 @@
 #include "fieldfare/fdtd/ports/mode_choice.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <numeric>
 #include <tuple>
 
@@ -246,7 +245,7 @@ ModeChoice choose_modes(const CrossSection& section, int count, double band_cent
                     .signals = roles.signals,
                     .ambiguous = roles.ambiguous};
   if (std::ssize(section.edges) < count + std::ssize(roles.floating) - std::ssize(roles.signals)) {
-    throw InputError(fmt::format("{} has too few cells for {} modes.\nRefine the grid there, or ask for fewer.",
+    throw InputError(std::format("{} has too few cells for {} modes.\nRefine the grid there, or ask for fewer.",
                                  section.plane.label(), count));
   }
   const Chooser chooser(section, roles, choice.frequency);

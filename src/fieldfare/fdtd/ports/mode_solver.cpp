@@ -1,9 +1,8 @@
 #include "fieldfare/fdtd/ports/mode_solver.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <numeric>
 #include <random>
 
@@ -89,7 +88,7 @@ Matrix converge(KrylovSpace& space, const CrossSection& section, double frequenc
     if (good == 0) return space.basis() * chosen;
     if (grown) continue;
     throw SolveError(
-        fmt::format("{} has modes that could not be told apart at {}.\nMake its box smaller, or ask for fewer modes.",
+        std::format("{} has modes that could not be told apart at {}.\nMake its box smaller, or ask for fewer modes.",
                     section.plane.label(), with_prefix(frequency, Dimension::frequency)));
   }
 }

@@ -1,9 +1,8 @@
 #include "fieldfare/fdtd/ports/openings.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <optional>
 #include <ranges>
 #include <vector>
@@ -20,7 +19,7 @@ namespace {
 double slack(const Box& domain, int axis) { return 1e-6 * (domain.to[axis] - domain.from[axis]); }
 
 [[noreturn]] void refuse(const Port& port, const std::string& fault) {
-  throw InputError(port.origin, fmt::format("the wave port \"{}\" {}", port.name, fault));
+  throw InputError(port.origin, std::format("the wave port \"{}\" {}", port.name, fault));
 }
 
 int normal_of(const Model& model, const Port& port) {
@@ -42,13 +41,13 @@ std::optional<int> direct(const Model& model, Port& port) {
   const std::array depths{port.box.from[axis] - domain.from[axis], domain.to[axis] - port.box.from[axis]};
   const int side = depths[0] <= depths[1] ? 0 : 1;
   if (depths[side] < -slack(domain, axis)) {
-    refuse(port, fmt::format("lies outside the domain, which spans {}.\nMove it onto a face of the domain, or inside.",
+    refuse(port, std::format("lies outside the domain, which spans {}.\nMove it onto a face of the domain, or inside.",
                              describe_box(model, domain)));
   }
   const Direction inwards{axis, side == 0 ? 1 : -1};
   if (depths[side] > slack(domain, axis)) {
     if (port.direction_given) return std::nullopt;
-    refuse(port, fmt::format("lies inside the domain, so it needs a direction.\nGive \"{0}\" or \"-{0}\", whichever "
+    refuse(port, std::format("lies inside the domain, so it needs a direction.\nGive \"{0}\" or \"-{0}\", whichever "
                              "points into the device.",
                              axis_names[axis]));
   }
@@ -97,7 +96,7 @@ bool is_buried(const Model& model, const std::vector<Solid>& solids, Box part, i
 void open_wall(Model& model, int axis, int side, const std::vector<const Port*>& ports) {
   const Box& domain = *model.domain.box;
   Wall& wall = model.domain.walls[axis][side];
-  const std::string name = fmt::format("{}{}", axis_names[axis], side == 0 ? "min" : "max");
+  const std::string name = std::format("{}{}", axis_names[axis], side == 0 ? "min" : "max");
   std::vector rest{domain};
   rest[0].from[axis] = rest[0].to[axis] = side == 0 ? domain.from[axis] : domain.to[axis];
   for (const Port* port : ports) {
@@ -106,7 +105,7 @@ void open_wall(Model& model, int axis, int side, const std::vector<const Port*>&
     rest = std::move(parts);
   }
   if (wall.kind == WallKind::periodic || (wall.kind == WallKind::pmc && !rest.empty())) {
-    refuse(*ports.front(), fmt::format("lies on the {} wall at {}, which cannot be opened for it.\nMake that wall "
+    refuse(*ports.front(), std::format("lies on the {} wall at {}, which cannot be opened for it.\nMake that wall "
                                        "open, pec or a metal.",
                                        wall.kind == WallKind::pmc ? "pmc" : "periodic", name));
   }
@@ -116,7 +115,7 @@ void open_wall(Model& model, int axis, int side, const std::vector<const Port*>&
     std::erase_if(rest, [&](const Box& part) { return is_buried(model, solids, part, axis); });
   }
   for (std::size_t part = 0; part < rest.size(); ++part) {
-    model.shapes.push_back({.name = fmt::format("{} wall {}", name, part + 1),
+    model.shapes.push_back({.name = std::format("{} wall {}", name, part + 1),
                             .material = wall.kind == WallKind::metal ? wall.material : "pec",
                             .geometry = rest[part],
                             .origin = model.domain.origin});

@@ -1,6 +1,6 @@
 #include "fieldfare/fdtd/ports/port_plane.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/model/describe.hpp"
 
@@ -10,7 +10,7 @@ PortPlane::PortPlane(const Model& model, const Port& port, const YeeGrid& grid, 
     : direction_(port.direction),
       nodes_(grid.nearest(port.box)),
       label_(
-          fmt::format("{}the wave port \"{}\" at {}", port.origin.prefix(), port.name, describe_box(model, port.box))) {
+          std::format("{}the wave port \"{}\" at {}", port.origin.prefix(), port.name, describe_box(model, port.box))) {
   const YeeAxis& lines = grid[normal()];
   const int plane = layer(0).line;
   const int behind = sign() > 0 ? plane - lines.first : lines.last - plane;
@@ -22,7 +22,7 @@ PortPlane::PortPlane(const Model& model, const Port& port, const YeeGrid& grid, 
   for (const int along : {0, 1}) {
     wraps_[along] = scheme.axes[axis(along)].periodic && cells(along) == scheme.nodes(axis(along)) - 1;
     if (cells(along) > 0) continue;
-    fail(fmt::format("covers no cell along {}.\nLet its box cover the guide's cross-section, inside the domain.",
+    fail(std::format("covers no cell along {}.\nLet its box cover the guide's cross-section, inside the domain.",
                      axis_names[axis(along)]));
   }
 }

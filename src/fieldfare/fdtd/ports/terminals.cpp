@@ -1,9 +1,8 @@
 #include "fieldfare/fdtd/ports/terminals.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/units.hpp"
@@ -38,7 +37,7 @@ std::string hertz(double frequency) { return with_prefix(frequency, Dimension::f
 void require_wave(const CrossSection& section, const BandModes& modes, const Band& band) {
   const double cut_off = modes.modes.front().cut_off().value_or(0);
   if (cut_off * (1 + cut_off_margin) < band.to) return;
-  throw InputError(fmt::format(
+  throw InputError(std::format(
       "{} carries no wave up to {}: it is a hollow guide that is cut off below {}.\nFor a line, the signal conductor "
       "must "
       "run through the port's plane and keep clear of the sides of its box. For a guide, check the size and the band.",
@@ -54,13 +53,13 @@ void report_modes(const CrossSection& section, const BandModes& modes, const Ban
     const std::optional<double> cut_off = modes.modes[mode].cut_off();
     if (!cut_off || *cut_off * (1 + cut_off_margin) < band.from) continue;
     warn("cut-off",
-         fmt::format(" has its mode {} cut off below {}. There it carries no power, and within {:g}% of that "
+         std::format(" has its mode {} cut off below {}. There it carries no power, and within {:g}% of that "
                      "frequency its results are not held to the tolerance.",
                      mode + 1, hertz(*cut_off), 100 * cut_off_margin));
   }
   if (modes.next_cut_off && *modes.next_cut_off < band.to) {
     warn("more-modes",
-         fmt::format(" carries a further mode above {}. Power that reaches it in that mode is missing from S. "
+         std::format(" carries a further mode above {}. Power that reaches it in that mode is missing from S. "
                      "Raise its `modes` to see it.",
                      hertz(*modes.next_cut_off)));
   }
@@ -76,7 +75,7 @@ void report_modes(const CrossSection& section, const BandModes& modes, const Ban
   }
   if (modes.beyond_rim > (modes.rimless ? 0.1 : 0.05)) {
     warn("small-port",
-         fmt::format(" is so small that about {:.0f}% of its line's power flows outside it, so its results may "
+         std::format(" is so small that about {:.0f}% of its line's power flows outside it, so its results may "
                      "be wrong by as much. Make its box larger.",
                      100 * modes.beyond_rim));
   }
@@ -112,7 +111,7 @@ Terminals::Terminals(const Model& model, Discretisation& discretisation, const B
     }
     for (int mode = 0; mode < port.modes; ++mode) {
       terminals_.push_back(
-          std::make_unique<ModeTerminal>(port, port.modes == 1 ? port.name : fmt::format("{}:{}", port.name, mode + 1),
+          std::make_unique<ModeTerminal>(port, port.modes == 1 ? port.name : std::format("{}:{}", port.name, mode + 1),
                                          wave->section, *wave->modes, mode, band, discretisation));
     }
     ++wave;

@@ -1,6 +1,6 @@
 #include "fieldfare/fdtd/radiation/enclosure.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/model/describe.hpp"
@@ -43,7 +43,7 @@ Enclosure enclose(const Model& model, const YeeGrid& grid, const std::optional<B
     last = upper ? std::min(last, grid[axis].last - margin) : grid[axis].last;
     if (first < last) continue;
     throw InputError(origin,
-                     fmt::format("{} has no room along {}: its box must span a cell, and keep {} from each open "
+                     std::format("{} has no room along {}: its box must span a cell, and keep {} from each open "
                                  "wall of the domain, which spans {}.\nEnlarge the {}.",
                                  item, axis_names[axis], margin, describe_box(model, grid.domain()),
                                  box ? "box or the domain" : "domain"));

@@ -1,7 +1,6 @@
 #include "fieldfare/fdtd/radiation/far_field_surface.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <utility>
 
 #include "fieldfare/base/constants.hpp"
@@ -14,7 +13,7 @@
 namespace fieldfare::fdtd {
 namespace {
 
-std::string describe(const FarFieldMonitor& monitor) { return fmt::format("the far field \"{}\"", monitor.name); }
+std::string describe(const FarFieldMonitor& monitor) { return std::format("the far field \"{}\"", monitor.name); }
 
 NodeBox joined(NodeBox a, const NodeBox& b) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -31,7 +30,7 @@ bool is_ground(const Model& model, const FarFieldMonitor& monitor, int axis, Wal
       std::ranges::any_of(model.plane_waves, [&](const PlaneWave& wave) { return travel_direction(wave)[axis] != 0; });
   if (!met || !monitor.symmetry[axis]) return met;
   throw InputError(monitor.origin,
-                   fmt::format("{} asks for symmetry along {}, but a plane wave meets that wall and does "
+                   std::format("{} asks for symmetry along {}, but a plane wave meets that wall and does "
                                "not run along it.\nRemove that axis from symmetry.",
                                describe(monitor), axis_names[axis]));
 }
@@ -41,7 +40,7 @@ std::vector<Mirror> find_mirrors(const Model& model, const YeeGrid& grid, const 
   for (int axis = 0; axis < 3; ++axis) {
     const auto& [lower, upper] = model.domain.walls[axis];
     if (!absorbs(lower) && !absorbs(upper)) {
-      throw InputError(monitor.origin, fmt::format("{} needs an open wall along every axis, but both along {} are {}.\n"
+      throw InputError(monitor.origin, std::format("{} needs an open wall along every axis, but both along {} are {}.\n"
                                                    "Open one of them, or use a flux monitor.",
                                                    describe(monitor), axis_names[axis],
                                                    lower.kind == WallKind::periodic ? "periodic" : "closed"));
@@ -50,7 +49,7 @@ std::vector<Mirror> find_mirrors(const Model& model, const YeeGrid& grid, const 
       const WallSide wall{axis, absorbs(lower) ? 1 : 0};
       mirrors.push_back(mirror_at(grid, wall, is_ground(model, monitor, axis, grid.kind(wall))));
     } else if (monitor.symmetry[axis]) {
-      throw InputError(monitor.origin, fmt::format("{} asks for symmetry along {}, where both walls are open.\nEnd the "
+      throw InputError(monitor.origin, std::format("{} asks for symmetry along {}, where both walls are open.\nEnd the "
                                                    "domain at the plane of symmetry, with a pec or pmc wall.",
                                                    describe(monitor), axis_names[axis]));
     }
@@ -87,7 +86,7 @@ std::optional<NodeBox> radiating_nodes(const Model& model, const YeeGrid& grid, 
     for (const WallSide face : surface.faces()) {
       if (clearance(grid, surface, face, nodes) > 0) continue;
       throw InputError(monitor.origin,
-                       fmt::format("the {} \"{}\" is not inside the face {} of the box of {}.\nEnlarge the {}.", kind,
+                       std::format("the {} \"{}\" is not inside the face {} of the box of {}.\nEnlarge the {}.", kind,
                                    name, wall_name(face), describe(monitor), monitor.box ? "box" : "domain"));
     }
   };
@@ -130,7 +129,7 @@ bool is_only_feeds(const YeeGrid& grid, WallSide face, const NodeBox& crossing, 
 Warning cut_warning(const FarFieldMonitor& monitor, const std::string& intruder, WallSide face) {
   return {
       "far-field-cut",
-      fmt::format("{}{} reaches the face {} of the box of {}. The pattern leaves out what lies beyond, so it is "
+      std::format("{}{} reaches the face {} of the box of {}. The pattern leaves out what lies beyond, so it is "
                   "wrong along that shape and behind it, and the radiated power is uncertain. {}End the shape inside "
                   "the domain.",
                   monitor.origin.prefix(), intruder, wall_name(face), describe(monitor),

@@ -1,6 +1,6 @@
 #include "fieldfare/fdtd/radiation/flux.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/discretise/bodies.hpp"
@@ -22,13 +22,13 @@ Enclosure surface_of(const Model& model, const YeeGrid& grid, const FluxMonitor&
     if (is_flat(axis) || surface.nodes.first[axis] < surface.nodes.last[axis]) continue;
     throw InputError(
         monitor.origin,
-        fmt::format("{} spans no cell along {}.\nEnlarge it, or put grid lines on its faces.", item, axis_names[axis]));
+        std::format("{} spans no cell along {}.\nEnlarge it, or put grid lines on its faces.", item, axis_names[axis]));
   }
   for (const WallSide face : surface.faces()) {
     const int line = surface.line(face);
     const WallSide wall{face.axis, line == 0 ? 0 : 1};
     if ((line > 0 && line < grid[face.axis].nodes() - 1) || grid.kind(wall) != WallKind::mur) continue;
-    throw InputError(monitor.origin, fmt::format("{} reads the field on the Mur wall {}, which is not recorded.\n"
+    throw InputError(monitor.origin, std::format("{} reads the field on the Mur wall {}, which is not recorded.\n"
                                                  "Move it one cell inwards.",
                                                  item, wall_name(wall)));
   }

@@ -1,8 +1,7 @@
 #include "fieldfare/fdtd/radiation/open_space.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/discretise/bodies.hpp"
@@ -38,7 +37,7 @@ OpenSpace open_space(const Model& model, const Origin& origin, const std::string
   const bool dispersive = !material.debye.empty() || !material.lorentz.empty() || !material.magnetic_lorentz.empty();
   const bool uniform = is_isotropic(material.permittivity) && is_isotropic(material.permeability) && !material.weights;
   if (uniform && !lossy && !dispersive) return {material.permittivity[0], material.permeability[0]};
-  throw InputError(origin, fmt::format("{} is not supported in the background \"{}\", which is {}.\nGive the "
+  throw InputError(origin, std::format("{} is not supported in the background \"{}\", which is {}.\nGive the "
                                        "background one permittivity and one permeability, and nothing else.",
                                        item, model.domain.background,
                                        lossy        ? "lossy"
@@ -110,8 +109,8 @@ std::string Contents::describe(const NodeBox& nodes) const {
   for (const Body& body : make_scene(model_, grid_, known).bodies) {
     if (body.shape == nullptr || !overlap(body.bounds, place)) continue;
     const Shape& shape = *body.shape;
-    return shape.name.empty() ? fmt::format("the {} shape at {}", shape.material, describe_box(model_, body.bounds))
-                              : fmt::format("the shape \"{}\"", shape.name);
+    return shape.name.empty() ? std::format("the {} shape at {}", shape.material, describe_box(model_, body.bounds))
+                              : std::format("the shape \"{}\"", shape.name);
   }
   return "a port or an element within " + describe_box(model_, place);
 }

@@ -1,8 +1,7 @@
 #include "fieldfare/fdtd/radiation/plane_wave.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 #include <numeric>
 
 #include "fieldfare/fdtd/discretise/response.hpp"
@@ -18,7 +17,7 @@ namespace {
 constexpr int margin = 2;
 
 std::string describe(const PlaneWave& wave) {
-  return wave.name.empty() ? "the plane wave" : fmt::format("the plane wave \"{}\"", wave.name);
+  return wave.name.empty() ? "the plane wave" : std::format("the plane wave \"{}\"", wave.name);
 }
 
 double length(const Vec3& vector) { return std::hypot(vector[0], vector[1], vector[2]); }
@@ -48,7 +47,7 @@ bool has_side_faces(const Enclosure& enclosure, const Vec3& direction) {
 /// Throws InputError unless the wave either meets the wall from the front, or runs along it and is its own image in it.
 void require_fit_to_wall(const PlaneWave& wave, const Incidence& incidence, WallSide wall, WallKind kind) {
   const auto refuse = [&](std::string_view fault, std::string_view remedy) {
-    throw InputError(wave.origin, fmt::format("{} {} wall {}.\n{}.", describe(wave), fault, wall_name(wall), remedy));
+    throw InputError(wave.origin, std::format("{} {} wall {}.\n{}.", describe(wave), fault, wall_name(wall), remedy));
   };
   const double inwards = incidence.direction[wall.axis] * (wall.side == 0 ? 1 : -1);
   const Vec3& field = incidence.polarization;
@@ -86,7 +85,7 @@ Enclosure signal_enclosure(const Model& model, const YeeGrid& grid, const PlaneW
   for (int axis = 0; axis < 3; ++axis) {
     enclosure.has_face[axis] = {enclosure.nodes.first[axis] > 0, enclosure.nodes.last[axis] < grid[axis].nodes() - 1};
     if (enclosure.nodes.first[axis] < enclosure.nodes.last[axis] && wave.box) continue;
-    throw InputError(wave.origin, fmt::format("{} needs a box that spans a cell along {}, within {}.", describe(wave),
+    throw InputError(wave.origin, std::format("{} needs a box that spans a cell along {}, within {}.", describe(wave),
                                               axis_names[axis], describe_box(model, grid.domain())));
   }
   if (!enclosure.faces().empty()) return enclosure;
@@ -100,7 +99,7 @@ std::optional<std::string> find_intruder(const Model& model, const YeeGrid& grid
   const Contents contents(model, grid, scheme.media, incidence.space);
   for (const WallSide face : incidence.enclosure.faces()) {
     if (const auto nodes = contents.beyond(incidence.enclosure, face)) {
-      return fmt::format("{} reaches the face {} of the box of {}, at {} = {}", contents.describe(*nodes),
+      return std::format("{} reaches the face {} of the box of {}, at {} = {}", contents.describe(*nodes),
                          wall_name(face), describe(wave), axis_names[face.axis],
                          describe_length(model, grid[face.axis].lines[incidence.enclosure.line(face)]));
     }
@@ -220,7 +219,7 @@ void require_placeable(const Model& model, const PlaneWave& wave, const Scheme& 
   const auto intruder = find_intruder(model, grid, scheme, wave, pulse_incidence(model, grid, wave));
   if (!intruder) return;
   throw InputError(wave.origin,
-                   fmt::format("{}. The box must hold every shape, a cell away from its faces.\nEnlarge the {}. For a "
+                   std::format("{}. The box must hold every shape, a cell away from its faces.\nEnlarge the {}. For a "
                                "ground plane use a pec wall, and for a layer without end use periodic walls.",
                                *intruder, wave.box ? "box" : "domain"));
 }
@@ -265,7 +264,7 @@ void check_monitors_against(const Model& model, const YeeGrid& grid, const Plane
     if (region == Region::total || (region == Region::scattered && wave.box)) return;
     warnings.push_back(
         {"monitor-at-plane-wave",
-         fmt::format("{}the monitor \"{}\" lies {} the box of {}, so it records {}. Move it, or enlarge the {}.",
+         std::format("{}the monitor \"{}\" lies {} the box of {}, so it records {}. Move it, or enlarge the {}.",
                      monitor.origin.prefix(), monitor.name, region == Region::both ? "on a face of" : "outside",
                      describe(wave),
                      region == Region::both ? "a mixture of total and scattered fields" : "only the scattered field",

@@ -1,5 +1,5 @@
 // From the options to a stepper of the right precision on the right processor.
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/fdtd/stepping/cpu/cpu_schedules.hpp"
 #include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
@@ -19,7 +19,7 @@ void require_processor(ScheduleKind kind, const Device& device) {
   const bool for_gpu = kind != ScheduleKind::plain && kind != ScheduleKind::wavefront;
   if (for_gpu == device.is_gpu()) return;
   throw InputError(
-      fmt::format("The schedule \"{}\" runs only on a {}. Add --device {}, or leave the schedule to fieldfare.",
+      std::format("The schedule \"{}\" runs only on a {}. Add --device {}, or leave the schedule to fieldfare.",
                   name(kind), for_gpu ? "GPU" : "CPU", for_gpu ? "gpu" : "cpu"));
 }
 

@@ -1,6 +1,6 @@
 #include "fieldfare/fdtd/stepping/memory.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/fdtd/stepping/viewer.hpp"
@@ -9,7 +9,7 @@ namespace fieldfare::fdtd {
 
 void require_bytes(const std::array<Index, 3>& shape, double needed, const Device& device, Index available) {
   if (needed <= static_cast<double>(available)) return;
-  throw MemoryError(fmt::format(
+  throw MemoryError(std::format(
       "The grid of {} x {} x {} lines needs {:.3g} GB of memory, but the {} has {:.3g} GB to give.\n"
       "Make the grid coarser (fewer lines, a larger grid.max_cell or grid.min_cell, a lower top frequency), shrink "
       "the domain, or cut it in half with a wall of symmetry{}.",
@@ -22,7 +22,7 @@ Index require_room_for_views(const Scheme& scheme, const Device& device, Index a
   for (const View& view : scheme.views) needed += view_bytes(view);
   if (needed <= static_cast<double>(available)) return static_cast<Index>(needed);
   throw MemoryError(
-      fmt::format("The monitors and dumps need {:.3g} GB of memory, but the {} has {:.3g} GB to give.\n"
+      std::format("The monitors and dumps need {:.3g} GB of memory, but the {} has {:.3g} GB to give.\n"
                   "Give them fewer frequencies or smaller boxes.",
                   needed / 1e9, device.is_gpu() ? "GPU" : "machine", static_cast<double>(available) / 1e9));
 }

@@ -1,7 +1,5 @@
 #include "fieldfare/fdtd/studies/mode_probe.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 

@@ -1,9 +1,8 @@
 #include "fieldfare/fdtd/studies/monitors.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/units.hpp"
@@ -42,7 +41,7 @@ void require_pattern_in_reach(const FarFieldMonitor& monitor, std::size_t freque
       pattern_angles(monitor.angle_step, pi).size() * pattern_angles(monitor.angle_step, 2 * pi).size();
   if (directions * frequencies <= most_values) return;
   throw InputError(monitor.origin,
-                   fmt::format("the far field \"{}\" has {} directions at each of {} frequencies, and the limit is {} "
+                   std::format("the far field \"{}\" has {} directions at each of {} frequencies, and the limit is {} "
                                "in all.\nGive a far-field monitor with fewer frequencies or a larger angle_step.",
                                monitor.name, directions, frequencies, most_values));
 }
@@ -136,7 +135,7 @@ std::optional<Warning> check_power(const FarField& far_field) {
     if (!pattern.total_efficiency || pattern.radiation_efficiency.value_or(2 * most) <= most) continue;
     return Warning{
         "far-field-power",
-        fmt::format("At {} the far field \"{}\" carries more power than the port \"{}\" accepts, so its gain "
+        std::format("At {} the far field \"{}\" carries more power than the port \"{}\" accepts, so its gain "
                     "and radiation efficiency cannot be trusted. If the port reflects nearly everything, lower "
                     "study.tolerance; otherwise refine the grid or add padding.",
                     with_prefix(far_field.frequencies[f], Dimension::frequency), far_field.name, far_field.excitation)};

@@ -17,7 +17,8 @@ Band pulse_band(const Model& model, double timestep) {
   constexpr double crossings_in_a_period = 2;
   Band band = study_band(model);
   for (const TdrMonitor& monitor : model.tdr_monitors) band = {0, std::max(band.to, step_of(monitor, model).reach())};
-  const double small_up_to = std::min(1 / (crossings_in_a_period * crossing_steps(model, band, timestep) * timestep), SlowTails(model).widest_band(timestep));
+  const double small_up_to = std::min(1 / (crossings_in_a_period * crossing_steps(model, band, timestep) * timestep),
+                                      SlowTails(model).widest_band(timestep));
   return small_up_to > 2 * band.to && !has_monitors(model) ? Band{0, small_up_to} : band;
 }
 

@@ -42,10 +42,7 @@ Waves WaveReader::waves(const Matrix& spectra, Index driven) const {
 }
 
 PortRun::PortRun(const WaveReader& reader, Index driven, SignalRecord record, const std::vector<double>& importance)
-    : reader_(reader),
-      driven_(driven),
-      record_(std::move(record)),
-      sums_(record_.spectra(reader.frequencies())) {
+    : reader_(reader), driven_(driven), record_(std::move(record)), sums_(record_.spectra(reader.frequencies())) {
   for (Index f = 0; f < sums_.columns(); ++f) {
     for (Index terminal = 0; terminal < reader.terminals(); ++terminal) {
       weights_.push_back(importance[f] * reader.reading(driven, f).error_weight *
@@ -130,7 +127,8 @@ double PortConvergence::measure(double energy, double of_monitors) {
   constexpr double steps_for_coils = 2e5;  // After these the tolerance alone counts.
   const auto step = static_cast<double>(simulation_.step());
   run_.update(simulation_.stepper().recordings());
-  run_.allow_for(tails_, (step - static_cast<double>(pulse_.steps()) / 2) * simulation_.timestep(), step < steps_for_coils);
+  run_.allow_for(tails_, (step - static_cast<double>(pulse_.steps()) / 2) * simulation_.timestep(),
+                 step < steps_for_coils);
   const double share = energy / (2 * pulse_.energy());  // The pulse peaks at twice the 1 W of a sine of its height.
   const double crossings = (step - static_cast<double>(pulse_.steps())) / crossing_;
   const double plain = std::max(run_.plain_error(simulation_.time()), error_in_flight(share, crossings));

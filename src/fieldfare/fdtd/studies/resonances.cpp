@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <limits>
 #include <ranges>
 
@@ -114,7 +113,7 @@ class ModeSearch {
   }
 
   [[nodiscard]] Excitation strike(int run) const {
-    Excitation excitation{fmt::format("modes, run {}", run + 1), discretisation_.waveforms, pulse_.steps(),
+    Excitation excitation{std::format("modes, run {}", run + 1), discretisation_.waveforms, pulse_.steps(),
                           model_.dipoles.empty() ? 0.5 : 1};
     for (const int dipole : discretisation_.dipoles) excitation.waveforms[dipole] = pulse_.waveform(1);
     excitation.waveforms.resize(first_strike_ + most_runs);
@@ -217,7 +216,7 @@ void report_low_mode(const Model& model, Results& results) {
   if (!lowest.q || lowest.frequency >= loss_band(model)->from / 1.1 || !has_fitted_loss(model)) return;
   results.warnings.push_back(
       {"loss-fit",
-       fmt::format("The mode at {} lies so far below the top of the band that the fit of the losses does not "
+       std::format("The mode at {} lies so far below the top of the band that the fit of the losses does not "
                    "reach it, so its Q is unsure. Let study.frequencies start just below it.",
                    hertz(lowest.frequency))});
 }
@@ -238,7 +237,7 @@ void solve_resonances(Problem& problem, Results& results) {
   }
   if (!outcome.failure && outcome.error > study.tolerance) {
     outcome.failure = {"not-converged",
-                       fmt::format("Close modes are uncertain by {:.2g}, against a tolerance of {:g}. Set "
+                       std::format("Close modes are uncertain by {:.2g}, against a tolerance of {:g}. Set "
                                    "study.steps to run for longer, or narrow the band.",
                                    *outcome.error, study.tolerance)};
   }
@@ -246,14 +245,14 @@ void solve_resonances(Problem& problem, Results& results) {
 
   const std::vector<Mode>& modes = *results.modes;
   if (!outcome.failure && std::ssize(modes) < study.count.value_or(1)) {
-    results.warnings.push_back({"few-modes", fmt::format("{} modes were found from {} to {}. To look higher, give "
+    results.warnings.push_back({"few-modes", std::format("{} modes were found from {} to {}. To look higher, give "
                                                          "study.frequencies a higher end.",
                                                          modes.size(), hertz(band.from), hertz(band.to))});
   }
   if (!modes.empty()) report_low_mode(problem.model, results);
   if (!modes.empty() && modes.back().frequency > widening * asked.to) {
     results.warnings.push_back(
-        {"coarse-grid", fmt::format("The grid was made for frequencies up to {0}, so it is coarse "
+        {"coarse-grid", std::format("The grid was made for frequencies up to {0}, so it is coarse "
                                     "for the mode at {1}. Let study.frequencies reach {1}.",
                                     hertz(asked.to), hertz(modes.back().frequency))});
   }

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include <list>
 
@@ -33,7 +32,7 @@ std::vector<PortPair> port_pairs(const Model& model, const Terminals& terminals)
     if (terminals[positive].modal || terminals[negative].modal) {
       throw InputError(
           pair.origin,
-          fmt::format("the pair \"{}\" has a hollow guide for a port.\nPair lines or lumped ports.", pair.name));
+          std::format("the pair \"{}\" has a hollow guide for a port.\nPair lines or lumped ports.", pair.name));
     }
     pairs.push_back({pair.name, static_cast<std::size_t>(positive), static_cast<std::size_t>(negative)});
   }
@@ -48,7 +47,7 @@ void require_lines_for_tdr(const Model& model, const Terminals& terminals) {
     if (!terminal.cut_off && !terminal.modal) continue;
     throw InputError(
         monitor.origin,
-        fmt::format(
+        std::format(
             "the TDR \"{}\" is at a hollow guide, which a step cannot enter.\nPut it at a line or a lumped port.",
             monitor.name));
   }
@@ -133,7 +132,7 @@ class NetworkStudy {
 
   Waves drive(Index terminal, std::size_t runs) {
     const double timestep = simulation_.timestep();
-    Excitation excitation{fmt::format("port {} of {}", runs_.size() + 1, runs), discretisation_.waveforms,
+    Excitation excitation{std::format("port {} of {}", runs_.size() + 1, runs), discretisation_.waveforms,
                           pulse_.steps(), 1.0 / static_cast<double>(runs - runs_.size())};
     for (const Feed& feed : terminals_[terminal].feeds)
       excitation.waveforms[feed.waveform] = pulse_.waveform(feed.amplitude, feed.order);
@@ -184,7 +183,7 @@ class NetworkStudy {
       if (echo < noticeable) continue;
       results_.warnings.push_back(
           {"port-echo",
-           fmt::format("While port \"{}\" is driven, port \"{}\" sends back {:.0f}% of the incident wave. S is "
+           std::format("While port \"{}\" is driven, port \"{}\" sends back {:.0f}% of the incident wave. S is "
                        "corrected for that, but the monitors are not. A wave port is best matched on an outer "
                        "face, with the `impedance` of its line.",
                        terminals_[driven].name, terminals_[other].name, 100 * echo)});

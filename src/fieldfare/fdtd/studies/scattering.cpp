@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
@@ -84,7 +83,7 @@ void solve_scattering(Problem& problem, Results& results) {
       progress.done = (static_cast<double>(i) + progress.done) / static_cast<double>(waves.size());
       return problem.progress(progress);
     };
-    const std::string stage = fmt::format("wave {} of {}", i + 1, waves.size());
+    const std::string stage = std::format("wave {} of {}", i + 1, waves.size());
     if (!run(lit, stage, problem.options, problem.progress ? of_all_waves : ProgressSink{}, results)) break;
   }
 }

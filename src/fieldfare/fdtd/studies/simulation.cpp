@@ -1,9 +1,8 @@
 #include "fieldfare/fdtd/studies/simulation.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/model/describe.hpp"
 
@@ -74,7 +73,7 @@ double Simulation::energy() {
   if (!std::isfinite(energy)) fail_diverged("are no longer finite");
   if (lowest_energy_ && energy > growth * *lowest_energy_ && energy > share_of_peak * peak_energy_) {
     fail_diverged(
-        fmt::format("have gained {:.0f} dB of energy with no source", 10 * std::log10(energy / *lowest_energy_)));
+        std::format("have gained {:.0f} dB of energy with no source", 10 * std::log10(energy / *lowest_energy_)));
   }
   if (!lowest_energy_) peak_energy_ = std::max(peak_energy_, energy);
   if (source_has_ended()) lowest_energy_ = std::min(energy, lowest_energy_.value_or(energy));
@@ -107,7 +106,7 @@ std::string Simulation::describe_peak() {
     const bool lower = node[axis] < along.absorbers[0].thickness();
     const bool upper =
         along.absorbers[1].thickness() > 0 && node[axis] >= scheme_.nodes(axis) - 1 - along.absorbers[1].thickness();
-    if (lower || upper) wall = fmt::format(", in the absorber at {}{}", axis_names[axis], lower ? "min" : "max");
+    if (lower || upper) wall = std::format(", in the absorber at {}{}", axis_names[axis], lower ? "min" : "max");
   }
   return describe_point(model_, point) + wall;
 }
@@ -118,7 +117,7 @@ void Simulation::fail_diverged(const std::string& symptom) {
                            : "Look there for a material with gain or for a sudden change of cell size. At an absorbing "
                              "wall, move the wall away from the shapes, or let them run straight into it. A layer "
                              "of negative permittivity must end short of it.";
-  throw SolveError(fmt::format("The run diverged: by step {} the fields {}. They are strongest at {}.\n{}", step(),
+  throw SolveError(std::format("The run diverged: by step {} the fields {}. They are strongest at {}.\n{}", step(),
                                symptom, describe_peak(), remedy));
 }
 

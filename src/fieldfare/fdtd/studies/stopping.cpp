@@ -1,9 +1,8 @@
 #include "fieldfare/fdtd/studies/stopping.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <limits>
 
 #include "fieldfare/base/constants.hpp"
@@ -64,7 +63,7 @@ Outcome end_during_source(Simulation& simulation) {
   simulation.require_bounded_fields();
   if (simulation.cancelled()) return {.failure = cancellation(simulation)};
   return {.failure = Warning{"not-converged",
-                             fmt::format("The run reached its limit of {} steps while the source was still on, so the "
+                             std::format("The run reached its limit of {} steps while the source was still on, so the "
                                          "fields have not died out. Allow more steps.",
                                          simulation.step())}};
 }
@@ -82,20 +81,20 @@ Index next_of_fixed_steps(Index step, Index limit, const Convergence& convergenc
 }
 
 Warning shortfall(Simulation& simulation, const Study& study, double error, double energy) {
-  const std::string state = fmt::format(
+  const std::string state = std::format(
       "{}, and the energy is at {:.0f} dB of its peak",
       std::isfinite(error)
-          ? fmt::format("the results are uncertain by {:.2g}, against a tolerance of {:g}", error, study.tolerance)
+          ? std::format("the results are uncertain by {:.2g}, against a tolerance of {:g}", error, study.tolerance)
           : "the error of the results cannot be estimated",
       decibels(energy / simulation.peak_energy()));
   const std::string& stage = simulation.excitation().stage;
   if (study.steps) {
-    return {"not-converged", fmt::format("After the {} steps that study.steps allows ({}), {}. Raise study.steps, or "
+    return {"not-converged", std::format("After the {} steps that study.steps allows ({}), {}. Raise study.steps, or "
                                          "remove it to run until the results converge.",
                                          simulation.step(), stage, state)};
   }
   return {"stalled",
-          fmt::format("The run was given up after {} steps ({}), because the fields hardly decay: {}. A mode of very "
+          std::format("The run was given up after {} steps ({}), because the fields hardly decay: {}. A mode of very "
                       "high Q, or static charge, is trapped near {}. Give the model its real losses, raise "
                       "study.tolerance, or set study.steps to choose the length of the run.",
                       simulation.step(), stage, state, simulation.describe_peak())};
@@ -235,11 +234,11 @@ class OwnLimits {
     if (left <= died_out_) return {std::sqrt(left)};
     const std::string state =
         limits_.signal->period
-            ? fmt::format("settled: their energy still changes by {:.2g} of itself in a period", left)
-            : fmt::format("died out: their energy is at {:.1f} dB of its peak", decibels(left));
+            ? std::format("settled: their energy still changes by {:.2g} of itself in a period", left)
+            : std::format("died out: their energy is at {:.1f} dB of its peak", decibels(left));
     return {
         std::sqrt(left),
-        Warning{"not-converged", fmt::format("The run reached its limit of {} steps before the fields had {}. Allow "
+        Warning{"not-converged", std::format("The run reached its limit of {} steps before the fields had {}. Allow "
                                              "more steps if you need the rest of the signals.",
                                              simulation_.step(), state)}};
   }
@@ -266,14 +265,14 @@ void record(const Outcome& outcome, Results& results) {
 }
 
 Warning cancellation(const Simulation& simulation) {
-  return {"stopped", fmt::format("The run was stopped at step {}, before it had converged.", simulation.step())};
+  return {"stopped", std::format("The run was stopped at step {}, before it had converged.", simulation.step())};
 }
 
 void require_pulse_in_reach(const Study& study, const Band& band, double pulse_steps) {
   constexpr double most_steps = 1e9;
   if (study.steps || pulse_steps <= most_steps) return;
   throw InputError(study.origin,
-                   fmt::format("a band that ends at {} is too low for cells this small: the pulse alone would take "
+                   std::format("a band that ends at {} is too low for cells this small: the pulse alone would take "
                                "{:.2g} steps.\nCheck the frequencies. A bare number is in Hz, so write \"2.4 GHz\".",
                                with_prefix(band.to, Dimension::frequency), pulse_steps));
 }

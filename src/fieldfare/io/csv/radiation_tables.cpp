@@ -1,9 +1,8 @@
 #include "fieldfare/io/csv/radiation_tables.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/io/csv/table.hpp"
@@ -55,7 +54,7 @@ std::string format_far_fields(const std::vector<FarField>& fields) {
   std::vector<std::string> headings{"monitor", "excitation", "frequency (Hz)", "peak theta (deg)", "peak phi (deg)"};
   for (const PatternFigure& figure : figures) {
     headings.push_back(figure.unit.empty() ? std::string(figure.name)
-                                           : fmt::format("{} ({})", figure.name, figure.unit));
+                                           : std::format("{} ({})", figure.name, figure.unit));
   }
   Table table(headings);
   for (const FarField& field : fields) {
@@ -74,7 +73,7 @@ std::string format_patterns(const Model& model, const std::vector<FarField>& fie
   std::vector<std::string> headings{"monitor",           "excitation",      "frequency (Hz)",
                                     "theta (deg)",       "phi (deg)",       "rE_theta real (V)",
                                     "rE_theta imag (V)", "rE_phi real (V)", "rE_phi imag (V)"};
-  for (const PatternFigure& figure : figures) headings.push_back(fmt::format("{} (dBi)", figure.name));
+  for (const PatternFigure& figure : figures) headings.push_back(std::format("{} (dBi)", figure.name));
   headings.emplace_back("axial_ratio (dB)");
   if (fields.front().patterns.front().backscatter) headings.emplace_back("radar_cross_section (m2)");
   Table table(headings);

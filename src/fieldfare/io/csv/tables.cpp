@@ -1,9 +1,8 @@
 #include "fieldfare/io/csv/tables.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <span>
 
 #include "fieldfare/io/csv/table.hpp"
@@ -75,10 +74,10 @@ std::string format_z_parameters(const SParameters& network) {
 std::string format_port_modes(const std::vector<PortMode>& modes, const std::vector<double>& frequencies) {
   std::vector<Column> columns{{"frequency (Hz)", frequencies}};
   for (const PortMode& mode : modes) {
-    columns.push_back(column_of(fmt::format("impedance real of {} (ohm)", mode.name), mode.impedance, real_part));
-    columns.push_back(column_of(fmt::format("impedance imag of {} (ohm)", mode.name), mode.impedance, imaginary_part));
-    columns.push_back(column_of(fmt::format("alpha of {} (Np/m)", mode.name), mode.propagation, real_part));
-    columns.push_back(column_of(fmt::format("beta of {} (rad/m)", mode.name), mode.propagation, imaginary_part));
+    columns.push_back(column_of(std::format("impedance real of {} (ohm)", mode.name), mode.impedance, real_part));
+    columns.push_back(column_of(std::format("impedance imag of {} (ohm)", mode.name), mode.impedance, imaginary_part));
+    columns.push_back(column_of(std::format("alpha of {} (Np/m)", mode.name), mode.propagation, real_part));
+    columns.push_back(column_of(std::format("beta of {} (rad/m)", mode.name), mode.propagation, imaginary_part));
     columns.push_back({"effective permittivity of " + mode.name, mode.effective_permittivity});
   }
   return format_table(columns);
@@ -87,8 +86,8 @@ std::string format_port_modes(const std::vector<PortMode>& modes, const std::vec
 std::string format_tdrs(const std::vector<Tdr>& tdrs) {
   std::vector<Column> columns;
   for (const Tdr& tdr : tdrs) {
-    columns.push_back({fmt::format("time of {} (s)", tdr.name), tdr.times});
-    columns.push_back({fmt::format("impedance of {} (ohm)", tdr.name), tdr.impedances});
+    columns.push_back({std::format("time of {} (s)", tdr.name), tdr.times});
+    columns.push_back({std::format("impedance of {} (ohm)", tdr.name), tdr.impedances});
   }
   return format_table(columns);
 }
@@ -114,9 +113,9 @@ std::string format_traces(const std::vector<Trace>& traces) {
   std::vector<Column> columns;
   for (const Trace& trace : traces) {
     for (const Channel& channel : trace.channels) {
-      const std::string label = fmt::format("{} at {}", channel.name, record_label(trace));
-      columns.push_back({fmt::format("time of {} (s)", label), sample_times(channel)});
-      columns.push_back({fmt::format("{} ({})", label, unit_of(channel)), channel.samples});
+      const std::string label = std::format("{} at {}", channel.name, record_label(trace));
+      columns.push_back({std::format("time of {} (s)", label), sample_times(channel)});
+      columns.push_back({std::format("{} ({})", label, unit_of(channel)), channel.samples});
     }
   }
   return format_table(columns);
@@ -126,10 +125,10 @@ std::string format_spectra(const std::vector<Trace>& traces) {
   std::vector<Column> columns;
   for (const Trace& trace : traces) {
     if (trace.frequencies.empty()) continue;
-    columns.push_back({fmt::format("frequency at {} (Hz)", record_label(trace)), trace.frequencies});
+    columns.push_back({std::format("frequency at {} (Hz)", record_label(trace)), trace.frequencies});
     for (const Channel& channel : trace.channels) {
       const auto heading = [&](std::string_view part) {
-        return fmt::format("{} {} at {}", channel.name, part, record_label(trace));
+        return std::format("{} {} at {}", channel.name, part, record_label(trace));
       };
       columns.push_back(column_of(heading("real"), channel.spectrum, real_part));
       columns.push_back(column_of(heading("imag"), channel.spectrum, imaginary_part));

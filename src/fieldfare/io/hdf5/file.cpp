@@ -1,10 +1,10 @@
 #include "fieldfare/io/hdf5/file.hpp"
 
-#include <fmt/format.h>
 #include <hdf5.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <format>
 #include <system_error>
 
 namespace fieldfare::io::hdf5 {
@@ -43,7 +43,7 @@ Handle space_of(const std::vector<std::size_t>& shape) {
 }
 
 fs::path draft_of(const fs::path& path) {
-  return path.parent_path() / fmt::format(".{}-{}.part", path.filename().string(), getpid());
+  return path.parent_path() / std::format(".{}-{}.part", path.filename().string(), getpid());
 }
 
 Handle create(const fs::path& path) {
@@ -128,7 +128,7 @@ Array read_array(const fs::path& file, const std::string& dataset, const Origin&
     check(H5Dread(data.id(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, array.values.data()));
     return array;
   } catch (const std::system_error&) {
-    throw InputError(origin, fmt::format("cannot read the dataset {} from \"{}\".\n"
+    throw InputError(origin, std::format("cannot read the dataset {} from \"{}\".\n"
                                          "It must be an HDF5 file, and the dataset up to {} real numbers.",
                                          dataset, file.string(), most_values));
   }

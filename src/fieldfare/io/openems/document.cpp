@@ -1,9 +1,8 @@
 #include "fieldfare/io/openems/document.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/files.hpp"
@@ -49,7 +48,7 @@ Document::Document(const std::filesystem::path& file) : file_(file.string()), li
   if (const pugi::xml_parse_result parsed = xml_.load_buffer(bytes.data(), bytes.size()); !parsed) {
     throw InputError(
         Origin{file_, line_at(parsed.offset)},
-        fmt::format("this is not well-formed XML: {}.\nCheck that the file is whole and its tags are closed.",
+        std::format("this is not well-formed XML: {}.\nCheck that the file is whole and its tags are closed.",
                     lower_case(parsed.description())));
   }
 }
@@ -60,7 +59,7 @@ int Document::line_at(std::ptrdiff_t offset) const {
 
 Origin Node::origin(std::string_view attribute) const {
   return {document_->file_, document_->line_at(node_.offset_debug()),
-          fmt::format("{}{}{}", tag(), attribute.empty() ? "" : ".", attribute)};
+          std::format("{}{}{}", tag(), attribute.empty() ? "" : ".", attribute)};
 }
 
 io::Calculator& Node::calculator() const { return document_->calculator_; }
@@ -80,7 +79,7 @@ std::optional<Node> Node::find(const char* tag) const {
 
 Node Node::child(const char* tag) const {
   if (const auto node = find(tag)) return *node;
-  fail({}, fmt::format("the element <{}> is missing.\nAdd it; names are case-sensitive.", tag));
+  fail({}, std::format("the element <{}> is missing.\nAdd it; names are case-sensitive.", tag));
 }
 
 std::string_view Node::text(const char* attribute) const { return bare(node_.attribute(attribute).value()); }
@@ -88,7 +87,7 @@ std::string_view Node::text(const char* attribute) const { return bare(node_.att
 double Node::evaluate(std::string_view term, std::string_view attribute) const {
   const auto plain = io::parse_number(term);
   const double value = plain ? *plain : calculator().evaluate(term, origin(attribute));
-  if (!std::isfinite(value)) fail(attribute, fmt::format("\"{}\" is not a finite number.", term));
+  if (!std::isfinite(value)) fail(attribute, std::format("\"{}\" is not a finite number.", term));
   return value;
 }
 
@@ -109,7 +108,7 @@ double Node::number(const char* attribute, double fallback) const {
 
 double Node::positive(const char* attribute) const {
   const double value = number(attribute);
-  if (value <= 0) fail(attribute, fmt::format("the value is {}, but it must be above 0.", value));
+  if (value <= 0) fail(attribute, std::format("the value is {}, but it must be above 0.", value));
   return value;
 }
 
@@ -121,7 +120,7 @@ bool Node::flag(const char* attribute, bool fallback) const {
 int Node::axis(const char* attribute) const {
   const double value = number(attribute);
   if (value != 0 && value != 1 && value != 2) {
-    fail(attribute, fmt::format("the value is {}, but it must be 0, 1 or 2, for x, y or z.", value));
+    fail(attribute, std::format("the value is {}, but it must be 0, 1 or 2, for x, y or z.", value));
   }
   return static_cast<int>(value);
 }
@@ -153,7 +152,7 @@ void Node::fail(std::string_view attribute, const std::string& message) const {
 }
 
 void Node::refuse(std::string_view attribute, std::string_view feature, std::string_view remedy) const {
-  fail(attribute, fmt::format("{} is not supported yet.\n{}", feature, remedy));
+  fail(attribute, std::format("{} is not supported yet.\n{}", feature, remedy));
 }
 
 }  // namespace fieldfare::openems

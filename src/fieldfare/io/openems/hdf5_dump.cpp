@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-
+#include <format>
 #include <optional>
 
 #include "fieldfare/io/hdf5/file.hpp"
@@ -38,21 +37,21 @@ class Hdf5Dump : public DumpFile {
   }
 
   void add_frame(Index step, double time, std::span<const float> values) override {
-    add_field<float>(fmt::format("{:08}", step), values, "time", time);
+    add_field<float>(std::format("{:08}", step), values, "time", time);
   }
 
   void add_spectrum(std::size_t frequency, std::span<const std::complex<float>> values) override {
     const double hertz = dump_.timing.frequencies[frequency];
     if (dump_.format == DumpFormat::hdf5_v3)
-      return add_field(fmt::format("f{}", frequency), values, "frequency", hertz);
+      return add_field(std::format("f{}", frequency), values, "frequency", hertz);
     std::vector<float> real;
     std::vector<float> imaginary;
     for (const std::complex<float> value : values) {
       real.push_back(value.real());
       imaginary.push_back(value.imag());
     }
-    add_field<float>(fmt::format("f{}_real", frequency), real, "frequency", hertz);
-    add_field<float>(fmt::format("f{}_imag", frequency), imaginary, "frequency", hertz);
+    add_field<float>(std::format("f{}_real", frequency), real, "frequency", hertz);
+    add_field<float>(std::format("f{}_imag", frequency), imaginary, "frequency", hertz);
   }
 
   void finish() override {

@@ -1,9 +1,8 @@
 #include "fieldfare/io/openems/materials.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/io/openems/weights.hpp"
@@ -16,7 +15,7 @@ bool varies(const MaterialWeights::Weight& weight) { return weight[0] || weight[
 void require_passive(const Node& node, const std::string& name, const Vec3& values, bool may_be_zero) {
   for (const double value : values) {
     if (std::isfinite(value) && (value > 0 || (may_be_zero && value == 0))) continue;
-    node.fail(name, fmt::format("the value is {}, but it must be {} 0, or the run would diverge.", value,
+    node.fail(name, std::format("the value is {}, but it must be {} 0, or the run would diverge.", value,
                                 may_be_zero ? "at least" : "above"));
   }
 }
@@ -79,7 +78,7 @@ class MaterialReader {
 
   /// The attribute that holds a number of a pole, if there is one. The first pole need not be numbered.
   [[nodiscard]] std::optional<std::string> pole_attribute(const std::string& stem, int pole) const {
-    const std::string numbered = fmt::format("{}_{}", stem, pole);
+    const std::string numbered = std::format("{}_{}", stem, pole);
     if (constants_ && !constants_->text(numbered.c_str()).empty()) return numbered;
     if (constants_ && pole == 1 && !constants_->text(stem.c_str()).empty()) return stem;
     return std::nullopt;

@@ -1,11 +1,11 @@
 #include "fieldfare/io/openems/mode_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <memory>
 
+#include "fieldfare/base/text.hpp"
 #include "fieldfare/io/hdf5/file.hpp"
 
 namespace fieldfare::openems {
@@ -42,7 +42,7 @@ VectorFunction read_mode_file(const Node& property, const char* attribute, int n
   const auto read_axis = [&](const char* name) {
     std::vector<double> axis = io::hdf5::read_array(file, name, origin).values;
     if (axis.size() < 2 || std::ranges::adjacent_find(axis, std::not_fn(std::less{})) != axis.end())
-      property.fail(attribute, fmt::format("{} of this file must hold two or more rising numbers.", name));
+      property.fail(attribute, std::format("{} of this file must hold two or more rising numbers.", name));
     return axis;
   };
   const std::vector<double> x = read_axis("/x");
@@ -54,8 +54,8 @@ VectorFunction read_mode_file(const Node& property, const char* attribute, int n
   for (const auto& [axis, name] : {std::pair(p, "/Vx"), std::pair(q, "/Vy")}) {
     io::hdf5::Array component = io::hdf5::read_array(file, name, origin);
     if (component.shape != std::vector{x.size(), y.size()}) {
-      property.fail(attribute, fmt::format("{} of this file has the shape ({}), but /x and /y ask for ({}, {}).", name,
-                                           fmt::join(component.shape, ", "), x.size(), y.size()));
+      property.fail(attribute, std::format("{} of this file has the shape ({}), but /x and /y ask for ({}, {}).", name,
+                                           joined(component.shape, ", "), x.size(), y.size()));
     }
     mode[axis] = [=,
                   table = std::make_shared<const Table>(Table{x, y, std::move(component.values)})](const Vec3& point) {

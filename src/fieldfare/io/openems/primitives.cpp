@@ -1,9 +1,8 @@
 #include "fieldfare/io/openems/primitives.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/geometry/bounds.hpp"
@@ -37,7 +36,7 @@ struct Reader {
 
   [[nodiscard]] double size(const char* attribute) const {
     const double value = node.number(attribute);
-    if (value < 0) node.fail(attribute, fmt::format("the value is {}, but it must be at least 0.", value));
+    if (value < 0) node.fail(attribute, std::format("the value is {}, but it must be at least 0.", value));
     return value * unit;
   }
 
@@ -61,7 +60,7 @@ struct Reader {
     const std::vector<Node> ends = node.children("EndP");
     if (starts.size() != ends.size()) {
       node.fail({},
-                fmt::format("there are {} <StartP> but {} <EndP>.\nGive them in pairs.", starts.size(), ends.size()));
+                std::format("there are {} <StartP> but {} <EndP>.\nGive them in pairs.", starts.size(), ends.size()));
     }
     std::vector<Geometry> result;
     result.reserve(starts.size());
@@ -136,7 +135,7 @@ struct Reader {
       std::vector<int> corners;
       for (const double number : face.listed_numbers()) {
         if (number < 0 || number >= std::ssize(mesh.vertices) || number != std::floor(number)) {
-          face.fail({}, fmt::format("there is no vertex {}.\nUse 0 to {}.", number, mesh.vertices.size() - 1));
+          face.fail({}, std::format("there is no vertex {}.\nUse 0 to {}.", number, mesh.vertices.size() - 1));
         }
         corners.push_back(static_cast<int>(number));
       }
@@ -194,7 +193,7 @@ Affine read_step(const Node& node, double unit) {
   const std::vector<double> values = node.numbers("Argument");
   const auto is = [&](std::string_view tag, std::size_t count) {
     if (node.tag() == tag && values.size() != count) {
-      node.fail("Argument", fmt::format("there are {} numbers, but {} takes {}.", values.size(), tag, count));
+      node.fail("Argument", std::format("there are {} numbers, but {} takes {}.", values.size(), tag, count));
     }
     return node.tag() == tag;
   };
@@ -237,7 +236,7 @@ std::vector<Primitive> read_primitives(const Node& property, double metres_per_u
     const auto priority = node.find_number("Priority");
     if (!priority) {
       warnings.push_back(
-          {"primitive-dropped", fmt::format("{}this part of \"{}\" has no Priority, so it is left out, as in openEMS. "
+          {"primitive-dropped", std::format("{}this part of \"{}\" has no Priority, so it is left out, as in openEMS. "
                                             "Add Priority=\"0\" to keep it.",
                                             node.origin().prefix(), property.text("Name"))});
       continue;

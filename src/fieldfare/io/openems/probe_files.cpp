@@ -1,11 +1,11 @@
 #include "fieldfare/io/openems/probe_files.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/base/text.hpp"
 
 namespace fieldfare::openems {
 namespace {
@@ -27,9 +27,9 @@ class ProbeText {
     for (const Channel& channel : trace_.channels) text += '\t' + column(channel);
     text += '\n';
     for (const std::size_t sample : reported(settings_.sample_interval(probe_.timing, grid_.timestep))) {
-      fmt::format_to(std::back_inserter(text), "{:.12g}", time(sample));
+      std::format_to(std::back_inserter(text), "{:.12g}", time(sample));
       for (const Channel& channel : trace_.channels)
-        fmt::format_to(std::back_inserter(text), "\t{:.12g}", channel.samples[sample]);
+        std::format_to(std::back_inserter(text), "\t{:.12g}", channel.samples[sample]);
       text += '\n';
     }
     return text;
@@ -44,13 +44,13 @@ class ProbeText {
     }
     text += '\n' + parts + '\n';
     for (std::size_t number = 0; number < probe_.timing.frequencies.size(); ++number) {
-      text += fmt::format("{:g}", probe_.timing.frequencies[number]);
+      text += std::format("{:g}", probe_.timing.frequencies[number]);
       for (const Channel& channel : trace_.channels) {
         // openEMS's spectra are one-sided.
         const Complex value =
             2.0 * (channel.spectrum.empty() ? summed_spectrum(channel, probe_.timing.frequencies[number])
                                             : channel.spectrum[number]);
-        text += fmt::format("\t{:g}\t{:g}", value.real(), value.imag());
+        text += std::format("\t{:g}\t{:g}", value.real(), value.imag());
       }
       text += '\n';
     }
@@ -60,10 +60,10 @@ class ProbeText {
  private:
   [[nodiscard]] std::string heading(std::string_view domain) const {
     const auto place = [&](std::string_view end, const Int3& node) {
-      return fmt::format("% {}-coordinates: ({:g},{:g},{:g}) m -> [{}]\n", end, grid_.lines[0][node[0]],
-                         grid_.lines[1][node[1]], grid_.lines[2][node[2]], fmt::join(node, ","));
+      return std::format("% {}-coordinates: ({:g},{:g},{:g}) m -> [{}]\n", end, grid_.lines[0][node[0]],
+                         grid_.lines[1][node[1]], grid_.lines[2][node[2]], joined(node, ","));
     };
-    return fmt::format("% {}-domain {} by fieldfare {}\n", domain, title(probe_.kind), FF_VERSION) +
+    return std::format("% {}-domain {} by fieldfare {}\n", domain, title(probe_.kind), FF_VERSION) +
            place("start", trace_.first_node) + place("stop", trace_.last_node);
   }
 
@@ -125,7 +125,7 @@ std::string format_waveform(const Signal& signal, Field field, const GridSummary
   std::string text;
   for (Index step = 0; step < rows; ++step) {
     const double time = (static_cast<double>(step) + (field == Field::magnetic ? 0.5 : 0)) * grid.timestep;
-    fmt::format_to(std::back_inserter(text), "{:g}\t{:g}\n", time, signal.sample(step, grid.timestep, field));
+    std::format_to(std::back_inserter(text), "{:g}\t{:g}\n", time, signal.sample(step, grid.timestep, field));
   }
   return text;
 }

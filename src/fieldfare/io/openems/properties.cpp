@@ -1,8 +1,7 @@
 #include "fieldfare/io/openems/properties.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "fieldfare/geometry/bounds.hpp"
@@ -43,7 +42,7 @@ class PropertyReader {
     if (tag == "ProbeBox") return recorders_.read_probes(property);
     if (tag == "DumpBox") return recorders_.read_dumps(property);
     if (tag == "DiscMaterial") {
-      property.refuse({}, fmt::format("the voxel body \"{}\"", property.text("Name")),
+      property.refuse({}, std::format("the voxel body \"{}\"", property.text("Name")),
                       "Draw it with primitives, or import its surfaces as STL.");
     }
     property.fail({}, "there is no such property.\nCheck its spelling; names are case-sensitive.");
@@ -69,7 +68,7 @@ class PropertyReader {
   /// Returns its key, since a file may use one name for several materials.
   std::string add_material(std::string_view name, Material material) {
     std::string key(name);
-    while (model_.materials.contains(key)) key += fmt::format("_{}", model_.materials.size());
+    while (model_.materials.contains(key)) key += std::format("_{}", model_.materials.size());
     model_.materials.emplace(key, std::move(material));
     return key;
   }
@@ -95,7 +94,7 @@ class PropertyReader {
     const double thickness = property.number("Thickness", 0);
     if (conductivity <= 0 || thickness <= 0) {
       warn("sheet-perfect", property,
-           fmt::format("\"{}\" needs a Conductivity and a Thickness above 0, so it is perfect metal, as in openEMS.",
+           std::format("\"{}\" needs a Conductivity and a Thickness above 0, so it is perfect metal, as in openEMS.",
                        name));
       return add_shapes(property, "pec");
     }
@@ -111,21 +110,21 @@ class PropertyReader {
       add_shape(property, primitive, "pec");
       if (std::exchange(warned, true)) continue;
       warn("sheet-perfect", primitive.node,
-           fmt::format("the parts of \"{}\" that are not flat along one axis are perfect metal, as in openEMS.", name));
+           std::format("the parts of \"{}\" that are not flat along one axis are perfect metal, as in openEMS.", name));
     }
   }
 
   void read_absorbing_sheet(const Node& property) {
     AbsorbingSheet sheet{std::string(property.text("Name"))};
     if (const double type = property.number("AbsorbingBoundaryType", 1); type != 1 && type != 2) {
-      property.fail("AbsorbingBoundaryType", fmt::format("there is no type {}.\nUse 1 or 2.", type));
+      property.fail("AbsorbingBoundaryType", std::format("there is no type {}.\nUse 1 or 2.", type));
     }
     if (property.number("PhaseVelocity", 0) != 0) sheet.phase_velocity = property.positive("PhaseVelocity");
     for (const Primitive& primitive : primitives(property)) {
       sheet.box = plain_bounds(primitive);
       const auto normal = sheet_normal(sheet.box);
       if (primitive.node.tag() != "Box" || !normal) {
-        primitive.node.fail({}, fmt::format("the absorber \"{}\" is not a sheet.\n"
+        primitive.node.fail({}, std::format("the absorber \"{}\" is not a sheet.\n"
                                             "Draw it as a <Box> that is flat along one axis.",
                                             sheet.name));
       }
@@ -145,17 +144,17 @@ class PropertyReader {
     element.inductance = value("L");
     const double type = value("LEtype").value_or(0);
     if (type != 0 && type != 1)
-      property.fail("LEtype", fmt::format("there is no type {}.\nUse 0 (parallel) or 1 (series).", type));
+      property.fail("LEtype", std::format("there is no type {}.\nUse 0 (parallel) or 1 (series).", type));
     if (type == 1) element.topology = Topology::series;
     if (element.capacitance == 0.0) element.capacitance.reset();
     if (element.inductance == 0.0) element.inductance.reset();
     if (!element.resistance && !element.capacitance && !element.inductance)
-      return warn("element-lost", property, fmt::format("\"{}\" has no R, L or C, so it is left out.", name));
+      return warn("element-lost", property, std::format("\"{}\" has no R, L or C, so it is left out.", name));
     if (type == 1 && element.resistance == 0.0 && (element.capacitance || element.inductance))
       element.resistance.reset();
     for (const Primitive& primitive : primitives(property)) {
       if (primitive.node.tag() != "Box")
-        primitive.node.fail({}, fmt::format("the element \"{}\" must be a <Box>.\nDraw it as one.", name));
+        primitive.node.fail({}, std::format("the element \"{}\" must be a <Box>.\nDraw it as one.", name));
       element.box = plain_bounds(primitive);
       element.origin = primitive.node.origin();
       model_.elements.push_back(element);

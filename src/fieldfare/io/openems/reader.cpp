@@ -1,10 +1,9 @@
 #include "fieldfare/io/openems/reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <format>
 
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/io/openems/properties.hpp"
@@ -28,7 +27,7 @@ std::vector<double> read_lines(const Node& node, double unit) {
   if (lines.size() < 3) {
     node.fail(
         {},
-        fmt::format("an axis needs at least 3 different lines, but this has {}.\nList more, with commas between them.",
+        std::format("an axis needs at least 3 different lines, but this has {}.\nList more, with commas between them.",
                     lines.size()));
   }
   return lines;
@@ -68,7 +67,7 @@ void read_parameters(const Node& structure, std::map<std::string, std::string> r
   }
   if (replacements.empty()) return;
   throw InputError({.key = "--set"},
-                   fmt::format("the file's <ParameterSet> has no \"{}\".\nChange the value in the file.",
+                   std::format("the file's <ParameterSet> has no \"{}\".\nChange the value in the file.",
                                replacements.begin()->first));
 }
 
@@ -80,7 +79,7 @@ std::optional<Release> release_in_environment() {
   const std::map<std::string, Release> releases{
       {"0.0.35", Release::v0_0_35}, {"0.0.36", Release::v0_0_36}, {"0.37", Release::v0_37}};
   if (releases.contains(text)) return releases.at(text);
-  throw InputError({.key = variable}, fmt::format("\"{}\" is not known.\nUse 0.0.35, 0.0.36 or 0.37.", text));
+  throw InputError({.key = variable}, std::format("\"{}\" is not known.\nUse 0.0.35, 0.0.36 or 0.37.", text));
 }
 
 Document open(const std::filesystem::path& file) {

@@ -1,9 +1,8 @@
 #include "fieldfare/io/openems/recorders.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/io/openems/sheet_normal.hpp"
@@ -80,12 +79,12 @@ std::vector<RecorderReader::Site> RecorderReader::sites(const Node& property, st
   std::vector<Site> sites;
   for (std::size_t number = 0; number < primitives.size(); ++number) {
     Site site{std::string(property.text("Name")), plain_bounds(primitives[number]), primitives[number].node};
-    if (primitives.size() > 1) site.name += fmt::format("_{}", number);
+    if (primitives.size() > 1) site.name += std::format("_{}", number);
     if (overlap(site.box, *model_.domain.box)) {
       sites.push_back(std::move(site));
     } else {
       warn(kind == "probe" ? "probe-outside" : "dump-skipped", site.node,
-           fmt::format("the {} \"{}\" is outside the grid, so it writes no file.", kind, site.name));
+           std::format("the {} \"{}\" is outside the grid, so it writes no file.", kind, site.name));
     }
   }
   return sites;
@@ -97,7 +96,7 @@ FieldProbe RecorderReader::probe_settings(const Node& property) const {
                                           {3, magnetic_field}, {10, electric_mode}, {11, magnetic_mode}};
   const double type = property.number("Type", 0);
   if (!kinds.contains(type)) {
-    property.fail("Type", fmt::format("there is no probe type {}.\n"
+    property.fail("Type", std::format("there is no probe type {}.\n"
                                       "Use 0 (voltage), 1 (current), 2 (E), 3 (H), or 10 or 11 (the mode of E or H).",
                                       type));
   }
@@ -113,7 +112,7 @@ double RecorderReader::voltage_sign(const Site& site, double weight) {
   if (options_.release || release_ > Release::v0_0_35) return release_ > Release::v0_0_35 ? -1 : 1;
   if (const int upward = upward_weight(site.name); upward != 0) return upward * weight > 0 ? -1 : 1;
   warn("probe-sign", site.node,
-       fmt::format("the voltage \"{}\" is taken towards the larger coordinate, as in openEMS 0.0.35. Later versions go "
+       std::format("the voltage \"{}\" is taken towards the larger coordinate, as in openEMS 0.0.35. Later versions go "
                    "from P1 to P2: if the file was made for one, set FIELDFARE_OPENEMS_VERSION=0.0.36.",
                    site.name));
   return 1;
@@ -132,7 +131,7 @@ void RecorderReader::read_probes(const Node& property) {
       const auto normal = loop_normal(property, site.box, model_.grid);
       if (!normal) {
         warn("probe-skipped", site.node,
-             fmt::format("the current probe \"{}\" is not a loop in one plane, so it writes no file. "
+             std::format("the current probe \"{}\" is not a loop in one plane, so it writes no file. "
                          "Make its box flat along its normal, and name that axis in NormDir.",
                          site.name));
         continue;
@@ -148,19 +147,19 @@ void RecorderReader::read_probes(const Node& property) {
 FieldDump RecorderReader::dump_settings(const Node& property) const {
   const double type = property.number("DumpType", 0);
   if (type >= 20 && type < 30) {
-    property.refuse("DumpType", fmt::format("the SAR dump \"{}\"", property.text("Name")),
+    property.refuse("DumpType", std::format("the SAR dump \"{}\"", property.text("Name")),
                     "Remove it, or dump E and the current density (types 10 and 12).");
   }
   const double quantity = type < 10 ? type : type - 10;
   if (quantity < 0 || quantity > 5 || quantity != std::floor(quantity))
     property.fail("DumpType",
-                  fmt::format("there is no dump type {}.\nUse 0 to 5 in time, or 10 to 15 in frequency.", type));
+                  std::format("there is no dump type {}.\nUse 0 to 5 in time, or 10 to 15 in frequency.", type));
   const double mode = property.number("DumpMode", 0);
   if (mode != 0 && mode != 1 && mode != 2)
-    property.fail("DumpMode", fmt::format("there is no mode {}.\nUse 0 (as stored), 1 (nodes) or 2 (cells).", mode));
+    property.fail("DumpMode", std::format("there is no mode {}.\nUse 0 (as stored), 1 (nodes) or 2 (cells).", mode));
   const double file_type = property.number("FileType", 0);
   if (file_type != 0 && file_type != 1)
-    property.fail("FileType", fmt::format("there is no file type {}.\nUse 0 (VTK) or 1 (HDF5).", file_type));
+    property.fail("FileType", std::format("there is no file type {}.\nUse 0 (VTK) or 1 (HDF5).", file_type));
 
   FieldDump dump{.quantity = static_cast<DumpQuantity>(quantity),
                  .points = static_cast<DumpPoints>(mode),
@@ -188,7 +187,7 @@ void RecorderReader::read_dumps(const Node& property) {
   FieldDump dump = dump_settings(property);
   if (property.number("DumpType", 0) >= 10 && dump.timing.frequencies.empty()) {
     return warn("dump-skipped", property,
-                fmt::format("the dump \"{}\" has no <FD_Samples>, so it writes no file.", property.text("Name")));
+                std::format("the dump \"{}\" has no <FD_Samples>, so it writes no file.", property.text("Name")));
   }
   for (const Site& site : sites(property, "dump")) {
     dump.name = site.name;
@@ -206,14 +205,14 @@ void RecorderReader::claim_file(const Node& property, const std::string& name, s
   constexpr std::size_t longest = 200;
   const auto is_special = [](unsigned char letter) { return letter == '/' || letter == '\\' || letter < ' '; };
   if (name.empty() || name == "." || name == ".." || name.size() > longest || std::ranges::any_of(name, is_special)) {
-    property.fail("Name", fmt::format("\"{}\" cannot be the name of a file.\nUse 1 to {} characters, with no slash.",
+    property.fail("Name", std::format("\"{}\" cannot be the name of a file.\nUse 1 to {} characters, with no slash.",
                                       name, longest));
   }
   const std::string file = name + std::string(ending);
   if (file == std::filesystem::path(property.origin().file).filename() || !files_.insert(file).second) {
     property.fail(
         "Name",
-        fmt::format("the file \"{}\" would overwrite the model or another output.\nGive it a name of its own.", file));
+        std::format("the file \"{}\" would overwrite the model or another output.\nGive it a name of its own.", file));
   }
 }
 

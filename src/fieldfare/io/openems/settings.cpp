@@ -1,9 +1,8 @@
 #include "fieldfare/io/openems/settings.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/model/describe.hpp"
@@ -39,7 +38,7 @@ Signal custom(const Node& node) {
     const double result = function({&time, 1});
     if (std::isfinite(result)) return result;
     throw InputError(origin,
-                     fmt::format("the waveform is {} at t = {:.6g} s.\nKeep it finite throughout.", result, time));
+                     std::format("the waveform is {} at t = {:.6g} s.\nKeep it finite throughout.", result, time));
   };
   value(0);
   return {value, node.positive("f0")};
@@ -54,7 +53,7 @@ Signal read_signal(const Node& node) {
   if (type == 10) return custom(node);
   node.fail(
       "Type",
-      fmt::format("there is no waveform {}.\nUse 0 (Gaussian), 1 (sinusoid), 2 (impulse), 3 (step) or 10 (custom).",
+      std::format("there is no waveform {}.\nUse 0 (Gaussian), 1 (sinusoid), 2 (impulse), 3 (step) or 10 (custom).",
                   type));
 }
 
@@ -72,7 +71,7 @@ Wall read_wall(const Node& node, const std::string& face) {
   if (number == 3.0) return {WallKind::open, 8};
   const double cells = word.starts_with(layer_mark) ? io::parse_number(word.substr(layer_mark.size())).value_or(0) : 0;
   if (cells >= 1 && cells <= most_cells && cells == std::floor(cells)) return {WallKind::open, static_cast<int>(cells)};
-  node.fail(face, fmt::format("\"{}\" is no kind of wall; openEMS would take it as metal.\n"
+  node.fail(face, std::format("\"{}\" is no kind of wall; openEMS would take it as metal.\n"
                               "Write PEC, PMC, MUR, or PML_n with 1 to {} cells, such as PML_8.",
                               word, most_cells));
 }
@@ -107,8 +106,8 @@ void read_settings(const Node& fdtd, Model& model) {
   const Node walls = fdtd.child("BoundaryCond");
   model.domain.origin = walls.origin();
   for (int axis = 0; axis < 3; ++axis) {
-    model.domain.walls[axis] = {read_wall(walls, fmt::format("{}min", axis_names[axis])),
-                                read_wall(walls, fmt::format("{}max", axis_names[axis]))};
+    model.domain.walls[axis] = {read_wall(walls, std::format("{}min", axis_names[axis])),
+                                read_wall(walls, std::format("{}max", axis_names[axis]))};
   }
 }
 

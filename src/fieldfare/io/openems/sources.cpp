@@ -1,8 +1,7 @@
 #include "fieldfare/io/openems/sources.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/io/openems/primitives.hpp"
@@ -21,7 +20,7 @@ PlaneWave read_plane_wave(const Node& property, const std::vector<Primitive>& pr
                           std::vector<Warning>& warnings) {
   PlaneWave wave{std::string(property.text("Name")), property.triple("PropDir"), property.triple("Excite")};
   if (primitives.size() != 1 || primitives[0].node.tag() != "Box")
-    property.fail({}, fmt::format("the plane wave \"{}\" needs one <Box>.\nDraw it around the scatterer.", wave.name));
+    property.fail({}, std::format("the plane wave \"{}\" needs one <Box>.\nDraw it around the scatterer.", wave.name));
   const double length = std::hypot(wave.direction[0], wave.direction[1], wave.direction[2]);
   if (length == 0) property.fail("PropDir", "the wave has no direction.\nGive the vector along which it travels.");
   double along = 0;
@@ -47,7 +46,7 @@ void read_source(const Node& property, double metres_per_unit, Model& model) {
   const double type = property.number("Type");
   if (type == 10) return model.plane_waves.push_back(read_plane_wave(property, primitives, model.warnings));
   if (type != 0 && type != 1 && type != 2 && type != 3) {
-    property.fail("Type", fmt::format("there is no source type {}.\n"
+    property.fail("Type", std::format("there is no source type {}.\n"
                                       "Use 0 or 1 (soft or hard E), 2 or 3 (soft or hard H), or 10 (plane wave).",
                                       type));
   }

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/io/files.hpp"
@@ -24,14 +23,14 @@ class VtkDump : public DumpFile {
 
   void add_frame(Index step, double /*time*/, std::span<const float> values) override {
     array_.values.assign(values.begin(), values.end());
-    write(fmt::format("{:0{}}", step, step_digits));
+    write(std::format("{:0{}}", step, step_digits));
   }
 
   void add_spectrum(std::size_t frequency, std::span<const std::complex<float>> values) override {
     const auto write_part = [&](const std::string& name, auto part) {
       array_.values.resize(values.size());
       std::ranges::transform(values, array_.values.begin(), part);
-      write(fmt::format("f={:f}_{}", dump_.timing.frequencies[frequency], name));
+      write(std::format("f={:f}_{}", dump_.timing.frequencies[frequency], name));
     };
     write_part("abs", [](std::complex<float> value) { return std::abs(value); });
     write_part("arg", [](std::complex<float> value) { return std::arg(value); });
@@ -39,7 +38,7 @@ class VtkDump : public DumpFile {
     for (int phase = 0; phase < phases; ++phase) {
       const std::complex<float> turn(std::polar(1.0, 2 * pi * phase / phases));
       // openEMS rounds 120 and 240 degrees down.
-      write_part(fmt::format("p={:03}", std::max(0, 360 * phase - 1) / phases),
+      write_part(std::format("p={:03}", std::max(0, 360 * phase - 1) / phases),
                  [&](std::complex<float> value) { return value.real() * turn.real() - value.imag() * turn.imag(); });
     }
   }
@@ -57,7 +56,7 @@ class VtkDump : public DumpFile {
   }
 
   void write(const std::string& label) const {
-    io::write_file(folder_ / fmt::format("{}_{}{}", dump_.name, label, extension),
+    io::write_file(folder_ / std::format("{}_{}{}", dump_.name, label, extension),
                    io::vtk::format_rectilinear(coordinates_, {&array_, 1}));
   }
 

@@ -1,10 +1,9 @@
 #include "fieldfare/io/openems/weights.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/io/openems/mode_file.hpp"
 
@@ -33,7 +32,7 @@ VectorFunction compile_components(const std::optional<Node>& node, std::string_v
                                   const Vec3& zero) {
   VectorFunction functions;
   for (int axis = 0; axis < 3 && node; ++axis) {
-    const std::string attribute = fmt::format("{}{}", prefix, "XYZ"[axis]);
+    const std::string attribute = std::format("{}{}", prefix, "XYZ"[axis]);
     const std::string_view text = node->text(attribute.c_str());
     if (!text.empty() && io::parse_number(text) != usual)
       functions[axis] = compile_weight(*node, attribute.c_str(), text, unit, zero);

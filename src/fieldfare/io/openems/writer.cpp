@@ -1,6 +1,6 @@
 #include "fieldfare/io/openems/writer.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/openems/probe_files.hpp"
@@ -13,7 +13,7 @@ Outputs::Outputs(const Model& model, const std::filesystem::path& folder)
     FF_ASSERT(std::filesystem::path(name).filename() == name);
     std::error_code absent;
     if (!equivalent(folder / name, model.study.origin.file, absent)) continue;
-    throw InputError(fmt::format("the output \"{}\" would overwrite the model.\nRename the model's file.", name));
+    throw InputError(std::format("the output \"{}\" would overwrite the model.\nRename the model's file.", name));
   }
 }
 

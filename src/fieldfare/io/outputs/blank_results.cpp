@@ -1,9 +1,8 @@
 #include "fieldfare/io/outputs/blank_results.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <limits>
 
 #include "fieldfare/base/constants.hpp"
@@ -24,7 +23,7 @@ struct Row {
 std::vector<Row> port_rows(const Port& port) {
   if (port.modes == 1) return {{port.name, port.excite}};
   std::vector<Row> rows;
-  for (int mode = 1; mode <= port.modes; ++mode) rows.push_back({fmt::format("{}:{}", port.name, mode), port.excite});
+  for (int mode = 1; mode <= port.modes; ++mode) rows.push_back({std::format("{}:{}", port.name, mode), port.excite});
   return rows;
 }
 

@@ -1,10 +1,9 @@
 #include "fieldfare/io/outputs/evaluator.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <format>
 #include <numbers>
 
 #include "fieldfare/base/text.hpp"
@@ -44,7 +43,7 @@ Evaluator::Evaluator(Functions functions, bool rehearsal)
 Value Evaluator::evaluate(std::string_view text) {
   if (text.size() > longest_expression) {
     throw Fault(
-        fmt::format("it is longer than {} letters.\nSplit it: an output may use those before it.", longest_expression));
+        std::format("it is longer than {} letters.\nSplit it: an output may use those before it.", longest_expression));
   }
   rest_ = text;
   Value value = binary(0);
@@ -68,7 +67,7 @@ bool Evaluator::take(std::string_view token) {
 
 void Evaluator::expected(std::string_view what) const {
   const std::string_view rest = trim(rest_);
-  throw Fault(fmt::format("expected {} {}.", what, rest.empty() ? "at the end" : fmt::format("before \"{}\"", rest)));
+  throw Fault(std::format("expected {} {}.", what, rest.empty() ? "at the end" : std::format("before \"{}\"", rest)));
 }
 
 Value Evaluator::binary(std::size_t level) {
@@ -79,7 +78,7 @@ Value Evaluator::binary(std::size_t level) {
     if (sign == operators[level].end()) return left;
     const Value pair[] = {left, binary(level + 1)};
     const bool plain = sign->find_first_of("+-*/") == 0;
-    left = plain ? arithmetic(sign->front(), pair) : calculate(fmt::format("x0 {} x1", *sign), pair, *sign);
+    left = plain ? arithmetic(sign->front(), pair) : calculate(std::format("x0 {} x1", *sign), pair, *sign);
   }
 }
 
@@ -127,15 +126,15 @@ Value Evaluator::call(const std::string& name) {
   std::vector<std::string> variables;
   while (!take(")")) {
     if (!arguments.empty() && !take(",")) expected("\",\" or \")\"");
-    variables.push_back(fmt::format("x{}", arguments.size()));
+    variables.push_back(std::format("x{}", arguments.size()));
     arguments.push_back(binary(0));
   }
   const auto found = functions_.find(name);
   if (found == functions_.end())
-    return calculate(fmt::format("{}({})", name, fmt::join(variables, ", ")), arguments, name);
+    return calculate(std::format("{}({})", name, joined(variables, ", ")), arguments, name);
   const Function& function = found->second;
   if (arguments.size() < function.fewest || arguments.size() > function.most) {
-    throw Fault(fmt::format("{0} has the wrong number of arguments. Write {0}{1}.", name, function.parameters));
+    throw Fault(std::format("{0} has the wrong number of arguments. Write {0}{1}.", name, function.parameters));
   }
   Value result = function.call(arguments);
   return rehearsal_ && result.measured && !result.is_curve() ? result.with(NAN) : result;
@@ -144,14 +143,14 @@ Value Evaluator::call(const std::string& name) {
 Value Evaluator::calculate(const std::string& formula, Arguments arguments, std::string_view operation) {
   std::vector<std::string> variables;
   variables.reserve(arguments.size());
-  for (std::size_t i = 0; i < arguments.size(); ++i) variables.push_back(fmt::format("x{}", i));
+  for (std::size_t i = 0; i < arguments.size(); ++i) variables.push_back(std::format("x{}", i));
   Calculator::Function function;
   try {
     function = calculator_.compile(formula, variables, {});
   } catch (const InputError&) {
     std::vector<std::string_view> known;
     for (const auto& entry : functions_) known.push_back(entry.first);
-    throw Fault(fmt::format("there is no function \"{}\" of {} argument{}. {}", operation, arguments.size(),
+    throw Fault(std::format("there is no function \"{}\" of {} argument{}. {}", operation, arguments.size(),
                             arguments.size() == 1 ? "" : "s", suggestion(operation, known)));
   }
   Value result = combine(arguments, [function](auto numbers) {
@@ -160,7 +159,7 @@ Value Evaluator::calculate(const std::string& formula, Arguments arguments, std:
     return std::ranges::any_of(reals, [](double real) { return std::isnan(real); }) ? NAN : function(reals);
   });
   if (result.complex)
-    throw Fault(fmt::format("\"{}\" takes real numbers.\nTake db, abs, phase, real or imag first.", operation));
+    throw Fault(std::format("\"{}\" takes real numbers.\nTake db, abs, phase, real or imag first.", operation));
   result.power = false;
   return result;
 }

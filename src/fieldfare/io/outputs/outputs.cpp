@@ -1,8 +1,7 @@
 #include "fieldfare/io/outputs/outputs.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/outputs/blank_results.hpp"
@@ -23,7 +22,7 @@ Functions all_functions(const Results& results, double& doubt) {
 /// Defines the output for those that follow. Throws InputError.
 double work_out(const Model& model, const Output& output, Evaluator& evaluator) {
   const auto failure = [&](std::string_view reason) {
-    return InputError(output.origin, fmt::format("cannot evaluate \"{}\": {}", output.expression, reason));
+    return InputError(output.origin, std::format("cannot evaluate \"{}\": {}", output.expression, reason));
   };
   try {
     const Value value = evaluator.evaluate(output.expression);
@@ -36,7 +35,7 @@ double work_out(const Model& model, const Output& output, Evaluator& evaluator) 
   } catch (const UndefinedName& undefined) {
     std::vector<std::string_view> known = evaluator.names();
     for (const auto& parameter : model.parameters) known.push_back(parameter.first);
-    throw failure(fmt::format("\"{}\" is neither a parameter nor an earlier output. {}", undefined.name,
+    throw failure(std::format("\"{}\" is neither a parameter nor an earlier output. {}", undefined.name,
                               suggestion(undefined.name, known)));
   }
 }
@@ -69,7 +68,7 @@ std::vector<Warning> evaluate(const Model& model, Results& results) {
       warnings.push_back(
           {"output-unknown", output.origin.prefix() + "the results give this no value. A level may never be crossed."});
     } else if (doubt > most_doubt) {
-      warnings.push_back({"output-interpolated", fmt::format("{}this is read between samples that lie far apart, and "
+      warnings.push_back({"output-interpolated", std::format("{}this is read between samples that lie far apart, and "
                                                              "may be off by {:.0f}%.\nAsk for more frequencies.",
                                                              output.origin.prefix(), 100 * doubt)});
     }

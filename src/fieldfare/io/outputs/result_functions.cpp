@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/text.hpp"
@@ -15,18 +14,18 @@ using Names = std::vector<std::string_view>;
 
 /// By name, or by number from 1. A port with several modes stands for its first.
 std::size_t find_in(const Names& names, const Value& given, std::string_view what) {
-  if (names.empty()) throw Fault(fmt::format("this study has no {}.", what));
+  if (names.empty()) throw Fault(std::format("this study has no {}.", what));
   if (given.is_name()) {
     for (const std::string& name : {given.name, given.name + ":1"}) {
       if (const auto found = std::ranges::find(names, name); found != names.end()) return found - names.begin();
     }
-    throw Fault(fmt::format("there is no {} \"{}\". {}", what, given.name, suggestion(given.name, names)));
+    throw Fault(std::format("there is no {} \"{}\". {}", what, given.name, suggestion(given.name, names)));
   }
-  const double number = given.number(fmt::format("a {}", what));
+  const double number = given.number(std::format("a {}", what));
   if (number >= 1 && number <= static_cast<double>(names.size()) && number == std::round(number)) {
     return static_cast<std::size_t>(number) - 1;
   }
-  throw Fault(fmt::format("there is no {} {}. They are numbered from 1 to {}.", what, number, names.size()));
+  throw Fault(std::format("there is no {} {}. They are numbered from 1 to {}.", what, number, names.size()));
 }
 
 template <class Record>
@@ -45,7 +44,7 @@ const Record& take_record(const std::vector<Record>& records, Arguments& given, 
   const auto take = [&](const Names& names, std::string_view role) {
     if (given.empty() || !given[0].is_name()) {
       if (names.size() <= 1) return names[find_in(names, constant(1), role)];
-      throw Fault(fmt::format("say which {} is meant, by one of these names: '{}'.", role, fmt::join(names, "', '")));
+      throw Fault(std::format("say which {} is meant, by one of these names: '{}'.", role, joined(names, "', '")));
     }
     const std::string_view name = names[find_in(names, given[0], role)];
     given = given.subspan(1);
@@ -140,7 +139,7 @@ class Source {
     const std::string& name = network().ports[row(given[0])];
     const auto mode = std::ranges::find(results_.port_modes, name, &PortMode::name);
     if (mode == results_.port_modes.end())
-      throw Fault(fmt::format("\"{}\" is not a wave port, so it has no mode.", name));
+      throw Fault(std::format("\"{}\" is not a wave port, so it has no mode.", name));
     Value value = complex_curve({((*mode).*member).begin(), ((*mode).*member).end()}, given.subspan(1));
     value.complex = std::is_same_v<Number, Complex>;
     return value;
@@ -154,7 +153,7 @@ class Source {
 
   [[nodiscard]] Value of_far_field(Arguments given, const PatternFigure& figure) const {
     const FarField& field = take_record(results_.far_fields, given, "far-field monitor");
-    if (!figure.is_in({&field, 1})) throw Fault(fmt::format("{} needs {}.", figure.name, figure.needs));
+    if (!figure.is_in({&field, 1})) throw Fault(std::format("{} needs {}.", figure.name, figure.needs));
     const bool directed = figure.follows_pattern && given.size() == 3;
     const double theta = directed ? given[1].number("theta") : 0, phi = directed ? given[2].number("phi") : 0;
     if (!(theta >= 0 && theta <= pi * (1 + 1e-9) && std::abs(phi) <= 2 * pi * (1 + 1e-9))) {
@@ -203,7 +202,7 @@ class Source {
 
   [[nodiscard]] Value entry(const SParameters& matrix, std::size_t to, std::size_t from, Arguments frequency) const {
     if (std::ranges::count(excited_ports(matrix), from) == 0) {
-      throw Fault(fmt::format("\"{}\" is not excited, so nothing comes from it.\nSet excite = true on it.",
+      throw Fault(std::format("\"{}\" is not excited, so nothing comes from it.\nSet excite = true on it.",
                               matrix.ports[from]));
     }
     return complex_curve(s_curve(matrix, to, from), frequency);

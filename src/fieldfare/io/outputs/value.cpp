@@ -1,9 +1,8 @@
 #include "fieldfare/io/outputs/value.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <memory>
 
 namespace fieldfare::io::outputs {
@@ -41,13 +40,13 @@ Complex cubic(const std::vector<double>& knots, const std::vector<Complex>& samp
 
 /// The place as one within the curve, where it is outside by no more than rounding.
 double place_on(const Value& curve, const Value& given) {
-  const double place = given.number(fmt::format("{} here", noun(curve.along)));
+  const double place = given.number(std::format("{} here", noun(curve.along)));
   const double first = curve.knots.front(), last = curve.knots.back();
   if (std::isnan(place) && given.measured) return place;
   if (std::abs(place - std::clamp(place, first, last)) <= 1e-9 * last) return std::clamp(place, first, last);
   const auto show = [&](double value) { return with_prefix(value, curve.along, 7); };
-  throw Fault(fmt::format("there is no result at {}, only {}.", show(place),
-                          first == last ? "at " + show(first) : fmt::format("from {} to {}", show(first), show(last))));
+  throw Fault(std::format("there is no result at {}, only {}.", show(place),
+                          first == last ? "at " + show(first) : std::format("from {} to {}", show(first), show(last))));
 }
 
 }  // namespace
@@ -55,11 +54,11 @@ double place_on(const Value& curve, const Value& given) {
 double Value::number(std::string_view role) const {
   if (is_name()) throw UndefinedName{name};
   if (is_curve()) {
-    throw Fault(fmt::format("{} must be one number, but it is a curve.\nGive {}, or take min, max, argmin or argmax.",
+    throw Fault(std::format("{} must be one number, but it is a curve.\nGive {}, or take min, max, argmin or argmax.",
                             role, noun(along)));
   }
   if (complex)
-    throw Fault(fmt::format("{} must be real, but it is complex.\nTake db, abs, phase, real or imag.", role));
+    throw Fault(std::format("{} must be real, but it is complex.\nTake db, abs, phase, real or imag.", role));
   return at(0).real();
 }
 

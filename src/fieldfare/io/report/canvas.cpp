@@ -1,9 +1,8 @@
 #include "fieldfare/io/report/canvas.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <tuple>
 
 #include "fieldfare/io/report/html.hpp"
@@ -44,13 +43,13 @@ std::string Canvas::rectangle(const Box& box) const {
     return Vec2{std::clamp(x, -9.0, size_[0] + 9), std::clamp(y, -9.0, size_[1] + 9)};
   };
   const Vec2 from = near(box.from), to = near(box.to);
-  return fmt::format("M{0:.1f} {1:.1f}H{2:.1f}V{3:.1f}H{0:.1f}z", from[0], from[1], to[0], to[1]);
+  return std::format("M{0:.1f} {1:.1f}H{2:.1f}V{3:.1f}H{0:.1f}z", from[0], from[1], to[0], to[1]);
 }
 
 std::string Canvas::circle(const Vec3& centre, double radius) const {
   const auto [x, y] = pixel(centre);
   const double r = std::max(radius / pixel_size_, 0.1);
-  return fmt::format("M{0:.1f} {1:.1f}a{2:.2f} {2:.2f} 0 1 0 0-.01z", x - r, y, r);
+  return std::format("M{0:.1f} {1:.1f}a{2:.2f} {2:.2f} 0 1 0 0-.01z", x - r, y, r);
 }
 
 std::string Canvas::line(std::span<const Vec3> points) const {
@@ -60,7 +59,7 @@ std::string Canvas::line(std::span<const Vec3> points) const {
   for (const Vec3& point : points) {
     const Vec2 next = pixel(point);
     if (std::hypot(next[0] - last[0], next[1] - last[1]) < visible_step && &point != &points.back()) continue;
-    path += fmt::format("{:.1f} {:.1f} ", next[0], next[1]);
+    path += std::format("{:.1f} {:.1f} ", next[0], next[1]);
     last = next;
   }
   return path;
@@ -74,14 +73,14 @@ std::string Canvas::pixels(const Cover& cover) const {
     const Stretch& run = runs[first];
     int height = 0;
     for (; next < runs.size() && runs[next] == Stretch{run.line + height, run.begin, run.end}; ++next) ++height;
-    path += fmt::format("M{0} {1:.1f}H{2}v-{3}H{0}z", run.begin, size_[1] - run.line, run.end, height);
+    path += std::format("M{0} {1:.1f}H{2}v-{3}H{0}z", run.begin, size_[1] - run.line, run.end, height);
   }
   return path;
 }
 
 void Canvas::draw(const std::string& path, std::string_view attributes) {
   if (path.empty()) return;
-  const auto [element, is_new] = drawn_.insert(fmt::format(R"(<path {} d="{}"/>)", attributes, path));
+  const auto [element, is_new] = drawn_.insert(std::format(R"(<path {} d="{}"/>)", attributes, path));
   if (is_new) svg_ += *element;
 }
 
@@ -97,7 +96,7 @@ void Canvas::write(const Vec3& place, std::string_view text, std::string_view co
   if (labels_.size() == most_labels || std::ranges::any_of(labels_, covers)) return;
   labels_.push_back(start);
   const bool leftwards = start[0] > size_[0] - 1.5 * usual_length;
-  svg_ += fmt::format(R"(<text class="name" style="fill:{}" x="{:.0f}" y="{:.0f}" text-anchor="{}">{}</text>)", colour,
+  svg_ += std::format(R"(<text class="name" style="fill:{}" x="{:.0f}" y="{:.0f}" text-anchor="{}">{}</text>)", colour,
                       start[0] + (leftwards ? -5 : 5), start[1], leftwards ? "end" : "start", escape(text));
 }
 
@@ -113,23 +112,23 @@ std::string Canvas::scales(const Model& model) const {
   const auto place = [&](double tick) { return pixel({tick * unit, tick * unit, tick * unit}); };
   std::string svg;
   for (const double tick : ticks(across(), 55)) {
-    svg += fmt::format(
+    svg += std::format(
         R"(<path stroke="#888" d="M{0:.1f} {1:.1f}v5"/><text x="{0:.1f}" y="{1:.1f}" dy="18" text-anchor="middle">{2:.6g}</text>)",
         left_margin + place(tick)[0], top_margin + size_[1], tick);
   }
   for (const double tick : ticks(up(), 28)) {
-    svg += fmt::format(
+    svg += std::format(
         R"(<path stroke="#888" d="M{0} {1:.1f}h-5"/><text x="{0}" y="{1:.1f}" dx="-8" dy="4" text-anchor="end">{2:.6g}</text>)",
         left_margin, top_margin + place(tick)[1], tick);
   }
-  svg += fmt::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="middle">{} ({})</text>)", left_margin + size_[0] / 2,
+  svg += std::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="middle">{} ({})</text>)", left_margin + size_[0] / 2,
                      top_margin + size_[1] + bottom_margin - 6, axis_names[across()], model.length_unit);
-  return svg + fmt::format(R"(<text x="2" y="{:.0f}" dy="4">{}</text>)", top_margin + size_[1] / 2, axis_names[up()]);
+  return svg + std::format(R"(<text x="2" y="{:.0f}" dy="4">{}</text>)", top_margin + size_[1] / 2, axis_names[up()]);
 }
 
 std::string Canvas::finish(const Model& model, std::string_view title) const {
   const std::string view =
-      fmt::format(R"(<svg class="view" x="{0}" y="{1}" width="{2:.1f}" height="{3:.1f}">{4}</svg>)"
+      std::format(R"(<svg class="view" x="{0}" y="{1}" width="{2:.1f}" height="{3:.1f}">{4}</svg>)"
                   R"(<rect class="rule" fill="none" x="{0}" y="{1}" width="{2:.1f}" height="{3:.1f}"/>)",
                   left_margin, top_margin, size_[0], size_[1], svg_);
   return figure(title, full() ? " <span>There are more shapes than are drawn.</span>" : "",

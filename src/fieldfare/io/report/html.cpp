@@ -1,6 +1,6 @@
 #include "fieldfare/io/report/html.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 namespace fieldfare::io::report {
 namespace {
@@ -40,7 +40,7 @@ std::string escape(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {
     const bool special = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
-    escaped += special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
+    escaped += special ? std::format("&#{};", int{letter}) : std::string(1, letter);
   }
   return escaped;
 }
@@ -48,29 +48,29 @@ std::string escape(std::string_view text) {
 std::string table(const std::vector<Fact>& facts) {
   std::string html = "<table>\n";
   for (const auto& [label, value] : facts)
-    html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", escape(label), escape(value));
+    html += std::format("<tr><th>{}</th><td>{}</td></tr>\n", escape(label), escape(value));
   return html + "</table>\n";
 }
 
 std::string warning_notices(const std::vector<Warning>& warnings) {
   std::string html;
   for (const Warning& warning : warnings) {
-    html += fmt::format("<p class=\"warning\"><b>Warning:</b> {}</p>\n", escape(warning.message));
+    html += std::format("<p class=\"warning\"><b>Warning:</b> {}</p>\n", escape(warning.message));
   }
   return html;
 }
 
 std::string figure(std::string_view title, std::string_view legend_html, const Vec2& size, std::string_view svg) {
-  return fmt::format(
+  return std::format(
       "<figure><figcaption><b>{0}</b>{1}</figcaption>\n"
       "<svg viewBox=\"0 0 {2:.0f} {3:.0f}\" role=\"img\" aria-label=\"{0}\">{4}</svg></figure>\n",
       escape(title), legend_html, size[0], size[1], svg);
 }
 
-std::string side_by_side(std::string_view html) { return fmt::format("<div class=\"row\">\n{}</div>\n", html); }
+std::string side_by_side(std::string_view html) { return std::format("<div class=\"row\">\n{}</div>\n", html); }
 
 std::string document(std::string_view title, std::string_view body_html, std::string_view footer) {
-  return fmt::format(R"(<!DOCTYPE html>
+  return std::format(R"(<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

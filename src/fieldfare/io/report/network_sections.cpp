@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/io/labels.hpp"
 #include "fieldfare/io/report/html.hpp"
@@ -20,7 +19,7 @@ std::string magnitude_plots(const SParameters& network) {
   std::string html;
   std::vector<std::size_t> columns = excited_ports(network);
   if (columns.size() > most_plots) {
-    html = fmt::format("<p>These are the first {} of {} excitations. The tables hold all.</p>\n", most_plots,
+    html = std::format("<p>These are the first {} of {} excitations. The tables hold all.</p>\n", most_plots,
                        columns.size());
     columns.resize(most_plots);
   }
@@ -36,7 +35,7 @@ std::string magnitude_plots(const SParameters& network) {
 }
 
 std::string smith_chart(const SParameters& network) {
-  Plot plot{.title = fmt::format("Smith chart, from {} at the dot",
+  Plot plot{.title = std::format("Smith chart, from {} at the dot",
                                  with_prefix(network.frequencies.front(), Dimension::frequency))};
   for (const std::size_t port : excited_ports(network)) {
     Curve& curve = plot.curves.emplace_back(Curve{s_label(network, port, port)});
@@ -64,9 +63,9 @@ std::string network_section(const SParameters& network) {
   std::vector<Fact> facts = network_facts(network);
   for (std::size_t port = 0; port < network.ports.size(); ++port) {
     const bool modal = std::ranges::count(network.modal, port) > 0;
-    facts.push_back({fmt::format("Port {}", port + 1),
+    facts.push_back({std::format("Port {}", port + 1),
                      modal ? network.ports[port] + ", referred to the impedance of its mode"
-                           : fmt::format("{}, {:.5g} ohm", network.ports[port], network.impedances[port].real())});
+                           : std::format("{}, {:.5g} ohm", network.ports[port], network.impedances[port].real())});
   }
   return "<h2>S-parameters</h2>\n" + magnitude_plots(network) + table(facts) + side_by_side(smith_chart(network)) +
          (network.ports.size() == 1 ? impedance_plot(network) : "");

@@ -1,8 +1,7 @@
 #include "fieldfare/io/report/page.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <map>
 
 #include "fieldfare/base/units.hpp"
@@ -30,22 +29,22 @@ std::string traces_section(const std::vector<Trace>& traces) {
     }
   }
   if (traces.size() > most_traces)
-    html += fmt::format("<p>{} more are in traces.csv.</p>\n", traces.size() - most_traces);
+    html += std::format("<p>{} more are in traces.csv.</p>\n", traces.size() - most_traces);
   return html;
 }
 
 std::string parameters_section(const Model& model) {
   std::vector<Fact> facts;
   facts.reserve(model.parameters.size());
-  for (const auto& [name, value] : model.parameters) facts.push_back({name, fmt::format("{:.10g}", value)});
-  return fmt::format("<h2>Parameters</h2>\n<p>Lengths are in {}.</p>\n{}", model.length_unit, table(facts));
+  for (const auto& [name, value] : model.parameters) facts.push_back({name, std::format("{:.10g}", value)});
+  return std::format("<h2>Parameters</h2>\n<p>Lengths are in {}.</p>\n{}", model.length_unit, table(facts));
 }
 
 }  // namespace
 
 std::string format_page(const Model& model, const Results& results, const std::string& file_name) {
   std::string body =
-      fmt::format("<p class=\"{}\">{}</p>\n", results.run.converged ? "good" : "bad", verdict(results.run));
+      std::format("<p class=\"{}\">{}</p>\n", results.run.converged ? "good" : "bad", verdict(results.run));
   body += warning_notices(results.warnings);
   if (!results.outputs.empty()) body += "<h2>Outputs</h2>\n" + table(output_facts(results.outputs));
   body += network_sections(results) + radiation_sections(results);

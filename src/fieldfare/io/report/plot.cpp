@@ -1,9 +1,8 @@
 #include "fieldfare/io/report/plot.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/types.hpp"
 #include "fieldfare/io/report/html.hpp"
@@ -79,18 +78,18 @@ std::vector<Vec2> visible_points(const Curve& curve, double floor) {
 std::string draw_axes(const Plot& plot, const Scale& x, const Scale& y) {
   std::string svg;
   for (const double tick : x.ticks()) {
-    svg += fmt::format(
+    svg += std::format(
         R"(<path class="rule" d="M{0:.1f} {1}V{2}"/><text x="{0:.1f}" y="{3}" text-anchor="middle">{4:.10g}</text>)",
         x.pixel(tick, left, right), top, bottom, bottom + 18, tick);
   }
   for (const double tick : y.ticks()) {
-    svg += fmt::format(
+    svg += std::format(
         R"(<path class="rule" d="M{1} {0:.1f}H{2}"/><text x="{3}" y="{0:.1f}" dy="4" text-anchor="end">{4:.10g}</text>)",
         y.pixel(tick, bottom, top), left, right, left - 7, tick);
   }
-  svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", (left + right) / 2, height - 6,
+  svg += std::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", (left + right) / 2, height - 6,
                      escape(plot.x_label));
-  return svg + fmt::format(R"svg(<text transform="translate(14 {}) rotate(-90)" text-anchor="middle">{}</text>)svg",
+  return svg + std::format(R"svg(<text transform="translate(14 {}) rotate(-90)" text-anchor="middle">{}</text>)svg",
                            (top + bottom) / 2, escape(plot.y_label));
 }
 
@@ -99,24 +98,24 @@ std::string draw_curve(const std::vector<Vec2>& points, std::size_t index, const
   std::string line, marks;
   for (const auto& [px, py] : points) {
     const double across = x.pixel(px, left, right), down = y.pixel(py, bottom, top);
-    line += fmt::format("{:.1f},{:.1f} ", across, down);
+    line += std::format("{:.1f},{:.1f} ", across, down);
     if (points.size() <= most_marked)
-      marks += fmt::format(R"(<circle {} cx="{:.1f}" cy="{:.1f}" r="3"/>)", stroke(index), across, down);
+      marks += std::format(R"(<circle {} cx="{:.1f}" cy="{:.1f}" r="3"/>)", stroke(index), across, down);
   }
-  return fmt::format(R"(<polyline {} points="{}"/>{})", stroke(index), line, marks);
+  return std::format(R"(<polyline {} points="{}"/>{})", stroke(index), line, marks);
 }
 
 }  // namespace
 
 std::string stroke(std::size_t curve) {
-  return fmt::format(R"(class="curve" stroke="{}" stroke-dasharray="{}")", colours[curve % std::size(colours)],
+  return std::format(R"(class="curve" stroke="{}" stroke-dasharray="{}")", colours[curve % std::size(colours)],
                      dashes[curve / std::size(colours) % std::size(dashes)]);
 }
 
 std::string legend(const std::vector<Curve>& curves) {
   std::string html;
   for (std::size_t i = 0; i < curves.size(); ++i) {
-    html += fmt::format(R"( <span><svg viewBox="0 0 22 10"><path {} d="M0 5H22"/></svg>{}</span>)", stroke(i),
+    html += std::format(R"( <span><svg viewBox="0 0 22 10"><path {} d="M0 5H22"/></svg>{}</span>)", stroke(i),
                         escape(curves[i].label));
   }
   return html;
@@ -152,7 +151,7 @@ std::string draw_against(Plot plot, std::string_view quantity, Dimension dimensi
   for (Curve& curve : plot.curves) {
     for (double& x : curve.x) x /= size;
   }
-  plot.x_label = fmt::format("{} ({})", quantity, symbol);
+  plot.x_label = std::format("{} ({})", quantity, symbol);
   return draw(plot);
 }
 

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/io/labels.hpp"
@@ -49,7 +48,7 @@ std::string pattern_cuts(const FarField& field) {
   const bool scatters = field.patterns.front().backscatter.has_value();
   const auto cut = [&](std::string_view plane, const std::array<std::string_view, 4>& directions,
                        const auto& curve_of) {
-    Plot plot{.title = fmt::format("{} in {}", scatters ? "Cross-section" : "Directivity", plane),
+    Plot plot{.title = std::format("{} in {}", scatters ? "Cross-section" : "Directivity", plane),
               .y_label = scatters ? "dBsm" : "dBi"};
     for (const std::size_t f : shown_frequencies(field.frequencies.size())) {
       plot.curves.emplace_back(curve_of(field.patterns[f])).label =
@@ -91,12 +90,12 @@ std::string radiation_sections(const Results& results) {
   const std::vector<FarField>& fields = results.far_fields;
   for (std::size_t i = 0; i < std::min(fields.size(), most_far_fields); ++i) {
     html +=
-        fmt::format("<h2>Far field: {}</h2>\n{}", escape(record_label(fields[i])), table(far_field_facts(fields[i])));
+        std::format("<h2>Far field: {}</h2>\n{}", escape(record_label(fields[i])), table(far_field_facts(fields[i])));
     if (fields[i].patterns.size() > 2) html += figures_against_frequency(fields[i]);
     html += pattern_cuts(fields[i]);
   }
   if (fields.size() > most_far_fields)
-    html += fmt::format("<p>{} more are in far-fields.csv.</p>\n", fields.size() - most_far_fields);
+    html += std::format("<p>{} more are in far-fields.csv.</p>\n", fields.size() - most_far_fields);
   return results.fluxes.empty() ? html : html + flux_section(results.fluxes);
 }
 

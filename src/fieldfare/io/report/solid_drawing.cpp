@@ -1,10 +1,9 @@
 // Plain bodies are drawn as exact outlines. Any other is scanned a row of pixels at a time, which bounds its size.
 #include "fieldfare/io/report/solid_drawing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/geometry/scan.hpp"
 #include "fieldfare/geometry/transform.hpp"
@@ -108,7 +107,7 @@ bool draw_as_line(Canvas& canvas, const Solid& solid, std::string_view colour) {
   }
   canvas.draw(
       canvas.line(wire.points) + "h0",
-      fmt::format(R"(fill="none" stroke="{}" stroke-width="{:.1f}" stroke-linecap="round" stroke-linejoin="round")",
+      std::format(R"(fill="none" stroke="{}" stroke-width="{:.1f}" stroke-linecap="round" stroke-linejoin="round")",
                   colour, std::max(2 * wire.radius / canvas.pixel_size(), 2.0)));
   return true;
 }
@@ -117,10 +116,10 @@ bool draw_as_line(Canvas& canvas, const Solid& solid, std::string_view colour) {
 
 void draw_shadow(Canvas& canvas, const Solid& solid, std::string_view colour, double opacity) {
   if (!canvas.sees(solid.bounds) || draw_as_line(canvas, solid, colour)) return;
-  const std::string fill = fmt::format(R"(fill="{}" fill-opacity="{}")", colour, opacity);
+  const std::string fill = std::format(R"(fill="{}" fill-opacity="{}")", colour, opacity);
   if (const std::string outline = shadow_outline(canvas, solid); !outline.empty()) {
     canvas.draw(outline,
-                fmt::format(R"({} stroke="{}" stroke-width="{}")", fill, colour, is_edge_on(canvas, solid) ? 2 : 1));
+                std::format(R"({} stroke="{}" stroke-width="{}")", fill, colour, is_edge_on(canvas, solid) ? 2 : 1));
   } else {
     canvas.draw(canvas.pixels(scan_shadow(canvas, solid)), fill);
   }
@@ -134,7 +133,7 @@ void draw_section(Canvas& canvas, const Solid& solid, double level, std::string_
     return;
   const std::string outline = prism_outline(canvas, solid);
   canvas.draw(outline.empty() ? canvas.pixels(scan_section(canvas, solid, level, slack)) : outline,
-              fmt::format(R"(style="fill:{0};stroke:{0}" stroke-width="{1}" stroke-linecap="round")", colour,
+              std::format(R"(style="fill:{0};stroke:{0}" stroke-width="{1}" stroke-linecap="round")", colour,
                           is_edge_on(canvas, solid) ? 2 : 0));
 }
 

@@ -1,11 +1,11 @@
 #include "fieldfare/io/report/summary.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <numeric>
 
+#include "fieldfare/base/text.hpp"
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/io/labels.hpp"
 #include "fieldfare/model/describe.hpp"
@@ -20,31 +20,31 @@ template <class Reading>
 std::string range_of(const std::vector<double>& values, Reading reading) {
   if (values.size() < 2) return values.empty() ? "nothing" : reading(0);
   const auto [least, most] = std::ranges::minmax_element(values);
-  return fmt::format("lowest {}, highest {}", reading(least - values.begin()), reading(most - values.begin()));
+  return std::format("lowest {}, highest {}", reading(least - values.begin()), reading(most - values.begin()));
 }
 
 std::string describe_cells(const std::array<std::vector<double>, 3>& lines, Index cells) {
-  return fmt::format("{} x {} x {} = {} cells", lines[0].size(), lines[1].size(), lines[2].size(), cells);
+  return std::format("{} x {} x {} = {} cells", lines[0].size(), lines[1].size(), lines[2].size(), cells);
 }
 
 std::string describe_processor(const std::string& name, bool gpu, int threads) {
-  return gpu ? name + " (GPU)" : fmt::format("{} (CPU, {} thread{})", name, threads, threads == 1 ? "" : "s");
+  return gpu ? name + " (GPU)" : std::format("{} (CPU, {} thread{})", name, threads, threads == 1 ? "" : "s");
 }
 
 std::string describe_pattern(const Pattern& pattern) {
   if (pattern.backscatter) {
-    return fmt::format("backscatter {:.4g} m2 ({:.2f} dBsm), scattering cross-section {:.4g} m2", *pattern.backscatter,
+    return std::format("backscatter {:.4g} m2 ({:.2f} dBsm), scattering cross-section {:.4g} m2", *pattern.backscatter,
                        power_decibels(*pattern.backscatter), pattern.scattering_cross_section.value_or(NAN));
   }
   std::string text =
-      fmt::format("directivity {:.2f} dBi at theta {:.0f}, phi {:.0f} deg", power_decibels(pattern.directivity),
+      std::format("directivity {:.2f} dBi at theta {:.0f}, phi {:.0f} deg", power_decibels(pattern.directivity),
                   degrees(pattern.peak_theta), std::fmod(std::round(degrees(pattern.peak_phi)), 360));
-  if (pattern.gain) text += fmt::format(", gain {:.2f} dBi", power_decibels(*pattern.gain));
-  if (pattern.realized_gain) text += fmt::format(", realized {:.2f} dBi", power_decibels(*pattern.realized_gain));
-  if (pattern.radiation_efficiency) text += fmt::format(", efficiency {:.1f}%", 100 * *pattern.radiation_efficiency);
+  if (pattern.gain) text += std::format(", gain {:.2f} dBi", power_decibels(*pattern.gain));
+  if (pattern.realized_gain) text += std::format(", realized {:.2f} dBi", power_decibels(*pattern.realized_gain));
+  if (pattern.radiation_efficiency) text += std::format(", efficiency {:.1f}%", 100 * *pattern.radiation_efficiency);
   constexpr double nearly_linear = 10;
   if (pattern.axial_ratio < nearly_linear)
-    text += fmt::format(", axial ratio {:.2f} dB", decibels(pattern.axial_ratio));
+    text += std::format(", axial ratio {:.2f} dB", decibels(pattern.axial_ratio));
   return text;
 }
 
@@ -56,7 +56,7 @@ std::string describe_cell_sizes(const Model& model) {
       most = std::max(most, lines[i] - lines[i - 1]);
     }
   }
-  return fmt::format("{:.3g} to {:.3g} {}", least / model.metres_per_unit, most / model.metres_per_unit,
+  return std::format("{:.3g} to {:.3g} {}", least / model.metres_per_unit, most / model.metres_per_unit,
                      model.length_unit);
 }
 
@@ -65,7 +65,7 @@ std::string describe_cell_sizes(const Model& model) {
 std::string verdict(const RunSummary& run) {
   const bool estimated = run.error_estimate && std::isfinite(*run.error_estimate);
   const std::string error =
-      estimated ? fmt::format(" Running longer could change the results by about {:.1g}.", *run.error_estimate) : "";
+      estimated ? std::format(" Running longer could change the results by about {:.1g}.", *run.error_estimate) : "";
   return (run.converged ? "Converged." : "Not converged: the run ended before its results had settled.") + error;
 }
 
@@ -76,7 +76,7 @@ std::vector<Fact> network_facts(const SParameters& network) {
       std::vector<double> levels;
       for (const Complex value : s_curve(network, to, from)) levels.push_back(decibels(value));
       const auto reading = [&](std::size_t f) {
-        return fmt::format("{:.2f} dB at {}", levels[f], hertz(network.frequencies[f]));
+        return std::format("{:.2f} dB at {}", levels[f], hertz(network.frequencies[f]));
       };
       facts.push_back({s_label(network, to, from), range_of(levels, reading)});
     }
@@ -88,9 +88,9 @@ std::vector<Fact> mode_facts(const std::vector<Mode>& modes) {
   if (modes.empty()) return {{"Modes", "none in the band"}};
   std::vector<Fact> facts;
   for (const Mode& mode : modes) {
-    const std::string loss = mode.q ? fmt::format("Q {:.4g}", *mode.q) : "no loss";
-    facts.push_back({fmt::format("Mode {}", facts.size() + 1),
-                     fmt::format("{}, {}", with_prefix(mode.frequency, Dimension::frequency, 6), loss)});
+    const std::string loss = mode.q ? std::format("Q {:.4g}", *mode.q) : "no loss";
+    facts.push_back({std::format("Mode {}", facts.size() + 1),
+                     std::format("{}, {}", with_prefix(mode.frequency, Dimension::frequency, 6), loss)});
   }
   return facts;
 }
@@ -100,7 +100,7 @@ std::vector<Fact> port_mode_facts(const std::vector<PortMode>& modes, const std:
   std::vector<Fact> facts;
   for (const PortMode& mode : modes) {
     std::string text =
-        fmt::format("{}: {:.4g} ohm and effective permittivity {:.4g} at {}", mode.name,
+        std::format("{}: {:.4g} ohm and effective permittivity {:.4g} at {}", mode.name,
                     std::abs(mode.impedance[middle]), mode.effective_permittivity[middle], hertz(frequencies[middle]));
     if (mode.cut_off) text += ", cut-off " + hertz(*mode.cut_off);
     facts.push_back({mode.line ? "Line" : "Guide", text});
@@ -112,9 +112,9 @@ std::vector<Fact> tdr_facts(const std::vector<Tdr>& tdrs) {
   std::vector<Fact> facts;
   for (const Tdr& tdr : tdrs) {
     const auto reading = [&](std::size_t i) {
-      return fmt::format("{:.4g} ohm at {}", tdr.impedances[i], with_prefix(tdr.times[i], Dimension::time, 3));
+      return std::format("{:.4g} ohm at {}", tdr.impedances[i], with_prefix(tdr.times[i], Dimension::time, 3));
     };
-    facts.push_back({"TDR", fmt::format("{}: {}; rise time {}", tdr.name, range_of(tdr.impedances, reading),
+    facts.push_back({"TDR", std::format("{}: {}; rise time {}", tdr.name, range_of(tdr.impedances, reading),
                                         with_prefix(tdr.rise_time, Dimension::time, 3))});
   }
   return facts;
@@ -133,11 +133,11 @@ std::vector<Fact> far_field_facts(const FarField& field) {
   for (const std::size_t f : shown_frequencies(field.frequencies.size()))
     facts.push_back({hertz(field.frequencies[f]), describe_pattern(field.patterns[f])});
   if (!field.ground_planes.empty()) {
-    facts.push_back({"Ground", fmt::format("{}: endless, with no field behind", fmt::join(field.ground_planes, ", "))});
+    facts.push_back({"Ground", std::format("{}: endless, with no field behind", joined(field.ground_planes, ", "))});
   }
   if (!field.symmetry_planes.empty()) {
     facts.push_back(
-        {"Symmetry", fmt::format("{}: the figures count the mirror image", fmt::join(field.symmetry_planes, ", "))});
+        {"Symmetry", std::format("{}: the figures count the mirror image", joined(field.symmetry_planes, ", "))});
   }
   return facts;
 }
@@ -146,9 +146,9 @@ std::vector<Fact> flux_facts(const std::vector<Flux>& fluxes) {
   std::vector<Fact> facts;
   for (const Flux& flux : fluxes) {
     const auto reading = [&](std::size_t f) {
-      return fmt::format("{:.4g} W at {}", flux.power[f], hertz(flux.frequencies[f]));
+      return std::format("{:.4g} W at {}", flux.power[f], hertz(flux.frequencies[f]));
     };
-    facts.push_back({"Flux", fmt::format("{}: {}", record_label(flux), range_of(flux.power, reading))});
+    facts.push_back({"Flux", std::format("{}: {}", record_label(flux), range_of(flux.power, reading))});
   }
   return facts;
 }
@@ -157,21 +157,21 @@ std::vector<Fact> output_facts(const std::vector<std::pair<std::string, double>>
   std::vector<Fact> facts;
   facts.reserve(outputs.size());
   for (const auto& [name, value] : outputs)
-    facts.push_back({name, std::isnan(value) ? "no value" : fmt::format("{:.6g}", value)});
+    facts.push_back({name, std::isnan(value) ? "no value" : std::format("{:.6g}", value)});
   return facts;
 }
 
 std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& device) {
   const Model& model = forecast.resolved;
-  const std::string runs = forecast.runs > 1 ? fmt::format(" over {} excitations", forecast.runs) : "";
-  const std::string time = forecast.seconds < 99 ? fmt::format("{:.2g} s", forecast.seconds)
-                                                 : fmt::format("{:.0f} min", forecast.seconds / 60);
+  const std::string runs = forecast.runs > 1 ? std::format(" over {} excitations", forecast.runs) : "";
+  const std::string time = forecast.seconds < 99 ? std::format("{:.2g} s", forecast.seconds)
+                                                 : std::format("{:.0f} min", forecast.seconds / 60);
   return {
       {"Domain", describe_box(model, model.domain.box.value())},
-      {"Grid", fmt::format("{}, of {}", describe_cells(forecast.lines, forecast.cells), describe_cell_sizes(model))},
-      {"Timestep", fmt::format("{}. {}", with_prefix(forecast.timestep, Dimension::time, 4), forecast.timestep_limit)},
-      {"Steps", forecast.steps_are_fixed ? fmt::format("at most {}{}", forecast.steps, runs)
-                                         : fmt::format("about {}{}; more if the model rings", forecast.steps, runs)},
+      {"Grid", std::format("{}, of {}", describe_cells(forecast.lines, forecast.cells), describe_cell_sizes(model))},
+      {"Timestep", std::format("{}. {}", with_prefix(forecast.timestep, Dimension::time, 4), forecast.timestep_limit)},
+      {"Steps", forecast.steps_are_fixed ? std::format("at most {}{}", forecast.steps, runs)
+                                         : std::format("about {}{}; more if the model rings", forecast.steps, runs)},
       {"Device", describe_processor(device.name(), device.is_gpu(), device.threads())},
       {"Memory", describe_bytes(static_cast<double>(forecast.peak_bytes))},
       {"Time", "about " + time}};
@@ -179,16 +179,16 @@ std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& d
 
 std::vector<Fact> run_facts(const Results& results) {
   const RunSummary& run = results.run;
-  std::vector<Fact> facts{{"Method", fmt::format("{}, {} precision", run.method, name(run.precision))},
+  std::vector<Fact> facts{{"Method", std::format("{}, {} precision", run.method, name(run.precision))},
                           {"Device", describe_processor(run.device_name, run.device == "gpu", run.threads)}};
   if (const auto& grid = results.grid) {
     facts.push_back({"Grid", describe_cells(grid->lines, grid->cells)});
-    facts.push_back({"Steps", fmt::format("{} of {}", grid->steps, with_prefix(grid->timestep, Dimension::time, 4))});
+    facts.push_back({"Steps", std::format("{} of {}", grid->steps, with_prefix(grid->timestep, Dimension::time, 4))});
     facts.push_back(
-        {"Speed", fmt::format("{:.3g} Gcell/s, {} schedule", grid->cells_per_second / 1e9, grid->schedule)});
+        {"Speed", std::format("{:.3g} Gcell/s, {} schedule", grid->cells_per_second / 1e9, grid->schedule)});
   }
   facts.push_back({"Memory", describe_bytes(static_cast<double>(run.peak_bytes))});
-  facts.push_back({"Time", fmt::format("{:.2f} s, of which set-up {:.2f} s and solve {:.2f} s", run.total_seconds,
+  facts.push_back({"Time", std::format("{:.2f} s, of which set-up {:.2f} s and solve {:.2f} s", run.total_seconds,
                                        run.setup_seconds, run.solve_seconds)});
   return facts;
 }

@@ -1,9 +1,8 @@
 #include "fieldfare/io/report/views.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <map>
 
 #include "fieldfare/geometry/bounds.hpp"
@@ -76,7 +75,7 @@ Box extent_of(const std::array<std::vector<double>, 3>& lines) {
 }
 
 std::string swatch(std::string_view colour, std::string_view name) {
-  return fmt::format(R"( <span><i class="key" style="background:{}"></i>{}</span>)", colour, escape(name));
+  return std::format(R"( <span><i class="key" style="background:{}"></i>{}</span>)", colour, escape(name));
 }
 
 class Drawing {
@@ -110,7 +109,7 @@ class Drawing {
       if (std::ranges::count(marks_, colour, &Mark::colour) > 0) html += swatch(colour, name);
     }
     if (forecast_) html += swatch(limit_colour, "the cell that limits the timestep");
-    return fmt::format("<figure><figcaption>{}</figcaption></figure>\n", html);
+    return std::format("<figure><figcaption>{}</figcaption></figure>\n", html);
   }
 
   /// Around what is drawn inside the domain; the whole domain if that is next to nothing.
@@ -146,7 +145,7 @@ class Drawing {
       }
     }
     overlay(canvas, [](const Box&) { return true; });
-    return canvas.finish(model_, fmt::format("Seen along {}", axis_names[normal]));
+    return canvas.finish(model_, std::format("Seen along {}", axis_names[normal]));
   }
 
   /// Sheets are drawn last, since they survive on the faces of later volumes.
@@ -163,7 +162,7 @@ class Drawing {
     const double slack = 1e-6 * canvas.pixel_size();
     overlay(canvas,
             [&](const Box& box) { return box.from[normal] - slack <= level && level <= box.to[normal] + slack; });
-    return canvas.finish(model_, fmt::format("Section at {} = {}", axis_names[normal], describe_length(model_, level)));
+    return canvas.finish(model_, std::format("Section at {} = {}", axis_names[normal], describe_length(model_, level)));
   }
 
  private:
@@ -190,7 +189,7 @@ class Drawing {
   template <class Shown>
   void overlay(Canvas& canvas, Shown shown) const {
     const auto outline = [](std::string_view kind, std::string_view colour) {
-      return fmt::format(R"(class="{0}" fill="{1}" stroke="{1}")", kind, colour);
+      return std::format(R"(class="{0}" fill="{1}" stroke="{1}")", kind, colour);
     };
     if (forecast_) draw_grid(canvas);
     canvas.draw(canvas.rectangle(domain_), outline("open", domain_colour));
@@ -226,8 +225,8 @@ std::vector<Fact> wall_facts(const Domain& domain) {
   std::vector<Fact> facts;
   facts.reserve(4);
   for (int axis = 0; axis < 3; ++axis) {
-    facts.push_back({fmt::format("Walls across {}", axis_names[axis]),
-                     fmt::format("{}, {}", wall_name(domain.walls[axis][0]), wall_name(domain.walls[axis][1]))});
+    facts.push_back({std::format("Walls across {}", axis_names[axis]),
+                     std::format("{}, {}", wall_name(domain.walls[axis][0]), wall_name(domain.walls[axis][1]))});
   }
   facts.push_back({"Background", domain.background});
   return facts;

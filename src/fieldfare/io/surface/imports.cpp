@@ -1,9 +1,7 @@
 #include "fieldfare/io/surface/imports.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/base/units.hpp"
@@ -30,20 +28,20 @@ double as_typed(double value) {
   return static_cast<float>(decimal) == value ? decimal : value;
 }
 
-std::string describe_place(const Vec3& point) { return fmt::format("({:.6g})", fmt::join(point, ", ")); }
+std::string describe_place(const Vec3& point) { return std::format("({})", joined(point, ", ", "{:.6g}")); }
 
 std::string describe_openings(std::span<const Opening> openings) {
   constexpr std::size_t most_named = 3;
   std::vector<std::string> places;
   for (const Opening& opening : openings.first(std::min(openings.size(), most_named))) {
-    places.push_back(fmt::format("at {} with {} edges and {:.4g} wide", describe_place(opening.centre), opening.edges,
+    places.push_back(std::format("at {} with {} edges and {:.4g} wide", describe_place(opening.centre), opening.edges,
                                  opening.width));
   }
-  return fmt::format(
+  return std::format(
       "the surface is not closed, so it has no inside. It has {} hole{}{} {}, in its own coordinates.\n"
       "Repair it in a mesh editor, or give a sheet a thickness before exporting it.",
       openings.size(), openings.size() > 1 ? "s" : "", openings.size() > most_named ? ", the widest" : ":",
-      fmt::join(places, "; "));
+      joined(places, "; "));
 }
 
 Mesh parse_file(const fs::path& file) {
@@ -58,7 +56,7 @@ Mesh parse_file(const fs::path& file) {
 double size_of_unit(const std::string& name, const Origin& origin) {
   const auto unit = find_unit(name);
   if (unit && unit->dimension == Dimension::length) return unit->size();
-  throw InputError(origin, fmt::format("\"{}\" is not a unit of length.\nUse m, cm, mm, um, nm, in or mil.", name));
+  throw InputError(origin, std::format("\"{}\" is not a unit of length.\nUse m, cm, mm, um, nm, in or mil.", name));
 }
 
 }  // namespace
@@ -72,11 +70,11 @@ fs::path find_surface_file(const fs::path& name, const Origin& origin, std::vect
     if (fs::is_regular_file(file, error)) return file;
   }
   if (!fs::is_regular_file(beside, error)) {
-    throw InputError(origin, fmt::format("there is no file \"{}\", and no \"{}\" beside the model.\n"
+    throw InputError(origin, std::format("there is no file \"{}\", and no \"{}\" beside the model.\n"
                                          "Correct the path, or copy the file there.",
                                          name.string(), beside.filename().string()));
   }
-  warnings.push_back({"import-found-by-name", fmt::format("{}there is no file \"{}\", so \"{}\" is used in its place.",
+  warnings.push_back({"import-found-by-name", std::format("{}there is no file \"{}\", so \"{}\" is used in its place.",
                                                           origin.prefix(), name.string(), beside.string())});
   return beside;
 }
@@ -98,7 +96,7 @@ std::shared_ptr<const Surface> make_surface(Mesh mesh, double metres_per_unit, c
                                             std::vector<Warning>& warnings) {
   for (const Vec3& vertex : mesh.vertices) {
     if (std::isfinite(vertex[0] + vertex[1] + vertex[2])) continue;
-    throw InputError(origin, fmt::format("a vertex lies at {}.\nExport the body again.", describe_place(vertex)));
+    throw InputError(origin, std::format("a vertex lies at {}.\nExport the body again.", describe_place(vertex)));
   }
   weld(mesh);
   const Shells shells = find_shells(mesh);
@@ -110,7 +108,7 @@ std::shared_ptr<const Surface> make_surface(Mesh mesh, double metres_per_unit, c
   auto surface = std::make_shared<const Surface>(std::move(mesh), shells);
   if (const auto& hollows = surface->doubtful_hollows(); !hollows.empty()) {
     const Vec3 place{hollows[0][0] / metres_per_unit, hollows[0][1] / metres_per_unit, hollows[0][2] / metres_per_unit};
-    warnings.push_back({"shell-nested", fmt::format("{}the shell through {} lies within another, so it is taken as a "
+    warnings.push_back({"shell-nested", std::format("{}the shell through {} lies within another, so it is taken as a "
                                                     "hollow, though it is wound like a solid. If it is one, remove it.",
                                                     origin.prefix(), describe_place(place))});
   }

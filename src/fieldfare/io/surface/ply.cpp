@@ -1,10 +1,9 @@
 #include "fieldfare/io/surface/ply.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <format>
 
 #include "fieldfare/io/surface/word_reader.hpp"
 
@@ -57,7 +56,7 @@ class Parser {
     }
     for (const Int3& corners : mesh_.triangles) {
       if (std::ranges::max(corners) < std::ssize(mesh_.vertices)) continue;
-      throw InputError(fmt::format("a face uses vertex {}, but there are {}, numbered from 0.\nExport the file again.",
+      throw InputError(std::format("a face uses vertex {}, but there are {}, numbered from 0.\nExport the file again.",
                                    std::ranges::max(corners), mesh_.vertices.size()));
     }
     return std::move(mesh_);
@@ -68,7 +67,7 @@ class Parser {
     for (const NumberType& type : number_types) {
       if (word == type.name || word == type.other_name) return &type;
     }
-    words_.fail(fmt::format("\"{:.40}\" is not a type of number in PLY.\nExport the file again.", word));
+    words_.fail(std::format("\"{:.40}\" is not a type of number in PLY.\nExport the file again.", word));
   }
 
   Property read_property() {
@@ -88,7 +87,7 @@ class Parser {
     binary_ = format != "ascii";
     swapped_ = (format == "binary_big_endian") != (std::endian::native == std::endian::big);
     if (binary_ && format != "binary_big_endian" && format != "binary_little_endian") {
-      words_.fail(fmt::format("\"{:.40}\" is not a format of PLY.\nExport the file again.", format));
+      words_.fail(std::format("\"{:.40}\" is not a format of PLY.\nExport the file again.", format));
     }
   }
 
@@ -108,7 +107,7 @@ class Parser {
   static void check_coordinates(const Element& element) {
     for (const std::string_view name : {"x", "y", "z"}) {
       if (std::ranges::count(element.properties, name, &Property::name) > 0) continue;
-      throw InputError(fmt::format("its vertices have no property {}.\nExport the file again.", name));
+      throw InputError(std::format("its vertices have no property {}.\nExport the file again.", name));
     }
   }
 
@@ -129,7 +128,7 @@ class Parser {
     if (value >= 0 && value <= std::numeric_limits<int>::max() && value == std::floor(value))
       return static_cast<int>(value);
     throw InputError(
-        fmt::format("{} stands where a count or the number of a vertex should be.\n"
+        std::format("{} stands where a count or the number of a vertex should be.\n"
                     "The data do not match the header: export the file again.",
                     value));
   }

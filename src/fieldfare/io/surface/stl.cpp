@@ -1,9 +1,8 @@
 #include "fieldfare/io/surface/stl.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <cstring>
+#include <format>
 
 #include "fieldfare/io/surface/word_reader.hpp"
 
@@ -29,7 +28,7 @@ Mesh parse_binary(std::string_view bytes) {
   const bool whole = (bytes.size() - header_bytes) % triangle_bytes == 0;
   if (!whole && stated > held) {
     throw InputError(
-        fmt::format("its header promises {} triangles, but it ends after {}.\n"
+        std::format("its header promises {} triangles, but it ends after {}.\n"
                     "It is cut short, or is not an STL file: export or copy it again.",
                     stated, held));
   }

@@ -1,6 +1,6 @@
 #include "fieldfare/io/surface/word_reader.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/io/expression.hpp"
 
@@ -10,12 +10,12 @@ double WordReader::number() {
   const std::string_view word = next();
   if (const auto value = parse_number(word)) return *value;
   if (word.empty()) fail("the file ends where a number should be.\nIt is cut short: export or copy it again.");
-  fail(fmt::format("\"{:.40}\" stands where a number should be.\nExport the file again{}.", word,
+  fail(std::format("\"{:.40}\" stands where a number should be.\nExport the file again{}.", word,
                    word.find(',') != std::string_view::npos ? ", with decimal points" : ""));
 }
 
 void WordReader::fail(const std::string& message) const {
-  throw InputError(fmt::format("line {}: {}", 1 + std::ranges::count(text_.substr(0, place_), '\n'), message));
+  throw InputError(std::format("line {}: {}", 1 + std::ranges::count(text_.substr(0, place_), '\n'), message));
 }
 
 }  // namespace fieldfare::io

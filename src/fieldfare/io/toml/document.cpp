@@ -1,10 +1,10 @@
 #include "fieldfare/io/toml/document.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <vector>
 
+#include "fieldfare/base/text.hpp"
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/toml/syntax_error.hpp"
 
@@ -71,16 +71,16 @@ class Includer {
     std::error_code missing;
     if (!is_regular_file(path, missing)) {
       throw InputError(
-          origin, fmt::format("there is no file {}.\nA path is relative to the file that holds it.", path.string()));
+          origin, std::format("there is no file {}.\nA path is relative to the file that holds it.", path.string()));
     }
     const auto loop =
         std::ranges::find_if(open_files_, [&](const fs::path& open) { return equivalent(open, path, missing); });
     if (loop != open_files_.end()) {
-      throw InputError(origin, fmt::format("a file includes itself: {} -> {}.\nRemove one of these inclusions.",
-                                           fmt::join(loop, open_files_.end(), " -> "), *loop));
+      throw InputError(origin, std::format("a file includes itself: {} -> {}.\nRemove one of these inclusions.",
+                                           joined(std::ranges::subrange(loop, open_files_.end()), " -> "), *loop));
     }
     if (open_files_.size() == deepest_inclusion) {
-      throw InputError(origin, fmt::format("files include one another more than {} deep.", deepest_inclusion));
+      throw InputError(origin, std::format("files include one another more than {} deep.", deepest_inclusion));
     }
     if (included_.insert(canonical(path)).second) add(read_file(path), path.string());
   }
@@ -91,7 +91,7 @@ class Includer {
     if (!earlier || !later || earlier->get() == later->get()) return;
     throw InputError(
         on_line_of(*later, {.key = "length_unit"}),
-        fmt::format("the unit is \"{}\" here, but \"{}\" in {}.\nFiles that make one model share one unit. A "
+        std::format("the unit is \"{}\" here, but \"{}\" in {}.\nFiles that make one model share one unit. A "
                     "single length may carry its own, as \"35 um\".",
                     later->get(), earlier->get(), on_line_of(*earlier, {}).file));
   }

@@ -1,8 +1,7 @@
 #include "fieldfare/io/toml/item.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 
@@ -22,8 +21,8 @@ void check_spelling(const Table& table, const Keys& keys, std::string_view kind,
     if (std::ranges::count(keys.keys, word, &Key::name) == 0) refuse("key", word, known, keys.unsupported, place);
     throw InputError(
         place,
-        fmt::format("\"{}\" does not apply to the kind \"{}\".\nRemove it, or change the kind. This one has: {}.", word,
-                    kind, fmt::join(known, ", ")));
+        std::format("\"{}\" does not apply to the kind \"{}\".\nRemove it, or change the kind. This one has: {}.", word,
+                    kind, joined(known, ", ")));
   }
 }
 
@@ -33,12 +32,12 @@ void check_presence(const Table& table, const Keys& keys, const Origin& origin) 
     const auto given = [&](const Key& other) { return (&other == &key || rival(other)) && table.contains(other.name); };
     const auto count = std::ranges::count_if(keys.keys, given);
     if (count == 1 || (count == 0 && !key.required)) continue;
-    if (key.group.empty()) throw InputError(origin, fmt::format("the key \"{}\" is missing. {}", key.name, key.help));
+    if (key.group.empty()) throw InputError(origin, std::format("the key \"{}\" is missing. {}", key.name, key.help));
     Names group;
     for (const Key& other : keys.keys) {
       if (count == 0 ? rival(other) : given(other)) group.push_back(other.name);
     }
-    throw InputError(origin, fmt::format("give {}one of: {}.", count == 0 ? "" : "only ", fmt::join(group, ", ")));
+    throw InputError(origin, std::format("give {}one of: {}.", count == 0 ? "" : "only ", joined(group, ", ")));
   }
 }
 
@@ -49,20 +48,20 @@ void Item::expected(std::string_view wanted) const {
                       : node.is_boolean() ? "true or false"
                       : node.is_number()  ? "a number"
                                           : "a date";
-  if (const auto* list = node.as_array()) found = fmt::format("a list of {}", list->size());
-  if (const auto* text = node.as_string()) found = fmt::format("the text \"{}\"", text->get());
-  throw InputError(origin, fmt::format("expected {}, but found {}.", wanted, found));
+  if (const auto* list = node.as_array()) found = std::format("a list of {}", list->size());
+  if (const auto* text = node.as_string()) found = std::format("the text \"{}\"", text->get());
+  throw InputError(origin, std::format("expected {}, but found {}.", wanted, found));
 }
 
 void refuse(std::string_view what, std::string_view word, Words known, Words unsupported, const Origin& origin) {
   if (std::ranges::count(unsupported, word) > 0) {
-    throw InputError(origin, fmt::format("the {} \"{}\" is not supported yet. This version has: {}.", what, word,
-                                         fmt::join(known, ", ")));
+    throw InputError(origin, std::format("the {} \"{}\" is not supported yet. This version has: {}.", what, word,
+                                         joined(known, ", ")));
   }
   Names all(known.begin(), known.end());
   all.insert(all.end(), unsupported.begin(), unsupported.end());
   throw InputError(
-      origin, fmt::format("unknown {} \"{}\". {}", what, word, suggestion(word, nearest(word, all) ? all : known)));
+      origin, std::format("unknown {} \"{}\". {}", what, word, suggestion(word, nearest(word, all) ? all : known)));
 }
 
 Keys check_keys(const Table& table, Keys declared, std::string_view kind, const Origin& origin) {

@@ -1,11 +1,10 @@
 #include "fieldfare/io/toml/quantities.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/text.hpp"
@@ -59,11 +58,11 @@ Unit Quantities::take_unit(std::string_view& rest, const Origin& origin) const {
   rest.remove_prefix(symbol.size());
   if (const auto unit = find_unit(symbol)) return *unit;
   if (definitions_.contains(symbol) || symbol == "pi") {
-    throw InputError(origin, fmt::format("there is no operator before \"{0}\". Write a product as 2*{0}.", symbol));
+    throw InputError(origin, std::format("there is no operator before \"{0}\". Write a product as 2*{0}.", symbol));
   }
   constexpr std::string_view usual[] = {"m",   "cm",   "mm", "um", "nm", "in",  "mil", "Hz", "kHz", "MHz", "GHz", "THz",
                                         "ohm", "kohm", "pF", "nF", "fF", "S/m", "nH",  "pH", "ps",  "ns",  "deg"};
-  throw InputError(origin, fmt::format("\"{}\" is not a unit. {}", symbol, suggestion(symbol, usual)));
+  throw InputError(origin, std::format("\"{}\" is not a unit. {}", symbol, suggestion(symbol, usual)));
 }
 
 void Quantities::scan_number(std::string_view& text, Scan& found, const Origin& origin) const {
@@ -76,14 +75,14 @@ void Quantities::scan_number(std::string_view& text, Scan& found, const Origin& 
     found.plain += text.substr(0, digits);
     rest = text.substr(digits);
   } else if (const auto angle = radians_per_unit.find(word); angle != radians_per_unit.end()) {
-    found.plain += fmt::format("{}", number * angle->second);
+    found.plain += std::format("{}", number * angle->second);
     found.holds_angle = true;
     rest.remove_prefix(word.size());
   } else {
     const Unit unit = take_unit(rest, origin);
     found.measures.push_back({number, unit, {text.begin(), rest.begin()}});
     const double si = unit.to_si(number);
-    found.plain += fmt::format("{}", unit.dimension == Dimension::length ? length_unit_.from_si(si) : si);
+    found.plain += std::format("{}", unit.dimension == Dimension::length ? length_unit_.from_si(si) : si);
   }
   text = rest;
 }
@@ -108,11 +107,11 @@ void Quantities::evaluate_parameter(const std::string& name, std::vector<std::st
   if (values_.contains(name)) return;
   const auto& [text, origin] = definitions_.at(name);
   if (const auto loop = std::ranges::find(waiting, name); loop != waiting.end()) {
-    throw InputError(origin, fmt::format("\"{0}\" depends on itself: {1} -> {0}.\nGive one of these a plain value.",
-                                         name, fmt::join(loop, waiting.end(), " -> ")));
+    throw InputError(origin, std::format("\"{0}\" depends on itself: {1} -> {0}.\nGive one of these a plain value.",
+                                         name, joined(std::ranges::subrange(loop, waiting.end()), " -> ")));
   }
   if (waiting.size() == deepest_chain) {
-    throw InputError(origin, fmt::format("parameters depend on one another more than {} deep.", deepest_chain));
+    throw InputError(origin, std::format("parameters depend on one another more than {} deep.", deepest_chain));
   }
   const Scan found = scan(text, origin);
   waiting.push_back(name);
@@ -121,7 +120,7 @@ void Quantities::evaluate_parameter(const std::string& name, std::vector<std::st
   }
   waiting.pop_back();
   const double value = calculator_.evaluate(found.plain, origin);
-  if (!std::isfinite(value)) throw InputError(origin, fmt::format("\"{}\" is not a finite number.", text));
+  if (!std::isfinite(value)) throw InputError(origin, std::format("\"{}\" is not a finite number.", text));
   calculator_.define(name, value, origin);
   values_[name] = value;
   if (scan(text, origin).holds_angle) angles_.insert(name);
@@ -150,12 +149,12 @@ double Quantities::to_si(std::string_view typed, Dimension dimension, const Orig
   const bool negative = text.starts_with('-');
   const bool lone = found.measures.size() == 1 && found.measures.front().text == text.substr(negative ? 1 : 0);
   if (found.holds_angle && found.names.empty()) {
-    throw InputError(origin, fmt::format("\"{}\" is an angle, but this key takes {}.", text, noun(dimension)));
+    throw InputError(origin, std::format("\"{}\" is an angle, but this key takes {}.", text, noun(dimension)));
   }
   for (const Measure& measure : found.measures) {
     const bool may_cancel = dimension == Dimension::none && found.measures.size() + found.names.size() > 1;
     if (measure.unit.dimension == dimension || may_cancel) continue;
-    throw InputError(origin, fmt::format("\"{}\" is {}, but this key takes {}.", measure.text,
+    throw InputError(origin, std::format("\"{}\" is {}, but this key takes {}.", measure.text,
                                          noun(measure.unit.dimension), noun(dimension)));
   }
   if (lone) return (negative ? -1 : 1) * found.measures.front().unit.to_si(found.measures.front().number);
@@ -169,7 +168,7 @@ double Quantities::to_radians(std::string_view typed, const Origin& origin) {
   if (found.holds_angle || value == 0) return value;
   throw InputError(
       origin,
-      fmt::format("the angle \"{}\" has no unit.\nWrite it as \"90 deg\", \"1.57 rad\" or \"turn * 1 deg\".", text));
+      std::format("the angle \"{}\" has no unit.\nWrite it as \"90 deg\", \"1.57 rad\" or \"turn * 1 deg\".", text));
 }
 
 std::string Quantities::substitute(std::string_view typed, const Origin& origin) const {
@@ -186,7 +185,7 @@ std::string Quantities::substitute(std::string_view typed, const Origin& origin)
     if (value == values_.end()) {
       found.plain += token;
     } else {
-      found.plain += value->second < 0 ? fmt::format("({})", value->second) : fmt::format("{}", value->second);
+      found.plain += value->second < 0 ? std::format("({})", value->second) : std::format("{}", value->second);
     }
   }
   return found.plain;

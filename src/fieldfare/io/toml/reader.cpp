@@ -1,9 +1,8 @@
 #include "fieldfare/io/toml/reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <tuple>
 
 #include "fieldfare/base/text.hpp"
@@ -46,7 +45,7 @@ class Reader {
     for (const auto& [name, text] : overrides_) {
       if (std::ranges::count(known, name) > 0) continue;
       throw InputError({.key = "--set " + name},
-                       fmt::format("{} has no parameter \"{}\". {}", file, name,
+                       std::format("{} has no parameter \"{}\". {}", file, name,
                                    known.empty() ? "Define it under [parameters] first." : suggestion(name, known)));
     }
   }
@@ -102,7 +101,7 @@ class Reader {
 
   /// A number or an expression, not yet evaluated.
   static std::string text_of(const Item& item, std::string_view wanted) {
-    if (const auto bare = bare_number(item.node)) return fmt::format("{}", *bare);
+    if (const auto bare = bare_number(item.node)) return std::format("{}", *bare);
     if (!item.node.is_string()) item.expected(wanted);
     return item.node.as_string()->get();
   }
@@ -140,7 +139,7 @@ class Reader {
     const double given = number(item, item.node);
     constexpr double most = std::min<double>(static_cast<double>(std::numeric_limits<Integer>::max()), 1e15);
     if (given != std::round(given) || std::abs(given) > most) {
-      throw InputError(item.origin, fmt::format("the value is {}, but it must be a whole number up to {}.", given,
+      throw InputError(item.origin, std::format("the value is {}, but it must be a whole number up to {}.", given,
                                                 std::min(most, item.key.range.high)));
     }
     *value = static_cast<Integer>(given);
@@ -165,8 +164,8 @@ class Reader {
   template <std::size_t count>
   void read(const Item& item, std::vector<std::array<double, count>>* points) {
     const std::string_view example = count == 2 ? "[1, 0]" : "[1, 0, 0]";
-    if (!item.node.is_array()) item.expected(fmt::format("a list of points, as [{}, ...]", example));
-    const std::string wanted = fmt::format("a point of {} numbers, as {}", count == 2 ? "two" : "three", example);
+    if (!item.node.is_array()) item.expected(std::format("a list of points, as [{}, ...]", example));
+    const std::string wanted = std::format("a point of {} numbers, as {}", count == 2 ? "two" : "three", example);
     for (const Item& point : members(item)) points->push_back(numbers<count>(point, wanted));
   }
 
@@ -252,7 +251,7 @@ class Reader {
 
   static void read(const Item& item, const slot::Choice& choice) {
     const auto word = item.node.value_exact<std::string_view>();
-    if (!word) item.expected(fmt::format("one of \"{}\"", fmt::join(choice.names, "\", \"")));
+    if (!word) item.expected(std::format("one of \"{}\"", joined(choice.names, "\", \"")));
     const auto found = std::ranges::find(choice.names, *word);
     if (found == choice.names.end()) {
       if (!choice.other) refuse("value", *word, choice.names, choice.unsupported, item.origin);
@@ -273,7 +272,7 @@ class Reader {
 
   void read_table_or_value(const Item& item, Keys keys) {
     if (const Table* table = item.node.as_table()) return read_table(*table, std::move(keys), item.origin);
-    if (keys.bare_key.empty()) item.expected(fmt::format("a table, as {{ {} = ... }}", keys.keys.front().name));
+    if (keys.bare_key.empty()) item.expected(std::format("a table, as {{ {} = ... }}", keys.keys.front().name));
     if (keys.origin) *keys.origin = item.origin;
     read_item({item.node, *std::ranges::find(keys.keys, keys.bare_key, &Key::name), item.origin});
     if (keys.finish) keys.finish();
@@ -285,8 +284,7 @@ class Reader {
     Names kinds;
     for (const slot::Entries& entries : list.kinds) kinds.push_back(entries.kind);
     if (!table.contains("kind")) {
-      throw InputError(entry.origin,
-                       fmt::format("the key \"kind\" is missing. Choose from {}.", fmt::join(kinds, ", ")));
+      throw InputError(entry.origin, std::format("the key \"kind\" is missing. Choose from {}.", joined(kinds, ", ")));
     }
     std::size_t chosen = 0;
     const Key kind{"kind", choice(chosen, kinds, list.unsupported_kinds)};
@@ -298,7 +296,7 @@ class Reader {
 
   void read(const Item& item, const slot::List& list) {
     const bool top_level = item.origin.key == item.key.name;
-    const auto wanted = fmt::format("entries that each start with [[{}]], in double brackets", item.key.name);
+    const auto wanted = std::format("entries that each start with [[{}]], in double brackets", item.key.name);
     if (top_level && !item.node.is_array()) item.expected(wanted);
     std::size_t number = 0;
     std::map<std::string, std::size_t> seen_in_file;
@@ -314,14 +312,14 @@ class Reader {
   }
 
   void read(const Item& item, const slot::Dictionary& dictionary) {
-    const auto wanted = fmt::format("tables that each start with [{}.NAME]", item.key.name);
+    const auto wanted = std::format("tables that each start with [{}.NAME]", item.key.name);
     if (!item.node.is_table()) item.expected(wanted);
     for (const auto& [name, node] : *item.node.as_table()) {
       const Item entry = item.part(node, name.str());
       if (!node.is_table()) entry.expected(wanted);
       if (std::ranges::count(dictionary.reserved, name.str()) > 0) {
         throw InputError(entry.origin,
-                         fmt::format("\"{}\" is built in and cannot be changed.\nChoose another name.", name.str()));
+                         std::format("\"{}\" is built in and cannot be changed.\nChoose another name.", name.str()));
       }
       read_table(*node.as_table(), dictionary.open(std::string(name.str())), entry.origin);
     }

@@ -1,9 +1,8 @@
 #include "fieldfare/io/toml/reference.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
+#include <format>
 
 #include "fieldfare/base/overloaded.hpp"
 #include "fieldfare/base/text.hpp"
@@ -12,13 +11,13 @@
 namespace fieldfare::io::toml {
 namespace {
 
-std::string code_list(std::span<const std::string_view> words) { return fmt::format("`{}`", fmt::join(words, "`, `")); }
+std::string code_list(std::span<const std::string_view> words) { return std::format("`{}`", joined(words, "`, `")); }
 
 std::string link(std::string_view title, std::string_view label = {}) {
   std::string anchor = lower_case(title);
   std::erase_if(anchor, [](unsigned char letter) { return std::ispunct(letter) && letter != '-'; });
   std::ranges::replace(anchor, ' ', '-');
-  return fmt::format("[`{}`](#{})", label.empty() ? title : label, anchor);
+  return std::format("[`{}`](#{})", label.empty() ? title : label, anchor);
 }
 
 /// The keys of the tables that a key holds, bound to specimens: one for each kind of entry.
@@ -38,7 +37,7 @@ std::string list_kind(const slot::List& list, const std::vector<Keys>& tables) {
   std::vector<std::string> kinds;
   kinds.reserve(tables.size());
   for (std::size_t i = 0; i < tables.size(); ++i) kinds.push_back(link(tables[i].title, list.kinds[i].kind));
-  return fmt::format("entries whose `kind` is {}", fmt::join(kinds, ", "));
+  return std::format("entries whose `kind` is {}", joined(kinds, ", "));
 }
 
 std::string value_kind(const Key& key) {
@@ -80,25 +79,25 @@ std::string default_value(const Keys& table, const Key& key) {
 
 std::string section(const Keys& table) {
   std::string text =
-      fmt::format("\n### {0}{1}{0}\n\n| Key | Value | Unit | Default | Meaning |\n|---|---|---|---|---|\n",
+      std::format("\n### {0}{1}{0}\n\n| Key | Value | Unit | Default | Meaning |\n|---|---|---|---|---|\n",
                   table.title.starts_with('[') ? "`" : "", table.title);
   std::vector<std::string> unsupported;
   if (!table.unsupported.empty()) unsupported.push_back(code_list(table.unsupported));
   for (const Key& key : table.keys) {
     const std::string fallback = default_value(table, key);
-    text += fmt::format("| `{}`{} | {} | {} | {} | {} |\n", key.name,
-                        key.kind.empty() ? "" : fmt::format(" ({})", key.kind), value_kind(key),
+    text += std::format("| `{}`{} | {} | {} | {} | {} |\n", key.name,
+                        key.kind.empty() ? "" : std::format(" ({})", key.kind), value_kind(key),
                         key.dimension == Dimension::length ? "length" : si_symbol(key.dimension), fallback, key.help);
     if (const auto* choice = std::get_if<slot::Choice>(&key.slot); choice && !choice->unsupported.empty()) {
-      unsupported.push_back(fmt::format("{} as `{}`", code_list(choice->unsupported), key.name));
+      unsupported.push_back(std::format("{} as `{}`", code_list(choice->unsupported), key.name));
     }
     if (const auto* list = std::get_if<slot::List>(&key.slot); list && !list->unsupported_kinds.empty()) {
-      unsupported.push_back(fmt::format("{} as a kind of `{}`", code_list(list->unsupported_kinds), key.name));
+      unsupported.push_back(std::format("{} as a kind of `{}`", code_list(list->unsupported_kinds), key.name));
     }
   }
   if (!table.bare_key.empty())
-    text += fmt::format("\nA value in place of this table stands for `{}`.\n", table.bare_key);
-  if (!unsupported.empty()) text += fmt::format("\nNot supported yet: {}.\n", fmt::join(unsupported, "; "));
+    text += std::format("\nA value in place of this table stands for `{}`.\n", table.bare_key);
+  if (!unsupported.empty()) text += std::format("\nNot supported yet: {}.\n", joined(unsupported, "; "));
   return text;
 }
 

@@ -1,8 +1,7 @@
 #include "fieldfare/io/toml/selection.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/model/checks.hpp"
@@ -17,14 +16,14 @@ Box box_named(const Model& model, std::string_view name, const Origin& origin) {
   }
   const auto count = std::ranges::count(names, name);
   if (count == 0) {
-    throw InputError(origin, fmt::format("there is no shape \"{}\". {}", name,
+    throw InputError(origin, std::format("there is no shape \"{}\". {}", name,
                                          names.empty() ? "Give `box` instead." : suggestion(name, names)));
   }
   const Shape& shape = *std::ranges::find(model.shapes, name, &Shape::name);
   const auto* box = std::get_if<Box>(&shape.geometry);
   if (count == 1 && box != nullptr && shape.transform.empty() && shape.repeat.empty()) return *box;
   throw InputError(origin,
-                   fmt::format("\"{}\" is not one box without a transform, so its faces are not supported yet.\n"
+                   std::format("\"{}\" is not one box without a transform, so its faces are not supported yet.\n"
                                "Give `box` instead.",
                                name));
 }
@@ -37,7 +36,7 @@ Box selected_box(const Model& model, std::string_view selection, const Origin& o
   if (face == faces.end()) {
     const Box box = box_named(model, selection, origin);
     if (flat_axes(box) > 0) return box;
-    throw InputError(origin, fmt::format("\"{0}\" has six faces.\nName one, as \"{0}.zmin\".", selection));
+    throw InputError(origin, std::format("\"{0}\" has six faces.\nName one, as \"{0}.zmin\".", selection));
   }
   Box box = box_named(model, selection.substr(0, selection.size() - face->size()), origin);
   const auto axis = (face - faces.begin()) / 2;

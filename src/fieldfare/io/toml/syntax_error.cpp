@@ -1,6 +1,6 @@
 #include "fieldfare/io/toml/syntax_error.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 
@@ -35,8 +35,8 @@ InputError syntax_error(std::string_view description, std::string_view text, con
     return {origin, "a line ends in a carriage return alone.\nSave the model with LF or CRLF line ends."};
   constexpr std::size_t longest_quote = 200;
   return {origin,
-          fmt::format("this is not valid TOML. {}.\n{}{}", description,
-                      line.size() <= longest_quote ? fmt::format("    {}\n", line) : "", remedy(description, line))};
+          std::format("this is not valid TOML. {}.\n{}{}", description,
+                      line.size() <= longest_quote ? std::format("    {}\n", line) : "", remedy(description, line))};
 }
 
 }  // namespace fieldfare::io::toml

@@ -1,11 +1,11 @@
 #include "fieldfare/io/toml/writer.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
+#include <format>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/base/text.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::io::toml {
@@ -17,7 +17,7 @@ std::string quote(std::string_view text) {
   std::string quoted = "\"";
   for (const unsigned char letter : text) {
     if (letter == '"' || letter == '\\') quoted += '\\';
-    quoted += std::iscntrl(letter) ? fmt::format("\\u{:04x}", letter) : std::string(1, static_cast<char>(letter));
+    quoted += std::iscntrl(letter) ? std::format("\\u{:04x}", letter) : std::string(1, static_cast<char>(letter));
   }
   return quoted + '"';
 }
@@ -30,7 +30,7 @@ std::string quote_key(std::string_view name) {
 /// Long lists wrap.
 std::string bracket(const std::vector<std::string>& items) {
   constexpr std::size_t width = 110;
-  std::string line = fmt::format("[{}]", fmt::join(items, ", "));
+  std::string line = std::format("[{}]", joined(items, ", "));
   if (line.size() <= width) return line;
   std::string block = "[";
   std::size_t column = width;
@@ -51,12 +51,12 @@ struct ValueWriter {
 
   /// Not every length has a number in the model's unit that converts back to it. Such a one is written in metres.
   [[nodiscard]] std::string number(double value) const {
-    if (key.dimension != Dimension::length) return fmt::format("{}", value);
+    if (key.dimension != Dimension::length) return std::format("{}", value);
     const double near = length_unit.from_si(value);
     for (const double bare : {round_decimal(near), near}) {
-      if (length_unit.to_si(bare) == value) return fmt::format("{}", bare);
+      if (length_unit.to_si(bare) == value) return std::format("{}", bare);
     }
-    return fmt::format("\"{} m\"", value);
+    return std::format("\"{} m\"", value);
   }
 
   [[nodiscard]] std::string numbers(std::span<const double> values) const {
@@ -69,9 +69,9 @@ struct ValueWriter {
     std::vector<std::string> items;
     for (const Key& inner : applicable(std::move(table)).keys) {
       const Text value = inner.written ? format_value(inner, length_unit) : std::nullopt;
-      if (value) items.push_back(fmt::format("{} = {}", inner.name, *value));
+      if (value) items.push_back(std::format("{} = {}", inner.name, *value));
     }
-    return items.empty() ? Text{} : fmt::format("{{ {} }}", fmt::join(items, ", "));
+    return items.empty() ? Text{} : std::format("{{ {} }}", joined(items, ", "));
   }
 
   Text operator()(const bool* value) const { return *value ? "true" : "false"; }
@@ -95,7 +95,7 @@ struct ValueWriter {
   }
 
   Text operator()(const Direction* direction) const {
-    return fmt::format("\"{}{}\"", direction->sign < 0 ? "-" : "", axis_names[direction->axis]);
+    return std::format("\"{}{}\"", direction->sign < 0 ? "-" : "", axis_names[direction->axis]);
   }
 
   Text operator()(const slot::PerAxis& slot) const {
@@ -105,8 +105,8 @@ struct ValueWriter {
 
   Text operator()(const slot::Angle& slot) const {
     const double degrees = round_decimal(*slot.value * 180 / pi);
-    return degrees * (pi / 180) == *slot.value ? fmt::format("\"{} deg\"", degrees)
-                                               : fmt::format("\"{} rad\"", *slot.value);
+    return degrees * (pi / 180) == *slot.value ? std::format("\"{} deg\"", degrees)
+                                               : std::format("\"{} rad\"", *slot.value);
   }
 
   template <std::size_t count>
@@ -162,16 +162,16 @@ void write_table(std::string& out, Keys declared, const std::string& path, const
   const Keys table = applicable(std::move(declared));
   for (const Key& key : table.keys) {
     if (!key.written || has_heading(key, path)) continue;
-    if (const Text value = format_value(key, length_unit)) out += fmt::format("{} = {}\n", key.name, *value);
+    if (const Text value = format_value(key, length_unit)) out += std::format("{} = {}\n", key.name, *value);
   }
   const auto write_section = [&](Keys inner, const std::string& name) {
-    out += fmt::format("\n[{}]\n", name);
+    out += std::format("\n[{}]\n", name);
     write_table(out, std::move(inner), name + '.', length_unit);
   };
   const auto write_entries = [&](const slot::Entries& entries, const std::string& name) {
     for (std::size_t i = 0; i < entries.size; ++i) {
-      out += fmt::format("\n[[{}]]\n", name);
-      if (!entries.kind.empty()) out += fmt::format("kind = {}\n", quote(entries.kind));
+      out += std::format("\n[[{}]]\n", name);
+      if (!entries.kind.empty()) out += std::format("kind = {}\n", quote(entries.kind));
       write_table(out, entries.open(i), name + '.', length_unit);
     }
   };
@@ -216,11 +216,11 @@ std::string format_model(Model model) {
   FF_ASSERT(can_format(model));
   std::string out = "# The model as fieldfare " FF_VERSION " solved it, with every default filled in.\n";
   // As comments, so that --set on this file is refused and does not pass without effect.
-  for (const auto& [name, value] : model.parameters) out += fmt::format("# Parameter {} = {}\n", name, value);
+  for (const auto& [name, value] : model.parameters) out += std::format("# Parameter {} = {}\n", name, value);
   write_table(out, keys_of(model), "", *find_unit(model.length_unit));
   if (!model.outputs.empty()) out += "\n[outputs]\n";
   for (const Output& output : model.outputs)
-    out += fmt::format("{} = {}\n", quote_key(output.name), quote(output.expression));
+    out += std::format("{} = {}\n", quote_key(output.name), quote(output.expression));
   return out;
 }
 

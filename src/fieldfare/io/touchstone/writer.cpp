@@ -1,10 +1,10 @@
 #include "fieldfare/io/touchstone/writer.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
+#include <format>
 
+#include "fieldfare/base/text.hpp"
 #include "fieldfare/io/labels.hpp"
 
 namespace fieldfare::io::touchstone {
@@ -27,18 +27,18 @@ double reference_impedance(const SParameters& network, std::size_t port) {
 }
 
 std::string comments(const SParameters& network, const Ports& ports, bool converged) {
-  std::string text = fmt::format("{}{}: S-parameters of power waves, time factor exp(+jwt)\n", signature, FF_VERSION);
+  std::string text = std::format("{}{}: S-parameters of power waves, time factor exp(+jwt)\n", signature, FF_VERSION);
   if (!converged) text += "! NOT CONVERGED: the run ended before these values had settled.\n";
   for (std::size_t port = 0; port < network.ports.size(); ++port) {
     const std::string name = printable(network.ports[port]);
     const auto place = std::ranges::find(ports, port);
     if (place == ports.end()) {
-      text += fmt::format(
+      text += std::format(
           "! Left out, since it was not excited: \"{}\", which ends in {}.\n", name,
-          is_modal(network, port) ? "a matched load" : fmt::format("{} ohm", reference_impedance(network, port)));
+          is_modal(network, port) ? "a matched load" : std::format("{} ohm", reference_impedance(network, port)));
       continue;
     }
-    text += fmt::format("! Port[{}] = {}\n", place - ports.begin() + 1, name);
+    text += std::format("! Port[{}] = {}\n", place - ports.begin() + 1, name);
     if (is_modal(network, port)) {
       text += "! It is not renormalised: it keeps the modal reference of its guide, given after each frequency.\n";
     }
@@ -51,21 +51,21 @@ std::string impedance_line(const SParameters& network, const Ports& ports, std::
   std::string text = "! Port Impedance";
   for (const std::size_t port : ports) {
     const Complex impedance = network.impedances[frequency * network.ports.size() + port];
-    text += fmt::format(" {:.9g} {:.9g}", impedance.real(), impedance.imag());
+    text += std::format(" {:.9g} {:.9g}", impedance.real(), impedance.imag());
   }
   return text + '\n';
 }
 
 /// Two ports go on one line, column by column. More go row by row, at most four values a line.
 std::string data_lines(const SParameters& network, const Ports& ports, std::size_t frequency) {
-  std::string text = fmt::format("{}", network.frequencies[frequency]);
+  std::string text = std::format("{}", network.frequencies[frequency]);
   const bool two_port = ports.size() == 2;
   for (std::size_t row = 0; row < ports.size(); ++row) {
     for (std::size_t column = 0; column < ports.size(); ++column) {
       if (!two_port && column % 4 == 0 && row + column > 0) text += "\n ";
       const std::size_t to = ports[two_port ? column : row], from = ports[two_port ? row : column];
       const Complex value = network.values[network.index(frequency, to, from)];
-      text += fmt::format(" {: .12e} {: .12e}", value.real(), value.imag());
+      text += std::format(" {: .12e} {: .12e}", value.real(), value.imag());
     }
   }
   return text + '\n';
@@ -73,7 +73,7 @@ std::string data_lines(const SParameters& network, const Ports& ports, std::size
 
 }  // namespace
 
-std::string extension(const SParameters& network) { return fmt::format(".s{}p", excited_ports(network).size()); }
+std::string extension(const SParameters& network) { return std::format(".s{}p", excited_ports(network).size()); }
 
 std::string format_network(const SParameters& network, bool converged) {
   const Ports ports = excited_ports(network);
@@ -85,12 +85,12 @@ std::string format_network(const SParameters& network, bool converged) {
 
   std::string text = comments(network, ports, converged);
   if (version_2) text += "[Version] 2.0\n";
-  text += fmt::format("# Hz S RI R {}\n", references.front());
+  text += std::format("# Hz S RI R {}\n", references.front());
   if (version_2) {
-    text += fmt::format("[Number of Ports] {}\n", ports.size());
+    text += std::format("[Number of Ports] {}\n", ports.size());
     if (ports.size() == 2) text += "[Two-Port Data Order] 21_12\n";
-    text += fmt::format("[Number of Frequencies] {}\n[Reference] {}\n[Network Data]\n", network.frequencies.size(),
-                        fmt::join(references, " "));
+    text += std::format("[Number of Frequencies] {}\n[Reference] {}\n[Network Data]\n", network.frequencies.size(),
+                        joined(references, " "));
   }
   for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
     text += data_lines(network, ports, f);

@@ -1,9 +1,8 @@
 #include "fieldfare/io/vtk/field_monitors.hpp"
 
-#include <fmt/format.h>
-
 #include <cctype>
 #include <cmath>
+#include <format>
 #include <fstream>
 #include <set>
 
@@ -28,7 +27,7 @@ std::string file_stem(const FieldMap& map, double frequency) {
   const auto [size, unit] = frequency >= 1e12  ? std::pair(1e12, "THz")
                             : frequency >= 1e9 ? std::pair(1e9, "GHz")
                                                : std::pair(1e6, "MHz");
-  return fmt::format("{}{}{}{}-{:.9g}{}", prefix, safe_in_path(map.name), map.excitation.empty() ? "" : "-",
+  return std::format("{}{}{}{}-{:.9g}{}", prefix, safe_in_path(map.name), map.excitation.empty() ? "" : "-",
                      safe_in_path(map.excitation), frequency / size, unit);
 }
 
@@ -64,7 +63,7 @@ void format_field_monitors(const Model& model, const Results& results,
       add_arrays(electric, f, arrays);
       add_arrays(results.field_maps[first + 1], f, arrays);
       std::string stem = file_stem(electric, electric.frequencies[f]);
-      while (!taken.insert(lower_case(stem)).second) stem += fmt::format("_{}", taken.size());
+      while (!taken.insert(lower_case(stem)).second) stem += std::format("_{}", taken.size());
       put(stem + ".vtr", format_rectilinear(electric.coordinates, arrays));
     }
   }

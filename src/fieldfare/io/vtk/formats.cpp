@@ -1,9 +1,8 @@
 #include "fieldfare/io/vtk/formats.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <cstring>
+#include <format>
 #include <functional>
 #include <numeric>
 #include <utility>
@@ -28,7 +27,7 @@ class Appendix {
           std::memcpy(to, &values[c * points + point], sizeof(Value));
       }
     });
-    return fmt::format(R"(<DataArray type="{}" Name="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)"
+    return std::format(R"(<DataArray type="{}" Name="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)"
                        "\n",
                        type, name, components, offset);
   }
@@ -36,7 +35,7 @@ class Appendix {
   [[nodiscard]] std::string file(std::string_view type, std::string_view body) const {
     static_assert(std::endian::native == std::endian::little);
     constexpr std::string_view ending = "\n</AppendedData>\n</VTKFile>\n";
-    std::string text = fmt::format(
+    std::string text = std::format(
         "<?xml version=\"1.0\"?>\n"
         R"(<VTKFile type="{}" version="1.0" byte_order="LittleEndian" header_type="UInt64">)"
         "\n{}<AppendedData encoding=\"raw\">\n_",
@@ -61,8 +60,8 @@ std::string format_rectilinear(const std::array<std::vector<double>, 3>& coordin
   const auto& [x, y, z] = coordinates;
   const std::size_t points = x.size() * y.size() * z.size();
   Appendix appendix;
-  std::string body = fmt::format("<RectilinearGrid WholeExtent=\"{0}\">\n<Piece Extent=\"{0}\">\n<PointData>\n",
-                                 fmt::format("0 {} 0 {} 0 {}", x.size() - 1, y.size() - 1, z.size() - 1));
+  std::string body = std::format("<RectilinearGrid WholeExtent=\"{0}\">\n<Piece Extent=\"{0}\">\n<PointData>\n",
+                                 std::format("0 {} 0 {} 0 {}", x.size() - 1, y.size() - 1, z.size() - 1));
   for (const auto& [name, values] : arrays)
     body += appendix.add<float>("Float32", name, values.size() / points, values);
   body += "</PointData>\n<Coordinates>\n";
@@ -81,7 +80,7 @@ std::string format_segments(std::span<const Vec3> ends) {
     for (const Vec3& end : ends) coordinates.push_back(end[axis]);
   }
   Appendix appendix;
-  std::string body = fmt::format("<PolyData>\n<Piece NumberOfPoints=\"{}\" NumberOfLines=\"{}\">\n<Points>\n",
+  std::string body = std::format("<PolyData>\n<Piece NumberOfPoints=\"{}\" NumberOfLines=\"{}\">\n<Points>\n",
                                  ends.size(), offsets.size());
   body += appendix.add<double>("Float64", "points", 3, coordinates) + "</Points>\n<Lines>\n";
   body += appendix.add<Index>("Int64", "connectivity", 1, connectivity);

@@ -1,7 +1,7 @@
 // The choice among the GPU's schedules.
 #pragma once
 
-#include <fmt/format.h>
+#include <format>
 
 #include "fieldfare/fdtd/stepping/gpu/fused_schedule.hpp"
 #include "fieldfare/fdtd/stepping/gpu/resident_schedule.hpp"
@@ -98,7 +98,7 @@ std::unique_ptr<Schedule<Real>> make_gpu_schedule(Stream& stream, const Scheme& 
   if (!made && may_be(ScheduleKind::tiled)) made = schedules.template make_sweeps<TiledSweep>();
   if (made) return made;
   throw InputError(
-      fmt::format("The schedule \"{}\" cannot take this grid of {} x {} x {} lines on this GPU. Leave the "
+      std::format("The schedule \"{}\" cannot take this grid of {} x {} x {} lines on this GPU. Leave the "
                   "schedule to fieldfare.",
                   name(*kind), scheme.nodes(0), scheme.nodes(1), scheme.nodes(2)));
 }
