@@ -22,9 +22,6 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-unknown-pragmas>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${FIELDFARE_WERROR}>>:-Werror>")
-# The programs then also start on machines whose C++ library is older than GCC 16's.
-add_link_options(-static-libstdc++)
-
 include(cmake/cuda.cmake)
 include(cmake/unity.cmake)
 find_package(OpenMP REQUIRED COMPONENTS CXX)

@@ -23,7 +23,7 @@ using namespace vectors;
 using Bearing = SlantedRims::Bearing;
 
 /// Of the corrections, in cells from the rim. Farther out the errors cancel round it.
-const double rim_reach = atof(getenv("REACH"));
+constexpr double rim_reach = 1.5;
 
 /// Finds the bearings round the rims of one sheet.
 class RimWalker {
@@ -220,10 +220,9 @@ double singular_factor(const YeeGrid& grid, const Edge& edge, int normal, int li
 }
 
 /// The limits spare the timestep, and the steps bound the number of media.
-double limited(double factor, int component) {
+double limited(double factor) {
   constexpr double steps = 24;  // In a doubling.
-  const Vec2 range = is_electric(component) ? Vec2{atof(getenv("LE")), atof(getenv("UE"))}
-                                            : Vec2{atof(getenv("LH")), atof(getenv("UH"))};
+  constexpr Vec2 range{0.5, 2};
   return std::exp2(std::round(steps * std::log2(std::fmin(std::max(std::abs(factor), range[0]), range[1]))) / steps);
 }
 
@@ -287,7 +286,7 @@ void SlantedRims::correct(Filling& filling) const {
         if (!grid_.exists(edge) || std::abs(grid_.centre(edge)[normal] - level) > height) continue;
         const auto is_metal = [&](const Edge& one) { return filling.is_metal(one); };
         if (is_electric(component) ? is_metal(edge) : std::ranges::all_of(edges_around(edge), is_metal)) continue;
-        const double factor = limited(singular_factor(grid_, edge, normal, line, bearing), component);
+        const double factor = limited(singular_factor(grid_, edge, normal, line, bearing));
         if (factor != 1) factors.add({edge.node, edge.node}, component, factor);
       }
     }

@@ -242,7 +242,8 @@ std::vector<Primitive> read_primitives(const Node& property, double metres_per_u
       continue;
     }
     const Affine map = read_transformation(node, metres_per_unit);
-    for (const Geometry& body : Reader{node, metres_per_unit, warnings}.bodies()) {
+    const Reader reader{node, metres_per_unit, warnings};
+    for (const Geometry& body : reader.bodies()) {
       primitives.push_back({node, transformed(body, map), std::trunc(*priority)});
     }
   }
