@@ -54,7 +54,7 @@ void copy_async(T* to, const T* from, bool valid) {
 void await_copies();
 /// A hint, the same from every thread of a warp, that so many bytes will soon be read. Both are multiples of 16.
 inline void prefetch_for_warp(const void* /*from*/, int /*bytes*/) {}
-/// The same for one thread, and the few bytes around an address.
+/// The same for one thread, and the few bytes around an address. They come into L1.
 inline void prefetch(const void* /*from*/) {}
 
 /// The lanes that are running together now. After a loop that polls, they go on apart unless they `rejoin`.

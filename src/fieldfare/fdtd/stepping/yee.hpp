@@ -141,7 +141,7 @@ FF_HD void advance_circuits(const Tables<Real>& tables, const Cell& cell, const 
     const bool exists[] = {row < recursions.rows(), most_rows != 1 && row + 1 < recursions.rows()};
     const Real* table = coefficients.circuit_table + std::size_t{recursions.first_row + row} * row_size;
     V* const states[] = {cell.states(first_state + row), cell.states(first_state + row + 1)};
-    V next[kCount][2];
+    V next[kCount][2] = {};
     FF_ALWAYS_UNROLL for (int i = 0; i < kCount; ++i) {
       const int axis = kFirst % 3 + i;
       const auto state = [&](int j) FF_INLINED {

@@ -12,15 +12,14 @@ namespace {
 /// What things add to the time of a plain turn, fitted to the clocks of single tiles on an H100. A poor fit costs only
 /// balance.
 namespace cost {
-constexpr double layers[] = {0, 0.45, 0.33, 0.87};                             ///< None, x, y, both.
-double E(const char* n, double d) { return getenv(n) ? atof(getenv(n)) : d; }  // LAB
-const double z_layer = E("Z", 0.5), medium = E("M", 0.2), drive = E("D", 0.5), pole = E("C", 0.8), row = E("R", 0.5);
-const double unheld = E("U", 1.7), in_layers = E("L", 1.5);  ///< Factors on the last four.
-const double mixed_turn = E("X", 2), general_plane = E("A", 5);
+constexpr double layers[] = {0, 0.45, 0.33, 0.87};  ///< None, x, y, both.
+constexpr double z_layer = 0.5, medium = 0.2, drive = 0.5, pole = 0.8, row = 0.5;
+constexpr double unheld = 1.7, in_layers = 1.5;  ///< Factors on the last four.
+constexpr double mixed_turn = 2, general_plane = 5;
 constexpr double of_rows = 0.4;  ///< The share of a turn that goes with the number of rows.
 constexpr double start = 3;
 /// The fit misses by about a tenth, so a tile takes only this share of the time that is left, unless that is short.
-const double share_of_rest = E("G", 0.8), short_rest = E("T", 70);
+constexpr double share_of_rest = 0.8, short_rest = 70;
 }  // namespace cost
 
 /// Enough for the edge of a plane wave's box, where a tile meets two of its faces.
