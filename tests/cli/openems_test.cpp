@@ -48,11 +48,9 @@ class Workplace {
   }
 
   [[nodiscard]] Reply run(const std::string& arguments, const std::string& prefix = "") const {
-    const int status = std::system(std::format("cd '{}/work' && FIELDFARE_DEVICE=cpu {} ../{} {} >../out 2>../errors",
-                                               root_.path().string(), prefix, program_, arguments)
-                                       .c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, io::read_file(root_ / "out"),
-            io::read_file(root_ / "errors")};
+    const int status = run_in_shell(std::format("cd '{}/work' && FIELDFARE_DEVICE=cpu {} ../{} {} >../out 2>../errors",
+                                                root_.path().string(), prefix, program_, arguments));
+    return {status, io::read_file(root_ / "out"), io::read_file(root_ / "errors")};
   }
 
   [[nodiscard]] fs::path path(const std::string& name) const { return root_ / "work" / name; }
@@ -161,7 +159,7 @@ TEST_CASE("a file with the oddities of real ones gives the clean file's results"
   for (const std::string_view corners :
        {"021", "123", "456", "576", "014", "154", "263", "367", "042", "246", "135", "375"}) {
     block += "facet normal 0 0 0\nouter loop\n";
-    for (const int bits : corners)
+    for (const unsigned char bits : corners)
       block += std::format("vertex {} {} {}\n", bits & 1 ? 4.1 : 2.9, bits & 2 ? 2.1 : 0.9, bits & 4 ? 2.1 : 0.9);
     block += "endloop\nendfacet\n";
   }

@@ -18,6 +18,12 @@ struct Reply {
   std::string errors;
 };
 
+/// The exit status of a line of the shell, or -1 if a signal ended it.
+inline int run_in_shell(const std::string& line) {
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): that is how users start us.
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
 /// A user's shell in an empty folder.
 class Shell {
  public:
@@ -25,8 +31,7 @@ class Shell {
   [[nodiscard]] Reply fieldfare(const std::string& arguments, const std::string& prefix = "") const {
     const std::string command =
         std::format("cd '{}' && {} '{}' {} >stdout 2>stderr", folder_.path().string(), prefix, FF_PROGRAM, arguments);
-    const int status = std::system(command.c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout"), read("stderr")};
+    return {run_in_shell(command), read("stdout"), read("stderr")};
   }
 
   /// Saves the text as model.toml and solves it into out/.

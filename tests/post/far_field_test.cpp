@@ -62,7 +62,8 @@ TEST_CASE("a steered array has its array factor, and a peak between the angles o
 TEST_CASE("a finely sampled aperture has the pattern of its continuous sum") {
   const int count = 120;
   const Vec2 sides{3, 2};
-  Currents aperture{Field::magnetic, 1, {{{}, {}, {0}}}, std::vector<Complex>(count * count, 1.0 / (count * count))};
+  Currents aperture{
+      Field::magnetic, 1, {{{}, {}, {0}}}, std::vector<Complex>(Index{count} * count, 1.0 / (count * count))};
   for (const int axis : {0, 1}) {
     for (int i = 0; i < count; ++i) aperture.positions[axis].push_back(sides[axis] * ((i + 0.5) / count - 0.5));
   }

@@ -71,7 +71,7 @@ void close_seams(Mesh& mesh, const std::vector<Link>& open, double tolerance) {
   std::ranges::sort(ends);
   for (std::size_t i = 1; i < ends.size(); ++i) {
     Vec3& point = mesh.vertices[ends[i].second];
-    for (std::size_t j = i; j-- > 0 && ends[i].first - ends[j].first <= tolerance;) {
+    for (Index j = static_cast<Index>(i) - 1; j >= 0 && ends[i].first - ends[j].first <= tolerance; --j) {
       if (length(point - mesh.vertices[ends[j].second]) > tolerance) continue;
       point = mesh.vertices[ends[j].second];
       break;

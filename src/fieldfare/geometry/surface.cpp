@@ -259,6 +259,7 @@ void Surface::find_hollows(int shell_count) {
     shell.triangles.push_back(triangle);
   }
   std::vector<std::pair<double, int>> widest_first;
+  widest_first.reserve(shell_count);
   for (int number = 0; number < shell_count; ++number) {
     widest_first.emplace_back(shells[number].box.from[0] - shells[number].box.to[0], number);
   }

@@ -55,7 +55,7 @@ Vec2 slab_waves(const Material& material, double thickness, double frequency) {
 }
 
 Complex s_parameter(const Results& results, std::size_t frequency, int to) {
-  return results.s_parameters->values[4 * frequency + 2 * to];
+  return results.s_parameters->values[4 * frequency + 2UZ * to];
 }
 
 TEST_CASE("Debye, Lorentz, Drude and magnetic slabs are within 1% of theory with no grid settings") {

@@ -175,10 +175,10 @@ TEST_CASE("modes and weights are counted from their origins, in expressions and 
   const std::string formulas = R"( X="z*x" Z="10*z+x"/>)";
   const std::string source = R"(Type="0" Excite="1,1,1")";
   const VectorFunction from_file = function("ProbeBox", R"(Type="10" ModeFile=)" + file, "<Mode" + zero);
-  for (const VectorFunction& mode :
-       {from_file, function("ProbeBox", R"(Type="11")", "<Mode" + zero + "<ModeFunction" + formulas),
-        function("Excitation", source + " WeightFile=" + file, "<Weight" + zero),
-        function("Excitation", source, "<Weight" + zero + "<Weight" + formulas)}) {
+  const std::array modes{from_file, function("ProbeBox", R"(Type="11")", "<Mode" + zero + "<ModeFunction" + formulas),
+                         function("Excitation", source + " WeightFile=" + file, "<Weight" + zero),
+                         function("Excitation", source, "<Weight" + zero + "<Weight" + formulas)};
+  for (const VectorFunction& mode : modes) {
     CHECK_THAT(mode[2]({0.003, 0, 0.002}), WithinRel(17, 1e-12));
     CHECK_THAT(mode[0]({0.003, 0, 0.002}), WithinRel(3, 1e-12));
   }

@@ -111,6 +111,7 @@ class CutFinder {
   void seal_walls() {
     if (fixed_.empty()) return;
     std::vector<MetalLines> duals;
+    duals.reserve(3);
     for (int axis = 0; axis < 3; ++axis) duals.emplace_back(grid_, conductors_, axis, true, threads_);
     for (CutEdge& cut : fixed_) {
       bool metal = survey_.has_metal_at(cut.edge, 0.5);

@@ -163,7 +163,7 @@ class Sweeper {
   /// The share of each fine place in a cell, and its part in the difference across the cell, and its part in
   /// the value at the centre.
   static Vec3 weights(const FineAxis& axis, int first, int number) {
-    const auto widths = std::span(axis.widths).subspan(first, 2 * axis.per_half);
+    const auto widths = std::span(axis.widths).subspan(first, 2Z * axis.per_half);
     const double whole = axis.per_half * (widths.front() + widths.back());
     const int low = widths.front() > 0 ? 0 : axis.per_half;
     const int high = (widths.back() > 0 ? 2 : 1) * axis.per_half - 1;
@@ -203,10 +203,10 @@ class Sweeper {
     const int per_half = setting_.axes[1].per_half;
     const int first_line = setting_.axes[1].first(j, is_staggered(component, 1));
     const int first_plane = is_staggered(component, 2) ? per_half : 0;
-    const auto planes = std::span(planes_).subspan(first_plane, 2 * per_half);
+    const auto planes = std::span(planes_).subspan(first_plane, 2Z * per_half);
     if (std::ranges::none_of(planes, [&](const FinePlane& plane) {
-          return std::count(plane.curved.begin() + first_line, plane.curved.begin() + first_line + 2 * per_half, true) >
-                 0;
+          return std::count(plane.curved.begin() + first_line, plane.curved.begin() + first_line + 2Z * per_half,
+                            true) > 0;
         }))
       return false;
     changes_.clear();
@@ -287,7 +287,7 @@ class Sweeper {
 
 std::vector<MixedRun> smooth_plane(const Setting& setting, int k) {
   const FineAxis& fine = setting.axes[2];
-  const auto zs = std::span(fine.places).subspan(fine.first(k, false), 3 * fine.per_half);
+  const auto zs = std::span(fine.places).subspan(fine.first(k, false), 3Z * fine.per_half);
   std::vector<Layer> layers{setting.layers[0]};
   std::optional<Box> curved;
   for (const Layer& layer : std::span(setting.layers).subspan(1)) {

@@ -95,6 +95,7 @@ Absorber make_mur(const Frontage& front, int axis, double cell, const Wall& wall
 /// Of the fastest material that runs into a wall, which is the one that a layer weakens least.
 double fastest_speed(const Frontage& front) {
   std::vector<double> squared_indices;
+  squared_indices.reserve(front.substances.size());
   for (const Substance& substance : front.substances)
     squared_indices.push_back(std::ranges::min(substance.permittivity) * std::ranges::min(substance.permeability));
   const std::uint32_t fastest =

@@ -41,8 +41,8 @@ struct Soundings {
         // Off the diagonal, where a tilted sheet would hold whole lines and pass for a thick body.
         return std::lerp(box.from[across], box.to[across], (line + (across == 1 ? 0.5 : 0.47)) / lines);
       };
-      std::vector<double> ys;
-      for (int line = 0; line < lines; ++line) ys.push_back(at(1, line));
+      std::vector<double> ys(lines);
+      for (int line = 0; line < lines; ++line) ys[line] = at(1, line);
       for (int plane = 0; plane < lines; ++plane) add(scan(turned, ys, at(2, plane), touching), touching);
     }
   }

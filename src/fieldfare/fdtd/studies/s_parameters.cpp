@@ -235,7 +235,7 @@ class NetworkStudy {
     Index samples = 0;
     for (const PortRun& run : runs_) samples = std::max(samples, run.record().size());
     const double duration =
-        static_cast<double>(samples * pulse_.fourier_interval() - pulse_.steps() / 2) * simulation_.timestep();
+        static_cast<double>(2 * samples * pulse_.fourier_interval() - pulse_.steps()) / 2 * simulation_.timestep();
     const WaveReader reader(terminals_, pulse_, step.frequencies(duration), threads_);
     const SParameters network =
         solve_network(reader.frequencies(), reader, [&](const PortRun& run) { return run.waves(reader); });

@@ -97,12 +97,12 @@ void Object::set_text(const char* attribute, const char* text) const {
   check(H5Awrite(handle.id(), type.id(), static_cast<const void*>(&text)));
 }
 
-OutputFile::OutputFile(const fs::path& path) : Object(create(path)), path_(path) {}
+OutputFile::OutputFile(const fs::path& path) : Object(create(path)), path_(path), draft_(draft_of(path)) {}
 
 OutputFile::~OutputFile() {
   silence();
   std::error_code committed;
-  fs::remove(draft_of(path_), committed);
+  fs::remove(draft_, committed);
 }
 
 void OutputFile::commit() {
@@ -110,7 +110,7 @@ void OutputFile::commit() {
   {
     const Handle closed = std::move(handle_);
   }
-  fs::rename(draft_of(path_), path_);
+  fs::rename(draft_, path_);
 }
 
 Array read_array(const fs::path& file, const std::string& dataset, const Origin& origin) {

@@ -67,6 +67,7 @@ class OutputFile : public Object {
 
  private:
   std::filesystem::path path_;
+  std::filesystem::path draft_;
 };
 
 struct Array {

@@ -78,7 +78,7 @@ class MaterialReader {
 
   /// The attribute that holds a number of a pole, if there is one. The first pole need not be numbered.
   [[nodiscard]] std::optional<std::string> pole_attribute(const std::string& stem, int pole) const {
-    const std::string numbered = std::format("{}_{}", stem, pole);
+    std::string numbered = std::format("{}_{}", stem, pole);
     if (constants_ && !constants_->text(numbered.c_str()).empty()) return numbered;
     if (constants_ && pole == 1 && !constants_->text(stem.c_str()).empty()) return stem;
     return std::nullopt;

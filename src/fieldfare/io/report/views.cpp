@@ -34,6 +34,7 @@ struct Mark {
 
 std::vector<Mark> marks_of(const Model& model) {
   std::vector<Mark> marks;
+  marks.reserve(model.ports.size() + model.dipoles.size());
   for (const Port& port : model.ports) marks.push_back({port.box, port.name, port_colour});
   for (const Dipole& dipole : model.dipoles) marks.push_back({{dipole.at, dipole.at}, dipole.name, port_colour});
   for (const FieldSource& source : model.time_domain.sources)

@@ -64,7 +64,7 @@ double size_of_unit(const std::string& name, const Origin& origin) {
 fs::path find_surface_file(const fs::path& name, const Origin& origin, std::vector<Warning>& warnings) {
   std::string forward = name.string();
   std::ranges::replace(forward, '\\', '/');
-  const fs::path beside = folder_of(origin) / fs::path(forward).filename();
+  fs::path beside = folder_of(origin) / fs::path(forward).filename();
   std::error_code error;
   for (const fs::path& file : {folder_of(origin) / name, folder_of(origin) / forward}) {
     if (fs::is_regular_file(file, error)) return file;
