@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fieldfare/fdtd/discretise/exposed.hpp"
+#include "fieldfare/fdtd/discretise/rim_bearings.hpp"
 
 namespace fieldfare::fdtd {
 
@@ -18,5 +19,10 @@ std::array<double, 4> flank_weights(const ExposedRun& run, const Section& sectio
 
 /// The same where the surface is smooth, and only the grid makes a step of it.
 std::array<double, 4> slope_weights(const ExposedRun& run);
+
+/// The same for an edge on the staircase of a sheet's slanted rim.
+std::array<double, 4> slanted_rim_weights(const ExposedRun& run, const Section& section, const Bearing& rim);
+/// Its `sheet_share`, such that an even current along the rim meets the true resistance.
+double slanted_rim_share(const ExposedRun& run, const Section& section, const Bearing& rim);
 
 }  // namespace fieldfare::fdtd

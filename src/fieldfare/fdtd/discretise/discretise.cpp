@@ -49,7 +49,7 @@ Discretisation discretise(const Model& model, int threads) {
   correct_singularities(model, grid, scene, filling, threads, result.warnings);
   slanted_rims.correct(filling);
   dispersion.note_scaling(filling);
-  add_skin_loss(model, grid, scene, filling, threads);
+  add_skin_loss(model, grid, scene, slanted_rims.bearings(), filling, threads);
 
   const PlaneMinima minima = plane_minima(filling.substances);
   scheme.timestep = choose_timestep(model, grid, filling, minima, threads, result.warnings);

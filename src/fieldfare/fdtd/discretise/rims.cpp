@@ -80,7 +80,9 @@ class RimFinder {
     // A solid whose face lies between lines has cut cells instead.
     if (rim.is_corner()) return std::abs(beyond) < 0.25 * cell ? std::optional(with_boundary(rim, side)) : std::nullopt;
     if (beyond > cell) return std::nullopt;
-    const Vec2 widening = face_.hollow ? Vec2{} : widening_by_thickness(edge.node, side);
+    const Vec2 widening =
+        face_.hollow ? Vec2{}
+                     : widening_by_thickness(grid_, filling_, face_.extent, edge.node, side, normal.dual(line));
     for (const int field : {0, 1}) rim.reach[field] = std::clamp(beyond + widening[field], -0.4 * cell, 0.75 * cell);
     return rim;
   }
@@ -99,25 +101,6 @@ class RimFinder {
     rim.boundary = face_differs ? face_.axis : side;
     rim.contrast = face_differs ? on_face / on_side : on_side / on_face;
     return rim;
-  }
-
-  /// A plate of thickness t holds the charge of a sheet that is wider by (t / 2 pi) (1 + ln(4 pi r / t)), out to a
-  /// distance r. The cells on top of it account for all of that beyond about one cell. The electric part lies in the
-  /// material beside the plate.
-  [[nodiscard]] Vec2 widening_by_thickness(const Int3& node, int normal) const {
-    const double line = grid_[normal].lines[node[normal]];
-    const double thickness = face_.extent.to[normal] - face_.extent.from[normal];
-    if (thickness <= grid_.nudge() || thickness > grid_[normal].dual(node[normal])) return {};
-    const double cell = std::hypot(grid_[normal].dual(node[normal]), grid_[face_.axis].dual(node[face_.axis]));
-    const double widening = thickness / (2 * pi) * std::log1p(3.7 * cell / thickness);
-    const auto permittivity = [&](int steps) {
-      Int3 beside = node;
-      beside[normal] = grid_[normal].clamp_cell(node[normal] + steps);
-      return filling_.substances.at(beside).permittivity[normal];
-    };
-    const double above = std::clamp((face_.extent.to[normal] - line) / thickness, 0.0, 1.0);
-    return {widening * 2 * std::lerp(permittivity(-1), permittivity(0), above) / (permittivity(-1) + permittivity(0)),
-            widening};
   }
 
   const YeeGrid& grid_;
@@ -298,6 +281,26 @@ Fins fins_of(const YeeGrid& grid, const NodeMap<MetalMask>& metal, const Edge& e
     }
   }
   return fins;
+}
+
+/// A plate of thickness t holds the charge of a sheet that is wider by (t / 2 pi) (1 + ln(4 pi r / t)), out to a
+/// distance r. The cells on top of it account for all of that beyond about one cell. The electric part lies in the
+/// material beside the plate.
+Vec2 widening_by_thickness(const YeeGrid& grid, const Filling& filling, const Box& drawn, const Int3& node, int normal,
+                           double cell_across) {
+  const double line = grid[normal].lines[node[normal]];
+  const double thickness = drawn.to[normal] - drawn.from[normal];
+  if (thickness <= grid.nudge() || thickness > grid[normal].dual(node[normal])) return {};
+  const double cell = std::hypot(grid[normal].dual(node[normal]), cell_across);
+  const double widening = thickness / (2 * pi) * std::log1p(3.7 * cell / thickness);
+  const auto permittivity = [&](int steps) {
+    Int3 beside = node;
+    beside[normal] = grid[normal].clamp_cell(node[normal] + steps);
+    return filling.substances.at(beside).permittivity[normal];
+  };
+  const double above = std::clamp((drawn.to[normal] - line) / thickness, 0.0, 1.0);
+  return {widening * 2 * std::lerp(permittivity(-1), permittivity(0), above) / (permittivity(-1) + permittivity(0)),
+          widening};
 }
 
 void correct_rims(const YeeGrid& grid, std::span<const Face> faces, Filling& filling, int threads) {

@@ -12,6 +12,10 @@ namespace fieldfare::fdtd {
 using Fins = std::array<std::array<bool, 2>, 2>;
 Fins fins_of(const YeeGrid& grid, const NodeMap<MetalMask>& metal, const Edge& edge);
 
+/// How far past its rim at this node a foil acts as if it went on, for E and for H.
+Vec2 widening_by_thickness(const YeeGrid& grid, const Filling& filling, const Box& drawn, const Int3& node, int normal,
+                           double cell_across);
+
 /// Makes the field that is singular at each edge of these faces an exact solution on the cells beside it.
 void correct_rims(const YeeGrid& grid, std::span<const Face> faces, Filling& filling, int threads);
 

@@ -50,10 +50,23 @@ bool lies_on_slope(const ExposedRun& run, const Cuts& cuts) {
   return false;
 }
 
+/// Visits the run as a whole, or else edge by edge.
+template <class Visit>
+void for_parts(const ExposedRun& whole, bool by_edges, Visit visit) {
+  if (!by_edges) return visit(whole);
+  ExposedRun run = whole;
+  run.count = 1;
+  for (int done = 0; done < whole.count; ++done, ++run.first.node[0]) {
+    visit(run);
+    for (Flank& flank : run.flanks) ++flank.face.node[0];
+  }
+}
+
 class Loader {
  public:
-  Loader(const Model& model, const YeeGrid& grid, const LossyMetal& metal, Filling& filling, int threads)
-      : model_(model), grid_(grid), metal_(metal), filling_(filling), threads_(threads) {}
+  Loader(const Model& model, const YeeGrid& grid, const LossyMetal& metal, const Bearings& rims, Filling& filling,
+         int threads)
+      : model_(model), grid_(grid), metal_(metal), rims_(rims), filling_(filling), threads_(threads) {}
 
   void load_faces(const Cuts& cuts) {
     std::vector<Coat> coats(metal_.conductors.size());
@@ -81,8 +94,13 @@ class Loader {
     const auto is_own = [&](const Flank& flank) { return flank.open || is_foil(flank.opposite); };
     RunsBySkin of_skins;
     for (const ExposedRun& run : metal_.exposure.runs) {
-      if (is_foil(run.owner) && run.open_flanks() < 4 && std::ranges::all_of(run.flanks, is_own))
-        of_skins[skin_of(run)].push_back({run.first, run.count, rounded_share(run.sheet_share())});
+      if (!is_foil(run.owner) || run.open_flanks() == 4 || !std::ranges::all_of(run.flanks, is_own)) continue;
+      for_parts(run, may_be_slanted(run), [&](const ExposedRun& part) {
+        const Bearing* rim = slanted_rim_at(part);
+        const double share = rim != nullptr ? rounded_share(slanted_rim_share(part, section_of(part), *rim), 6)
+                                            : rounded_share(part.sheet_share());
+        of_skins[skin_of(part)].push_back({part.first, part.count, share});
+      });
     }
     for (const auto& [skin, runs] : of_skins) {
       const auto [conductance, capacitance] = foil_core(skin);
@@ -127,14 +145,30 @@ class Loader {
   };
 
   void coat_flanks(const ExposedRun& whole, const Cuts& cuts, Coat& coat) const {
-    const std::array<double, 4> weights = flank_weights(whole, metal_.conductors[whole.owner].section);
-    if (cuts.faces.empty()) return coat_flanks(whole, weights, cuts, coat);
-    ExposedRun run = whole;
-    run.count = 1;
-    for (int done = 0; done < whole.count; ++done, ++run.first.node[0]) {
+    const std::array<double, 4> weights = flank_weights(whole, section_of(whole));
+    for_parts(whole, !cuts.faces.empty() || may_be_slanted(whole), [&](const ExposedRun& run) {
+      if (const Bearing* rim = slanted_rim_at(run))
+        return coat_flanks(run, slanted_rim_weights(run, section_of(run), *rim), cuts, coat);
       coat_flanks(run, lies_on_slope(run, cuts) ? slope_weights(run) : weights, cuts, coat);
-      for (Flank& flank : run.flanks) ++flank.face.node[0];
-    }
+    });
+  }
+
+  [[nodiscard]] const Section& section_of(const ExposedRun& run) const { return metal_.conductors[run.owner].section; }
+
+  /// Whether it runs along the rim of a sheet, in a model where some rims are slanted.
+  [[nodiscard]] bool may_be_slanted(const ExposedRun& run) const {
+    const Section& section = section_of(run);
+    const auto is_closed_in_plane = [&](const Flank& flank) { return !flank.open && flank.axis != section.normal; };
+    return !rims_.empty() && section.thickness > 0 && !metal_.conductors[run.owner].solid &&
+           run.first.component != section.normal && run.open_flanks() == 3 &&
+           std::ranges::any_of(run.flanks, is_closed_in_plane);
+  }
+
+  [[nodiscard]] const Bearing* slanted_rim_at(const ExposedRun& run) const {
+    if (!may_be_slanted(run)) return nullptr;
+    const int normal = section_of(run).normal;
+    const auto found = rims_.find(Spot::under(run.first, normal, run.first.node[normal]));
+    return found != rims_.end() ? &found->second : nullptr;
   }
 
   void coat_flanks(const ExposedRun& run, const std::array<double, 4>& weights, const Cuts& cuts, Coat& coat) const {
@@ -214,16 +248,18 @@ class Loader {
   const Model& model_;
   const YeeGrid& grid_;
   const LossyMetal& metal_;
+  const Bearings& rims_;
   Filling& filling_;
   int threads_;
 };
 
 }  // namespace
 
-void add_skin_loss(const Model& model, const YeeGrid& grid, const Scene& scene, Filling& filling, int threads) {
+void add_skin_loss(const Model& model, const YeeGrid& grid, const Scene& scene, const Bearings& rims, Filling& filling,
+                   int threads) {
   const std::optional<LossyMetal> metal = find_lossy_metal(model, grid, scene, threads);
   if (!metal) return;
-  Loader loader(model, grid, *metal, filling, threads);
+  Loader loader(model, grid, *metal, rims, filling, threads);
   if (model.time_domain.conventions.dispersion_at_midpoints) {
     loader.open_plain_sheets();
   } else {

@@ -1,174 +1,55 @@
 // A staircase lengthens the path of the current that crowds at a rim, and slows a slanted strip by several per cent.
 // At a distance s outside the rim and z off the sheet, the static field has the complex potential (s + j z)^(1/2),
-// whichever way the rim runs. So each edge and face near it gets the mean of that field over its cross-section, divided
-// by the mean along its length. The true field then solves the grid's equations, as at the upright rims of rims.cpp.
+// whichever way the rim runs. Nodes take its real part, which is both the voltage and the vector potential along the
+// rim, and the centres of cells its imaginary part, which is the same for the dual grid. Differences of the one give
+// the field along an edge, and those of the other a flux through it that has no divergence. With their ratio as the
+// edge's constant, the true field solves the grid's equations, as at the upright rims of rims.cpp.
 #include "fieldfare/fdtd/discretise/slanted_rims.hpp"
 
 #include <cmath>
 
-#include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/discretise/conformal.hpp"
 #include "fieldfare/fdtd/discretise/face_survey.hpp"
 #include "fieldfare/fdtd/discretise/factors.hpp"
-#include "fieldfare/fdtd/discretise/remainders.hpp"
+#include "fieldfare/fdtd/discretise/rims.hpp"
 #include "fieldfare/fdtd/discretise/wires.hpp"
-#include "fieldfare/geometry/bounds.hpp"
-#include "fieldfare/geometry/cover.hpp"
 #include "fieldfare/geometry/vectors.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
 using namespace vectors;
-using Bearing = SlantedRims::Bearing;
 
-/// Of the corrections, in cells from the rim. Farther out the errors cancel round it.
-constexpr double rim_reach = 1.5;
-
-/// Finds the bearings round the rims of one sheet.
-class RimWalker {
- public:
-  RimWalker(const YeeGrid& grid, const std::vector<Remainder>& conductors, const Remainder& sheet, int normal)
-      : grid_(grid), conductors_(conductors), sheet_(sheet), normal_(normal), level_(sheet.whole.bounds.from[normal]) {}
-
-  SlantedRims::Bearings walk() && {
-    add_outline(*sheet_.whole.geometry);
-    for (const Piece& cutter : sheet_.cutters) add_outline(*cutter.geometry);
-    for (auto& [key, bearing] : bearings_) {
-      if (key[2] % 2 != 0 || key[3] % 2 != 0) continue;
-      bearing.in_metal = bearing.outside <= 0 || is_metal({place(0, key[2]), place(1, key[3])});
-    }
-    return std::move(bearings_);
+/// The four edges that meet at a node within a plane.
+std::array<Edge, 4> edges_at(const Int3& node, int normal) {
+  std::array<Edge, 4> edges{};
+  for (int way = 0; way < 4; ++way) {
+    edges[way] = {node, next_axis(normal, 1 + way / 2)};
+    edges[way].node[edges[way].component] -= way % 2;
   }
-
- private:
-  [[nodiscard]] const YeeAxis& along(int part) const { return grid_[next_axis(normal_, part + 1)]; }
-  [[nodiscard]] double place(int part, int halves) const {
-    return halves % 2 == 0 ? along(part).lines[halves / 2] : along(part).middle(halves / 2);
-  }
-  [[nodiscard]] double cell_at(const Vec2& point) const {
-    return std::max(along(0).cell(along(0).cell_of(point[0])), along(1).cell(along(1).cell_of(point[1])));
-  }
-
-  void add_outline(const Geometry& geometry) {
-    if (const auto* polygon = std::get_if<Polygon>(&geometry); polygon != nullptr && polygon->normal == normal_)
-      add_sides(polygon->points);
-    const auto* disc = std::get_if<Cylinder>(&geometry);
-    if (disc == nullptr || length(in_plane(disc->to - disc->from, normal_)) > grid_.slack()) return;
-    constexpr int sides = 256;
-    std::vector<Vec2> corners;
-    for (int corner = 0; corner < sides; ++corner) {
-      const double angle = 2 * pi * corner / sides;
-      corners.push_back(in_plane(disc->from, normal_) + disc->radius * Vec2{std::cos(angle), std::sin(angle)});
-    }
-    add_sides(corners);
-  }
-
-  /// Takes the outline in pieces of a quarter of a cell to a whole one.
-  void add_sides(const std::vector<Vec2>& corners) {
-    Vec2 from = corners.back();
-    for (const Vec2& to : corners) {
-      const Vec2 run = to - from;
-      const double cells = length(run) / cell_at(from);
-      if (cells < 0.25) continue;
-      const bool slanted = std::min(std::abs(run[0]), std::abs(run[1])) > grid_.slack();
-      const double pieces = slanted ? std::min(std::ceil(cells), 1e5) : 0;
-      for (int piece = 0; piece < pieces; ++piece) add_piece(from + piece / pieces * run, 1 / pieces * run);
-      from = to;
-    }
-  }
-
-  [[nodiscard]] bool is_metal(const Vec2& spot) {
-    if (near_.empty()) {
-      near_.push_back(&sheet_);
-      for (const Remainder& other : conductors_) {
-        if (&other != &sheet_ && !other.is_line && overlap(other.whole.bounds, sheet_.whole.bounds))
-          near_.push_back(&other);
-      }
-    }
-    const Vec3 point = in_space(spot, normal_, level_);
-    const auto holds_point = [&](const Piece& piece) {
-      const auto reaches = [&](int axis) { return piece.reaches(axis, point[axis], grid_.slack()); };
-      return reaches(0) && reaches(1) && reaches(2) && holds(*piece.geometry, point, grid_.slack());
-    };
-    return std::ranges::any_of(near_, [&](const Remainder* conductor) {
-      return holds_point(conductor->whole) && std::ranges::none_of(conductor->cutters, holds_point);
-    });
-  }
-
-  /// A piece counts if it has metal on one side alone. A strip too narrow for its cells keeps its staircase, which
-  /// holds it together.
-  void add_piece(const Vec2& from, const Vec2& run) {
-    constexpr double beside = 0.05;  // Both in cells.
-    constexpr double narrowest = 1.5;
-    const Vec2 middle = from + 0.5 * run;
-    if (!along(0).holds(middle[0]) || !along(1).holds(middle[1])) return;
-    const double cell = cell_at(middle);
-    Vec2 outwards = normalised(Vec2{run[1], -run[0]});
-    const bool ahead = is_metal(middle + beside * cell * outwards);
-    if (ahead == is_metal(middle - beside * cell * outwards)) return;
-    if (ahead) outwards = -1.0 * outwards;
-    if (is_metal(middle - narrowest * cell * outwards)) take_bearings(from, run, outwards, cell);
-  }
-
-  void take_bearings(const Vec2& from, const Vec2& run, const Vec2& outwards, double cell) {
-    const int line = grid_[normal_].nearest(level_);
-    const double largest = std::max({cell, grid_[normal_].cell(line - 1), grid_[normal_].cell(line)});
-    const double reach = rim_reach * largest;
-    const auto halves = [&](int part) {
-      const auto [low, high] = std::minmax({from[part], from[part] + run[part]});
-      return std::array{2 * along(part).nearest(low - reach), 2 * along(part).nearest(high + reach)};
-    };
-    const std::array range{halves(0), halves(1)};
-    for (int p = range[0][0]; p <= range[0][1]; ++p) {
-      for (int q = range[1][0]; q <= range[1][1]; ++q) {
-        const Vec2 offset = Vec2{place(0, p), place(1, q)} - from;
-        const Vec2 away = offset - std::clamp(dot(offset, run) / dot(run, run), 0.0, 1.0) * run;
-        if (length(away) > reach) continue;
-        const double outside = std::copysign(length(away), dot(away, outwards));
-        const Bearing bearing{outside, length(away) > grid_.nudge() ? 1 / outside * away : outwards, largest};
-        Bearing& known = bearings_.try_emplace({normal_, line, p, q}, bearing).first->second;
-        if (std::abs(outside) < std::abs(known.outside)) known = bearing;
-      }
-    }
-  }
-
-  const YeeGrid& grid_;
-  const std::vector<Remainder>& conductors_;
-  const Remainder& sheet_;
-  int normal_;
-  double level_;
-  std::vector<const Remainder*> near_;  ///< The conductors that may touch the sheet, once a rim needs them.
-  SlantedRims::Bearings bearings_;
-};
-
-/// The normal of a conductor that is a sheet, unless it lies in a wall of metal or an absorber.
-std::optional<int> normal_of_sheet(const YeeGrid& grid, const Remainder& conductor) {
-  const Piece& whole = conductor.whole;
-  for (int axis = 0; axis < 3 && !conductor.is_line; ++axis) {
-    if (!whole.is_flat(axis) || whole.is_flat(next_axis(axis)) || whole.is_flat(next_axis(axis, 2))) continue;
-    const int line = grid[axis].nearest(whole.bounds.from[axis]);
-    const bool is_walled = (line == grid[axis].first && grid.kind({axis, 0}) != WallKind::pmc) ||
-                           (line == grid[axis].last && grid.kind({axis, 1}) != WallKind::pmc);
-    if (!is_walled && whole.reaches(axis, grid[axis].lines[line], grid.slack())) return axis;
-  }
-  return std::nullopt;
+  return edges;
 }
 
-Int3 node_of(const std::array<int, 4>& key) {
-  Int3 node{key[1], key[1], key[1]};
-  node[next_axis(key[0])] = key[2] / 2;
-  node[next_axis(key[0], 2)] = key[3] / 2;
-  return node;
+/// Whether metal reaches the node within the plane.
+bool is_on_sheet(const YeeGrid& grid, const Filling& filling, const Int3& node, int normal) {
+  return std::ranges::any_of(edges_at(node, normal),
+                             [&](const Edge& edge) { return grid.exists(edge) && filling.is_metal(edge); });
 }
 
-/// The nodes of ports, elements and the ends of wires.
+/// The nodes of the ends of ports, elements and wires.
 std::vector<NodeBox> terminals(const Model& model, const YeeGrid& grid, const Scene& scene) {
   std::vector<NodeBox> boxes;
+  const auto add_ends = [&](const auto& part) {
+    for (const Vec3& corner : {part.box.from, part.box.to}) {
+      Box end = part.box;
+      end.from[part.direction.axis] = end.to[part.direction.axis] = corner[part.direction.axis];
+      boxes.push_back(grid.nearest(end));
+    }
+  };
   for (const Port& port : model.ports) {
-    if (port.kind == PortKind::lumped) boxes.push_back(grid.nearest(port.box));
+    if (port.kind == PortKind::lumped) add_ends(port);
   }
-  for (const Element& element : model.elements) boxes.push_back(grid.nearest(element.box));
+  std::ranges::for_each(model.elements, add_ends);
   for (const Body& body : scene.bodies) {
     if (!body.thin_wire) continue;
     const Wire wire = *as_wire(body.geometry);
@@ -177,120 +58,186 @@ std::vector<NodeBox> terminals(const Model& model, const YeeGrid& grid, const Sc
   return boxes;
 }
 
-/// The mean slope of the potential over a segment or a parallelogram of s + j z.
-Complex mean_slope(Complex start, Complex side, Complex other_side = 0) {
-  if (other_side == 0.0) return (std::sqrt(start + side) - std::sqrt(start)) / side;
-  const auto integral = [](Complex at) { return at * std::sqrt(at) / 1.5; };
-  return (integral(start + side + other_side) - integral(start + side) - integral(start + other_side) +
-          integral(start)) /
-         (side * other_side);
-}
-
-/// The factor on the constants of an edge or a face beside the sheet on the given line.
-double singular_factor(const YeeGrid& grid, const Edge& edge, int normal, int line, const Bearing& bearing) {
-  constexpr double least_slant = 1e-3;
-  const int own = edge.component % 3;
-  // Where its cell begins along each axis, and how far it goes, in s + j z. The field below mirrors that above.
-  std::array<Complex, 3> starts{};
-  std::array<Complex, 3> sides{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const YeeAxis& lines = grid[axis];
-    const int i = edge.node[axis];
-    const Vec2 halves{lines.cell(is_staggered(edge.component, axis) ? i : i - 1) / 2, lines.cell(i) / 2};
-    if (axis == normal) {
-      const double height = grid.centre(edge)[axis] - lines.lines[line];
-      const double start = height == 0 ? 0 : std::max(std::abs(height) - halves[height > 0 ? 0 : 1], 0.0);
-      starts[axis] = {0, start - std::abs(height)};
-      sides[axis] = {0, (halves[0] + halves[1]) / (height == 0 ? 2 : 1)};
-    } else {
-      const double part = bearing.outwards[axis == next_axis(normal) ? 0 : 1];
-      const double slant = std::copysign(std::max(std::abs(part), least_slant), part);
-      starts[axis] = -slant * halves[0];
-      sides[axis] = slant * (halves[0] + halves[1]);
+/// The static field of a straight rim, as the edges and faces above and below one spot see it.
+class RimField {
+ public:
+  RimField(const YeeGrid& grid, const Scene& scene, const Filling& filling, const Spot& spot, const Bearing& bearing)
+      : grid_(grid),
+        filling_(filling),
+        normal_(spot.normal),
+        line_(spot.line),
+        bearing_(bearing),
+        widening_(widening_by_thickness(grid, filling, scene.bodies[bearing.body].drawn, spot.node(), spot.normal,
+                                        bearing.cell)) {
+    constexpr double least_slant = 1e-3;  // Keeps the ratio of two fields that both vanish along the rim.
+    for (const int part : {0, 1}) {
+      const double slant = bearing.outwards[part];
+      outwards_[next_axis(normal_, part + 1)] = std::copysign(std::max(std::abs(slant), least_slant), slant);
     }
   }
-  const Complex centre{bearing.outside, std::abs(grid.centre(edge)[normal] - grid[normal].lines[line])};
-  const int p = next_axis(own);
-  const int q = next_axis(own, 2);
-  const auto above = [](Complex at) { return Complex{at.real(), std::max(at.imag(), 1e-30)}; };
-  const Complex across = mean_slope(above(centre + starts[p] + starts[q]), sides[p], sides[q]);
-  const Complex along = mean_slope(above(centre + starts[own]), sides[own]);
-  const bool is_real = (own == normal) != is_electric(edge.component);
-  return is_real ? across.real() / along.real() : across.imag() / along.imag();
-}
 
-/// The limits spare the timestep, and the steps bound the number of media.
-double limited(double factor) {
-  constexpr double steps = 24;  // In a doubling.
-  constexpr Vec2 range{0.5, 2};
-  return std::exp2(std::round(steps * std::log2(std::fmin(std::max(std::abs(factor), range[0]), range[1]))) / steps);
-}
+  /// The flux through the edge's cross-section over the field along it, within limits that spare the timestep.
+  [[nodiscard]] double factor(const Edge& edge) const {
+    const int own = edge.component % 3;
+    const int p = next_axis(own);
+    const int q = next_axis(own, 2);
+    const auto at = [&](int along, int along_p, int along_q) {
+      Int3 steps{};
+      steps[own] = along;
+      steps[p] = along_p;
+      steps[q] = along_q;
+      return potential(edge, steps);
+    };
+    const auto span = [&](int axis) { return offset(edge, axis, 1) - offset(edge, axis, -1); };
+    const std::array corners{at(0, -1, -1), at(0, 1, -1), at(0, -1, 1), at(0, 1, 1)};
+    Vec3 slopes{};
+    slopes[p] = (corners[1] - corners[0] + corners[3] - corners[2]) / (2 * span(p));
+    slopes[q] = (corners[2] - corners[0] + corners[3] - corners[1]) / (2 * span(q));
+    const double flux = own == normal_ ? dot(outwards_, slopes) : outwards_[own] * slopes[normal_];
+    const double ratio = std::abs(flux * span(own) / (at(1, 0, 0) - at(-1, 0, 0)));
+    const bool is_cut_face = edge.component == magnetic(normal_) && edge.node[normal_] == line_;
+    return std::fmin(std::max(ratio, is_cut_face ? 0.03 : 0.4), is_electric(edge.component) ? 16 : 4);
+  }
+
+ private:
+  /// From the centre of the edge to the next line or middle of a cell, one step of -1 or 1 away.
+  [[nodiscard]] double offset(const Edge& edge, int axis, int step) const {
+    const bool is_behind = step < 0 && !is_staggered(edge.component, axis);
+    return step * grid_[axis].cell(edge.node[axis] - (is_behind ? 1 : 0)) / 2;
+  }
+
+  /// The steps lead from the centre of the edge to a node, or to the centre of a cell.
+  [[nodiscard]] double potential(const Edge& edge, const Int3& steps) const {
+    Int3 node = edge.node;
+    double outside = bearing_.outside - widening_[is_electric(edge.component) ? 0 : 1];
+    for (int axis = 0; axis < 3; ++axis) {
+      outside += outwards_[axis] * offset(edge, axis, steps[axis]);
+      node[axis] += steps[axis] > 0 ? 1 : 0;
+    }
+    const double height =
+        grid_.centre(edge)[normal_] + offset(edge, normal_, steps[normal_]) - grid_[normal_].lines[line_];
+    const bool is_node = (steps[edge.component % 3] != 0) == is_electric(edge.component);
+    if (is_node && node[normal_] == line_) return potential_in_plane(node, outside);
+    const double radius = std::sqrt(outside * outside + height * height);
+    return is_node ? std::sqrt((radius + outside) / 2) : std::copysign(std::sqrt((radius - outside) / 2), height);
+  }
+
+  /// Any values that rise outwards keep the rest of the field exact. A straight rise over the first cell makes the
+  /// mildest factors.
+  [[nodiscard]] double potential_in_plane(const Int3& node, double outside) const {
+    if (is_on_sheet(grid_, filling_, node, normal_)) return 0;
+    const double cells = std::max(outside / bearing_.cell, 0.1);
+    return std::min(cells, std::sqrt(cells)) * std::sqrt(bearing_.cell);
+  }
+
+  const YeeGrid& grid_;
+  const Filling& filling_;
+  int normal_;
+  int line_;
+  const Bearing& bearing_;
+  Vec2 widening_;
+  Vec3 outwards_{};
+};
+
+class RimCorrector {
+ public:
+  RimCorrector(const YeeGrid& grid, const Scene& scene, const Filling& filling, const Bearings& bearings)
+      : grid_(grid), scene_(scene), filling_(filling), bearings_(bearings) {}
+
+  void correct(const Spot& spot, const Bearing& bearing, Factors& factors) const {
+    const RimField field(grid_, scene_, filling_, spot, bearing);
+    const int normal = spot.normal;
+    const double level = grid_[normal].lines[spot.line];
+    const double height =
+        std::sqrt(std::max(std::pow(rim_reach * bearing.cell, 2) - std::pow(bearing.outside, 2), 0.0));
+    const std::array lines{last_line(spot, level - height), last_line(spot, level + height)};
+    for (int component = 0; component < component_count; ++component) {
+      Edge edge{spot.node(), component};
+      if (Spot::under(edge, normal, spot.line) != spot) continue;
+      for (int& k = edge.node[normal] = lines[0]; k < lines[1] + (is_staggered(component, normal) ? 0 : 1); ++k) {
+        if (!grid_.exists(edge) || std::abs(grid_.centre(edge)[normal] - level) > height || is_closed(edge)) continue;
+        const bool is_in_plane = k == spot.line && is_electric(component) && component != normal;
+        const double factor = in_steps(std::max(field.factor(edge), is_in_plane ? least_in_plane(edge, spot) : 0));
+        if (factor != 1) factors.add({edge.node, edge.node}, component, factor);
+      }
+    }
+  }
+
+ private:
+  /// This bounds the number of media.
+  static double in_steps(double factor) {
+    constexpr double steps = 24;  // In a doubling.
+    return std::exp2(std::round(steps * std::log2(factor)) / steps);
+  }
+
+  [[nodiscard]] bool is_closed(const Edge& edge) const {
+    const auto is_metal = [&](const Edge& one) { return filling_.is_metal(one); };
+    return is_electric(edge.component) ? is_metal(edge) : std::ranges::all_of(edges_around(edge), is_metal);
+  }
+
+  /// The line nearest to a level, or that of other metal which shields it from the spot.
+  [[nodiscard]] int last_line(const Spot& spot, double level) const {
+    const int last = grid_[spot.normal].nearest(level);
+    Int3 node = spot.node();
+    for (int& line = node[spot.normal]; line != last;) {
+      line += last > line ? 1 : -1;
+      if (is_on_sheet(grid_, filling_, node, spot.normal)) break;
+    }
+    return node[spot.normal];
+  }
+
+  /// An edge that runs nearly along the rim would ring fast with the sliver of a face beside it. It has little voltage,
+  /// so more capacitance there does little harm.
+  [[nodiscard]] double least_in_plane(const Edge& edge, const Spot& spot) const {
+    constexpr double least_product = 0.27;
+    double least = 0;
+    for (const int side : {0, 1}) {
+      const Edge face = face_beside(edge, next_axis(edge.component) == spot.normal ? 2 : 1, side);
+      if (!grid_.exists(face)) continue;
+      const auto found = bearings_.find(Spot::under(face, spot.normal, spot.line));
+      if (found == bearings_.end()) continue;
+      least =
+          std::max(least, least_product / RimField(grid_, scene_, filling_, found->first, found->second).factor(face));
+    }
+    return least;
+  }
+
+  const YeeGrid& grid_;
+  const Scene& scene_;
+  const Filling& filling_;
+  const Bearings& bearings_;
+};
 
 }  // namespace
 
-SlantedRims::SlantedRims(const Model& model, const YeeGrid& grid, const Scene& scene, int threads) : grid_(grid) {
-  if (!model.time_domain.conventions.strict_conductors) return;
-  if (std::ranges::none_of(scene.bodies, is_curved, &Body::geometry)) return;
-  const std::vector<Remainder> conductors = find_remainders(scene, true);
-  std::vector<Bearings> of_sheets = make_each(static_cast<int>(conductors.size()), threads, [&](int number) {
-    const std::optional<int> normal = normal_of_sheet(grid, conductors[number]);
-    return normal ? RimWalker(grid, conductors, conductors[number], *normal).walk() : Bearings{};
-  });
-  for (Bearings& some : of_sheets) {
-    bearings_.merge(some);
-    for (const auto& [key, bearing] : some) {
-      Bearing& known = bearings_[key];
-      const bool in_metal = known.in_metal || bearing.in_metal;
-      if (std::abs(bearing.outside) < std::abs(known.outside)) known = bearing;
-      known.in_metal = in_metal;
-    }
-  }
+SlantedRims::SlantedRims(const Model& model, const YeeGrid& grid, const Scene& scene, int threads)
+    : grid_(grid), scene_(scene) {
+  if (model.time_domain.conventions.strict_conductors) bearings_ = take_bearings(grid, scene, threads);
+  if (bearings_.empty()) return;
   // What is drawn on a rim may fall on a node just outside it, and needs the staircase to reach the sheet.
-  for (const NodeBox& box : bearings_.empty() ? std::vector<NodeBox>{} : terminals(model, grid, scene)) {
+  for (const NodeBox& box : terminals(model, grid, scene)) {
     box.for_each([&](const Int3& node) {
       for (int axis = 0; axis < 3; ++axis) {
-        const auto found = bearings_.find({axis, node[axis], 2 * node[next_axis(axis)], 2 * node[next_axis(axis, 2)]});
-        if (found != bearings_.end()) found->second.in_metal = true;
+        const auto found = bearings_.find(Spot::under({node, electric(axis)}, axis, node[axis]));
+        if (found != bearings_.end()) found->second.is_bare = false;
       }
     });
   }
 }
 
 void SlantedRims::open_edges(Cuts& cuts) const {
-  constexpr double trifle = 0.02;  // Of a cell.
-  const auto before = std::ssize(cuts.edges);
-  for (const auto& [key, bearing] : bearings_) {
-    if (key[2] % 2 != 0 || key[3] % 2 != 0 || bearing.in_metal || bearing.outside < trifle * bearing.cell) continue;
-    for (int way = 0; way < 4; ++way) {
-      Edge edge{node_of(key), next_axis(key[0], 1 + way / 2)};
-      edge.node[edge.component] -= way % 2;
-      if (grid_.exists(edge)) cuts.edges.push_back({edge, 1});
+  for (const auto& [spot, bearing] : bearings_) {
+    for (const Edge& edge : edges_at(spot.node(), spot.normal)) {
+      if (bearing.is_bare && grid_.exists(edge)) cuts.edges.push_back({edge, 1});
     }
   }
-  if (std::ssize(cuts.edges) > before) sort_by_rank(cuts.edges);
+  if (!bearings_.empty()) sort_by_rank(cuts.edges);
 }
 
 void SlantedRims::correct(Filling& filling) const {
+  const RimCorrector corrector(grid_, scene_, filling, bearings_);
   Factors factors(grid_);
-  for (const auto& [key, bearing] : bearings_) {
-    const auto [normal, line, p, q] = key;
-    const double level = grid_[normal].lines[line];
-    const double height =
-        std::sqrt(std::max(std::pow(rim_reach * bearing.cell, 2) - std::pow(bearing.outside, 2), 0.0));
-    for (int component = 0; component < component_count; ++component) {
-      if (is_staggered(component, next_axis(normal)) != (p % 2 == 1)) continue;
-      if (is_staggered(component, next_axis(normal, 2)) != (q % 2 == 1)) continue;
-      Edge edge{node_of(key), component};
-      const int last = grid_[normal].nearest(level + height);
-      for (int& k = edge.node[normal] = std::max(grid_[normal].nearest(level - height) - 1, 0); k <= last; ++k) {
-        if (!grid_.exists(edge) || std::abs(grid_.centre(edge)[normal] - level) > height) continue;
-        const auto is_metal = [&](const Edge& one) { return filling.is_metal(one); };
-        if (is_electric(component) ? is_metal(edge) : std::ranges::all_of(edges_around(edge), is_metal)) continue;
-        const double factor = limited(singular_factor(grid_, edge, normal, line, bearing));
-        if (factor != 1) factors.add({edge.node, edge.node}, component, factor);
-      }
-    }
-  }
+  for (const auto& [spot, bearing] : bearings_) corrector.correct(spot, bearing, factors);
   factors.apply(filling.substances, Overlap::replace);
 }
 

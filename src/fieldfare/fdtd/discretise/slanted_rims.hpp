@@ -1,24 +1,14 @@
 // The curved and slanted rims of sheets that lie in planes of the grid.
 #pragma once
 
-#include <map>
-
 #include "fieldfare/fdtd/discretise/filling.hpp"
+#include "fieldfare/fdtd/discretise/rim_bearings.hpp"
 
 namespace fieldfare::fdtd {
 
 class SlantedRims {
  public:
-  /// A place in the plane of a sheet, as the nearest rim sees it.
-  struct Bearing {
-    double outside = 0;  ///< The distance from the rim. Negative over metal.
-    Vec2 outwards{};
-    double cell = 0;        ///< The largest at the rim.
-    bool in_metal = false;  ///< Set for nodes alone.
-  };
-  /// By the axis and line of the plane, and then in half cells along the next two axes.
-  using Bearings = std::map<std::array<int, 4>, Bearing>;
-
+  /// None in other tools' models, which keep their staircases.
   SlantedRims(const Model& model, const YeeGrid& grid, const Scene& scene, int threads);
 
   /// Keeps open the edges that leave a sheet, though their midpoints lie in it.
@@ -26,8 +16,11 @@ class SlantedRims {
   /// Gives the edges and faces round the rims the capacitance and inductance of the singular field.
   void correct(Filling& filling) const;
 
+  [[nodiscard]] const Bearings& bearings() const { return bearings_; }
+
  private:
   const YeeGrid& grid_;
+  const Scene& scene_;
   Bearings bearings_;
 };
 
