@@ -53,7 +53,6 @@ TEST_CASE("values that contradict each other are refused") {
   CHECK_THAT(refusal_after([](Model& m) { m.grid.lines[0] = {0, 1e-18, 0.01}; }), says("rounding"));
   CHECK_THAT(refusal_after([](Model& m) { m.grid = {.max_cell = 1e-3, .min_cell = 2e-3}; }),
              says("more than max_cell"));
-  CHECK_THAT(refusal_after([](Model& m) { m.domain.background = "pec"; }), says("perfect conductor"));
   CHECK_THAT(refusal_after([](Model& m) { m.monitors = {{.name = "feed"}}; }), says("also named \"feed\""));
   CHECK_THAT(refusal_after([](Model& m) {
                m.study.kind = StudyKind::transient;

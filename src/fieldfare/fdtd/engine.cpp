@@ -14,7 +14,8 @@ Model resolve(const Model& model, const StepperOptions& options) {
   Model resolved = model;
   resolved.study.method = Method::fdtd;
   simplify_drude_metals(resolved);
-  resolved.domain.box = choose_domain(model);
+  close_walls_in_metal(resolved);
+  resolved.domain.box = choose_domain(resolved);
   resolved.domain.padding.reset();
   open_walls_for_ports(resolved);
   if (counts_modes(model.study)) {

@@ -148,11 +148,7 @@ std::string_view wall_name(const Wall& wall) {
 
 void check_domain(const Model& model) {
   const Domain& domain = model.domain;
-  if (find_material(model, domain.background, domain.origin, "background").perfect_conductor) {
-    throw InputError(
-        key_origin(domain.origin, "background"),
-        "the background cannot be a perfect conductor.\nUse walls = \"pec\", or draw the metal as a shape.");
-  }
+  find_material(model, domain.background, domain.origin, "background");
   for (int axis = 0; axis < 3; ++axis) {
     check_walls(model, axis);
     if (domain.box && domain.box->from[axis] >= domain.box->to[axis]) {

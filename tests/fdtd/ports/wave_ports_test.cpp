@@ -114,6 +114,7 @@ TEST_CASE("a guide is the same however it is drawn") {
   const std::string text = GENERATE_COPY(values<std::string>({
       shield + box("pec", "-3, -3, 0", "26, 13, 30") + hole + exact,
       shield + sheets + generous,
+      "domain.background = 'pec'\n" + hole + exact,
       "domain.padding = 3\n" + sheets + lids + exact,
       "domain.walls = 'pec'\n" + box("pec", "-3, -3, -3", "26, 13, 33") + hole + generous,
       domain("0, 0, -7", "22.86, 10.16, 37", "'pec'") + exact,
@@ -207,6 +208,26 @@ TEST_CASE("a coaxial line has its impedance, whatever lies around its shield") {
   CHECK_THAT(results.port_modes[0].impedance[5].real(),
              WithinRel(vacuum_impedance / (2 * pi * std::sqrt(2.1)) * std::log(2.05 / 0.6), 0.02));
   CHECK(error_of(results, 1, 0, [](double omega) { return delay(omega, 0.004 * std::sqrt(2.1)); }) < 0.005);
+}
+
+TEST_CASE("a coaxial line has its impedance, whether its core is thin, a cell thick, or grazed by the grid") {
+  const double core = GENERATE(0.1, 0.35, 1.52);
+  const Results results = modes_of(model_of(0.5, 6,
+                                            rod("pec", 4.2, 0, 100) + rod("vacuum", 3.5, 0, 100) +
+                                                rod("pec", core, 0, 100) + ports("-3.5, -3.5", "3.5, 3.5", 100)));
+  CHECK_FALSE(warns(results, "more-modes"));
+  CHECK_THAT(results.port_modes[0].impedance[5].real(),
+             WithinRel(vacuum_impedance / (2 * pi) * std::log(3.5 / core), 0.02));
+}
+
+TEST_CASE("a plane wave between wave ports needs no cells across it") {
+  const Results results = solve(model_of(
+      1, 10,
+      "materials.glass.permittivity = 4\n" + domain("0, 0, 0", "2, 2, 30", "{ x = 'pec', y = 'pmc' }") +
+          box("glass", "0, 0, 10", "2, 2, 20") + ports("0, 0", "2, 2", 30, "impedance = 376.73\ndeembed = 10")));
+  CHECK(results.grid->lines[0].size() < 6);
+  const auto through = [](double omega) { return 8.0 * delay(omega, 0.02) / (9.0 - delay(omega, 0.04)); };
+  CHECK(error_of(results, 1, 0, through) < 0.01);
 }
 
 const std::string microstrip =

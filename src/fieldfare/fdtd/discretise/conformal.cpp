@@ -59,7 +59,10 @@ class CutFinder {
     seal_walls();
     join_ends();
     for (CutEdge& cut : edges) cut.open = rounded(survey_.open_share(cut.edge));
-    std::erase_if(edges, [](const CutEdge& cut) { return cut.open == 0 || cut.open == 1; });
+    // An edge that only grazes metal with its middle is kept, or that point would short it.
+    std::erase_if(edges, [&](const CutEdge& cut) {
+      return cut.open == 0 || (cut.open == 1 && !survey_.has_metal_at(cut.edge, 0.5));
+    });
     edges.insert(edges.begin(), fixed_.begin(), fixed_.end());
     sort_by_rank(edges);
 

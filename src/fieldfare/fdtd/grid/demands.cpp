@@ -18,10 +18,10 @@ constexpr double cells_across_gap = 3;
 constexpr double cells_beside_gap = 2;  // The cell at a rim, against the gap before it.
 constexpr double cells_across_layer = 3;
 constexpr double cells_along_port = 1.3;
-constexpr double cells_across_wave_port = 16;
 constexpr double cells_over_ground = 1.3;  // The cell at a sheet's rim, against its height over other metal.
 constexpr double cells_in_padding = 5;
 constexpr double edge_refinement = 1.5;    // Of the cell at a metal edge, against that which the wavelength allows.
+constexpr double line_refinement = 1.3;    // Along the dielectric of a line that has a wave port.
 constexpr double gaps_in_a_feed_cell = 3;  // Of the cell beside a feed in a thin wire.
 
 int thin_axis_of(const Feature& feature) {
@@ -163,15 +163,42 @@ class FlatRules {
     demands_[face.axis].zones.push_back({face.at(), face.at() + face.gap, face.gap / cells});
   }
 
+  /// Whether the port holds nothing but a plane wave, which is the same all across it.
+  [[nodiscard]] bool holds_plane_wave(const Port& port) const {
+    const std::array across{next_axis(port.direction.axis), next_axis(port.direction.axis, 2)};
+    const auto spans = [&](const Box& box) {
+      return std::ranges::none_of(across, [&](int axis) {
+        return survey_.inside_domain(box.from[axis], axis) || survey_.inside_domain(box.to[axis], axis);
+      });
+    };
+    const auto is_layer = [&](const Feature& feature) {
+      return std::holds_alternative<Box>(feature.geometry) && spans(feature.box);
+    };
+    const auto lies_between = [&](int axis, WallKind kind) {
+      return std::ranges::all_of(model_.domain.walls[axis], [&](const Wall& wall) {
+        return wall.kind == kind || wall.kind == WallKind::periodic;
+      });
+    };
+    const auto has_e_along = [&](int i) {
+      return lies_between(across[i], WallKind::pec) && lies_between(across[1 - i], WallKind::pmc);
+    };
+    return (has_e_along(0) || has_e_along(1)) && spans(port.box) && std::ranges::all_of(survey_.features, is_layer);
+  }
+
   /// The port's plane is a line. Its sides hold the mode in, and ask for no fine cells.
   void add_wave_port(const Port& port) {
     mark_box(port.box, Reason::interface);
     const int normal = port.direction.axis;
     demands_[normal].marks.push_back({port.box.from[normal], Reason::port});
-    const Vec3 lengths = sides(port.box);
-    const double cell = survey_.cell_for(std::ranges::max(lengths), cells_across_wave_port);
+    if (port.modes == 1 && holds_plane_wave(port)) return;
     for (const int axis : {next_axis(normal), next_axis(normal, 2)})
-      demands_[axis].zones.push_back({port.box.from[axis], port.box.to[axis], cell});
+      demands_[axis].zones.push_back({port.box.from[axis], port.box.to[axis], survey_.cell_across(port)});
+    // A line's narrow cells set the timestep, which then offsets none of the lag that its long cells cause.
+    for (const Feature& feature : survey_.features) {
+      if (!feature.is_hole && feature.bulk_cell < survey_.largest_cell && overlap(feature.box, port.box))
+        add_zone({feature.box.from[normal], feature.box.to[normal], feature.bulk_cell / line_refinement},
+                 demands_[normal]);
+    }
   }
 
   /// The thin wire that ends on the box or runs through it, if the box is not much wider than that wire.

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/solids.hpp"
+#include "fieldfare/model/constitutive.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::fdtd {
@@ -75,6 +77,19 @@ Box bounds_of_contents(const Model& model) {
   for (const FieldSource& source : model.time_domain.sources) take(bounds(source.region));
   for (const FieldProbe& probe : model.time_domain.probes) take(probe.box);
   return all.value_or(Box{});
+}
+
+void close_walls_in_metal(Model& model) {
+  Domain& domain = model.domain;
+  const Material& background = model.materials.at(domain.background);
+  const double top = model.study.frequencies.empty() ? 1e9 : model.study.frequencies.back();
+  const bool is_given = domain.box || domain.padding || !model.grid.lines[0].empty();
+  if (is_given || !is_surface_conductor(background, top)) return;
+  for (Wall& wall : domain.walls | std::views::join) {
+    if (wall.kind != WallKind::open) continue;
+    wall.kind = background.perfect_conductor ? WallKind::pec : WallKind::metal;
+    if (wall.kind == WallKind::metal) wall.material = domain.background;
+  }
 }
 
 Box choose_domain(const Model& model) {

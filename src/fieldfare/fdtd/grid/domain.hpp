@@ -11,4 +11,7 @@ Box bounds_of_contents(const Model& model);
 /// padding at the walls that absorb. Throws InputError if it is flat.
 Box choose_domain(const Model& model);
 
+/// No field gets into a background of metal, so a domain that is left to its default ends in walls of that metal.
+void close_walls_in_metal(Model& model);
+
 }  // namespace fieldfare::fdtd

@@ -5,6 +5,7 @@
 
 #include "fieldfare/fdtd/discretise/wires.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/model/constitutive.hpp"
 
 namespace fieldfare::fdtd {
@@ -34,6 +35,11 @@ double Survey::wave_cell_near(const Box& box) const {
   return cell;
 }
 
+double Survey::cell_across(const Port& port) const {
+  constexpr double cells_across_wave_port = 16;
+  return cell_for(std::ranges::max(sides(port.box)), cells_across_wave_port);
+}
+
 void Survey::gather_features(const std::vector<Part>& parts, const Band& band) {
   const auto cell_of = [&](double wavelength) {
     return std::min(largest_cell, wavelength / model.grid.cells_per_wavelength);
@@ -49,7 +55,10 @@ void Survey::gather_features(const std::vector<Part>& parts, const Band& band) {
   for (Feature& feature : features) {
     if (feature.shapes_metal()) feature.wave_cell = std::min(feature.wave_cell, wave_cell_near(feature.box));
     if (feature.metal) feature.wire = as_wire(feature.geometry);
-    const double cell = std::min(feature.wave_cell, feature.shape->max_size.value_or(largest_cell));
+    double cell = std::min(feature.wave_cell, feature.shape->max_size.value_or(largest_cell));
+    for (const Port& port : model.ports) {
+      if (port.kind == PortKind::wave && overlap(port.box, feature.box)) cell = std::min(cell, cell_across(port));
+    }
     if (feature.wire && radii_in_a_thin_cell * feature.wire->radius > cell) feature.wire.reset();
   }
 }

@@ -29,6 +29,8 @@ class Survey {
   /// The cell that puts so many across a length at the default resolution.
   [[nodiscard]] double cell_for(double length, double cells) const { return scale * length / cells; }
   [[nodiscard]] double wave_cell_near(const Box& box) const;
+  /// The largest cell in the box of a wave port.
+  [[nodiscard]] double cell_across(const Port& port) const;
   [[nodiscard]] bool inside_domain(double at, int axis) const {
     return at > domain.from[axis] + touching && at < domain.to[axis] - touching;
   }

@@ -46,7 +46,7 @@ Roles assign_roles(const CrossSection& section, int count) {
       std::ranges::max(roles.floating, {}, [&](Index i) { return std::pair(conductors[i].on_rim, girth(i)); });
   std::erase(roles.floating, roles.reference);
 
-  // A signal lies between its grounds, or else is narrower than they are.
+  // A signal runs along the guide. It lies between its grounds, or else is narrower than they are.
   const auto is_flanked = [&](Index i) {
     return std::ranges::any_of(std::array{0, 1}, [&](int along) {
       const auto before = [&](Index j) { return conductors[j].last[along] < conductors[i].first[along]; };
@@ -54,7 +54,7 @@ Roles assign_roles(const CrossSection& section, int count) {
       return std::ranges::any_of(roles.floating, before) && std::ranges::any_of(roles.floating, after);
     });
   };
-  const auto rank = [&](Index i) { return std::pair(!is_flanked(i), girth(i)); };
+  const auto rank = [&](Index i) { return std::tuple(!conductors[i].drawn, !is_flanked(i), girth(i)); };
   roles.signals.assign(roles.floating.rbegin(), roles.floating.rend());
   std::ranges::stable_sort(roles.signals, {}, rank);
   if (std::ssize(roles.signals) > count) {
