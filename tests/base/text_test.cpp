@@ -1,5 +1,6 @@
 #include "fieldfare/base/text.hpp"
 
+#include "fieldfare/base/decimal.hpp"
 #include "support/catch.hpp"
 
 using namespace fieldfare;
@@ -11,4 +12,12 @@ TEST_CASE("a misspelling gets the nearest word, and a stranger gets the list") {
   CHECK(nearest("bxo", words) == "box");
   CHECK(suggestion("boxx", words) == "Did you mean \"box\"?");
   CHECK(suggestion("colour", words) == "Choose from permittivity, permeability, box.");
+}
+
+TEST_CASE("a decimal has an exponent only where it is tiny or huge") {
+  CHECK(decimal(1e5) == "100000");
+  CHECK(decimal(-1e-4) == "-0.0001");
+  CHECK(decimal(0) == "0");
+  CHECK(decimal(2.5e-12) == "2.5e-12");
+  CHECK(decimal(1.2345678901234567e19) == "1.2345678901234567e+19");
 }

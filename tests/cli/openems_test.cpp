@@ -138,7 +138,7 @@ TEST_CASE("a sheet a rounding error off its line is kept, and a leftover shape i
     const Workplace place(model);
     const Reply reply = place.run("model.xml --numThreads=1");
     CHECK(reply.status == 0);
-    CHECK((reply.errors.find("\"lid\"") != std::string::npos) == lost);
+    CHECK(reply.errors.contains("\"lid\"") == lost);
     return place.read("ut");
   };
   const std::string without = voltage(cavity, false);

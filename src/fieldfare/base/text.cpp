@@ -54,11 +54,7 @@ std::optional<std::string_view> nearest(std::string_view word, std::span<const s
 std::string suggestion(std::string_view word, std::span<const std::string_view> candidates) {
   if (const auto best = nearest(word, candidates)) return "Did you mean \"" + std::string(*best) + "\"?";
   constexpr std::size_t most_listed = 20;
-  std::string text = "Choose from ";
-  for (std::size_t i = 0; i < std::min(candidates.size(), most_listed); ++i) {
-    text.append(i > 0 ? ", " : "").append(candidates[i]);
-  }
-  return text + (candidates.size() > most_listed ? ", ..." : ".");
+  return "Choose from " + joined(candidates | std::views::take(most_listed), ", ") + (candidates.size() > most_listed ? ", ..." : ".");
 }
 
 }  // namespace fieldfare

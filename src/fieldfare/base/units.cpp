@@ -84,7 +84,7 @@ std::optional<Unit> find_unit(std::string_view symbol) {
   for (const auto& [prefix, exponent] : prefixes) {
     if (!symbol.starts_with(prefix) || symbol == prefix) continue;
     std::string_view base = symbol.substr(prefix.size());
-    if (std::ranges::count(other_ohms, base) > 0) base = "ohm";
+    if (std::ranges::contains(other_ohms, base)) base = "ohm";
     const auto found = std::ranges::find(quantities, base, &Quantity::symbol);
     if (found != std::end(quantities)) return Unit{found->dimension, exponent};
   }

@@ -21,7 +21,7 @@ void add_choice(CLI::App& app, const std::string& flag, Target& target, const Wo
   const auto choose = [=, &target](const std::string& word) {
     const auto found = std::ranges::find(names, word);
     if (found == names.end()) {
-      throw InputError({.key = flag}, std::ranges::count(unsupported, word) > 0
+      throw InputError({.key = flag}, std::ranges::contains(unsupported, word)
                                           ? std::format("\"{}\" is not supported yet.", word)
                                           : std::format("unknown value \"{}\". {}", word, suggestion(word, names)));
     }
@@ -94,12 +94,12 @@ void add_run_options(CLI::App& app, RunCommand& command) {
 
 void check_command(std::string_view word) {
   const Words commands{"run", "check", "openems", "info"}, unsupported{"compare", "solve"};
-  if (word.starts_with('-') || std::ranges::count(commands, word) > 0) return;
-  if (std::ranges::count(unsupported, word) > 0) {
+  if (word.starts_with('-') || std::ranges::contains(commands, word)) return;
+  if (std::ranges::contains(unsupported, word)) {
     throw InputError(
         std::format("the command \"{}\" is not supported yet. This version has: {}.", word, joined(commands, ", ")));
   }
-  const bool is_file = word.find('.') != std::string_view::npos;
+  const bool is_file = word.contains('.');
   throw InputError(
       std::format("unknown command \"{}\". {}", word,
                   is_file ? std::format("To solve it, use: fieldfare run {}", word) : suggestion(word, commands)));

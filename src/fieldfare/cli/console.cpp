@@ -40,7 +40,7 @@ std::vector<Fact> far_field_facts(const std::vector<FarField>& fields) {
   std::vector<Fact> facts;
   for (const FarField& field : fields) {
     facts.push_back({"Far field", io::record_label(field)});
-    std::ranges::move(io::report::far_field_facts(field), std::back_inserter(facts));
+    facts.append_range(io::report::far_field_facts(field));
   }
   return facts;
 }

@@ -23,8 +23,8 @@ run::Outcome solve(const RunCommand& command) {
   return run::run_model(command.request, {progress, [&](const Warning& warning) { console.warn(warning); }});
 }
 
-ExitStatus fail(ExitStatus status, const char* message) {
-  std::fprintf(stderr, "error: %s\n", message);
+ExitStatus fail(ExitStatus status, std::string_view message) {
+  std::println(stderr, "error: {}", message);
   return status;
 }
 
@@ -35,8 +35,7 @@ ExitStatus execute(const RunCommand& command) {
   std::fflush(stdout);
   return fail(untrustworthy,
               std::format("the run {}, so the results in {} cannot be trusted.",
-                          interrupted() ? "was interrupted" : "did not converge", outcome.output_folder.string())
-                  .c_str());
+                          interrupted() ? "was interrupted" : "did not converge", outcome.output_folder.string()));
 }
 
 ExitStatus execute(const CheckCommand& command) {

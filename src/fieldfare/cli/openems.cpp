@@ -68,7 +68,7 @@ int thread_count(std::string_view word) {
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
+  return std::ranges::contains(words, word);
 }
 
 void apply_option(std::string_view name, std::string_view value, run::OpenemsRequest& request) {

@@ -43,7 +43,7 @@ std::vector<std::string> items_near(const Model& model, const Box& cell, int axi
   std::ranges::stable_sort(near, {}, [](const auto& entry) { return entry.first; });
   std::vector<std::string> items;
   for (const auto& [apart, item] : near) {
-    if (items.size() < most_named && std::ranges::find(items, item) == items.end()) items.push_back(item);
+    if (items.size() < most_named && !std::ranges::contains(items, item)) items.push_back(item);
   }
   return items;
 }
@@ -133,7 +133,7 @@ Forecast forecast(const Model& model, const StepperOptions& options) {
   explain_timestep(model, *discretisation.filling, threads, result);
   count_steps(result.resolved, result);
   Results found{.warnings = result.resolved.warnings};
-  std::ranges::copy(discretisation.warnings, std::back_inserter(found.warnings));
+  found.warnings.append_range(discretisation.warnings);
 
   // The study makes all its preparations and checks, and is broken off when it asks for a stepper.
   try {

@@ -70,9 +70,8 @@ std::string explain(const mu::ParserError& error, const mu::Parser& parser) {
     const std::string& message = error.GetMsg();
     return message.ends_with('.') ? message : message + '.';
   }
-  std::vector<std::string_view> known;
-  for (const auto& constant : parser.GetConst()) known.push_back(constant.first);
-  for (const auto& variable : parser.GetVar()) known.push_back(variable.first);
+  std::vector<std::string_view> known(std::from_range, std::views::keys(parser.GetConst()));
+  known.append_range(std::views::keys(parser.GetVar()));
   return std::format("\"{}\" is not defined. {}", name, suggestion(name, known));
 }
 

@@ -1,4 +1,5 @@
 #include "fieldfare/model/key.hpp"
+#include "fieldfare/base/decimal.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,10 +13,10 @@ bool Range::holds(double value) const {
 
 std::string Range::describe() const {
   if (std::isinf(low)) return {};
-  if (low == high) return std::format("{}", low);
-  if (std::isinf(high)) return std::format("{} {}", low_excluded ? "above" : "at least", low);
-  if (low_excluded) return std::format("above {} and at most {}", low, high);
-  return std::format("from {} to {}", low, high);
+  if (low == high) return decimal(low);
+  if (std::isinf(high)) return std::format("{} {}", low_excluded ? "above" : "at least", decimal(low));
+  if (low_excluded) return std::format("above {} and at most {}", decimal(low), decimal(high));
+  return std::format("from {} to {}", decimal(low), decimal(high));
 }
 
 std::string Key::describe_range() const {

@@ -95,7 +95,7 @@ slot::Dictionary dictionary(std::map<std::string, Material>& materials) {
   static constexpr std::string_view fixed[] = {"vacuum", "pec"};
   Names names;
   for (const auto& [name, material] : materials) {
-    if (std::ranges::count(fixed, name) == 0) names.push_back(name);
+    if (!std::ranges::contains(fixed, name)) names.push_back(name);
   }
   return {names, [&materials](const std::string& name) { return declare_material(find_or_add(materials, name)); },
           fixed};

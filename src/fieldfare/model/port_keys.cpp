@@ -25,7 +25,7 @@ const Port& port_named(const Model& model, const std::string& name) {
 }
 
 void check_named(const std::string& name, const Names& known, const Origin& origin) {
-  if (std::ranges::count(known, name) > 0) return;
+  if (std::ranges::contains(known, name)) return;
   throw InputError(origin, std::format("there is no port \"{}\". {}", name,
                                        known.empty() ? "Add a [[ports]] entry." : suggestion(name, known)));
 }
@@ -161,8 +161,8 @@ Keys declare(TdrMonitor& monitor) {
 
 void name_numbered_ports(Model& model) {
   const auto resolve = [&](std::string& name) {
-    if (std::ranges::count(model.ports, name, &Port::name) > 0 ||
-        std::ranges::count(model.pairs, name, &Pair::name) > 0)
+    if (std::ranges::contains(model.ports, name, &Port::name) ||
+        std::ranges::contains(model.pairs, name, &Pair::name))
       return;
     for (std::size_t i = 0; i < model.ports.size(); ++i) {
       if (name != std::to_string(i + 1)) continue;

@@ -78,7 +78,7 @@ class SubtractionChecker {
   void follow(const Shape& shape) {
     constexpr std::size_t deepest = 8;
     const Origin origin = key_origin(shape.origin, "subtract");
-    if (std::ranges::count(chain_, &shape) > 0) {
+    if (std::ranges::contains(chain_, &shape)) {
       throw InputError(origin,
                        std::format("\"{}\" is subtracted from itself{}.\nRemove one of these names.", shape.name,
                                    chain_.back() == &shape ? "" : ", by way of \"" + chain_.back()->name + '"'));

@@ -78,7 +78,7 @@ void OutputFolder::remove_old_results() {
 
 void OutputFolder::claim(std::vector<std::string> names) {
   for (const std::string& name : names) {
-    if (!is_model_file(name) && std::ranges::count(fixed_names, name) == 0) continue;
+    if (!is_model_file(name) && !std::ranges::contains(fixed_names, name)) continue;
     throw InputError({model_file_.string()}, std::format("the probe file \"{}\" would overwrite {}.\nRename the probe.",
                                                          name, is_model_file(name) ? "the model" : "another result"));
   }

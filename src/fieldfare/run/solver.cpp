@@ -89,7 +89,7 @@ std::pair<fdtd::Forecast, Device> Solver::forecast(const Model& model) {
   auto found = where_it_fits(
       [&](const fdtd::StepperOptions& chosen) { return std::pair{fdtd::forecast(model, chosen), chosen.device}; },
       [&](const Warning& warning) { warnings.push_back(warning); });
-  found.first.warnings.insert(found.first.warnings.begin(), warnings.begin(), warnings.end());
+  found.first.warnings.insert_range(found.first.warnings.begin(), warnings);
   return found;
 }
 

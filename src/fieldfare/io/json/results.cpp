@@ -109,7 +109,7 @@ void add_flux(Json& monitor, const Flux& flux) {
 Json monitors_of(const Model& model, const Results& results) {
   Json monitors = Json::object();
   for (const Trace& trace : results.traces) {
-    const bool is_monitor = std::ranges::count(model.monitors, trace.name, &PointMonitor::name) > 0;
+    const bool is_monitor = std::ranges::contains(model.monitors, trace.name, &PointMonitor::name);
     if (is_monitor && !trace.frequencies.empty()) add_spectra(monitors[trace.name], trace);
   }
   for (const FarField& field : results.far_fields) add_far_field(monitors[field.name], field, results.far_fields);

@@ -63,8 +63,7 @@ struct Reader {
                 std::format("there are {} <StartP> but {} <EndP>.\nGive them in pairs.", starts.size(), ends.size()));
     }
     std::vector<Geometry> result;
-    result.reserve(starts.size());
-    for (std::size_t pair = 0; pair < starts.size(); ++pair) result.push_back(box(starts[pair], ends[pair]));
+ for (const auto& [start, end] : std::views::zip(starts, ends)) result.push_back(box(start, end));
     return result;
   }
 

@@ -1,6 +1,7 @@
 #include "fieldfare/io/openems/writer.hpp"
 
 #include <format>
+#include <ranges>
 
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/openems/probe_files.hpp"
@@ -25,9 +26,7 @@ void Outputs::finish(const Results& results) {
   FF_ASSERT(results.grid && results.traces.size() >= settings_.probes.size());
   dumps_.finish(results.field_maps);
   write_waveforms(*results.grid);
-  for (std::size_t number = 0; number < settings_.probes.size(); ++number) {
-    const FieldProbe& probe = settings_.probes[number];
-    const Trace& trace = results.traces[number];
+  for (const auto& [probe, trace] : std::views::zip(settings_.probes, results.traces)) {
     if (trace.channels.empty()) continue;
     io::write_file(folder_ / probe.name, format_probe(settings_, probe, trace, *results.grid));
     if (probe.timing.frequencies.empty()) continue;

@@ -32,7 +32,7 @@ template <class Record>
 Names names_of(const std::vector<Record>& records) {
   Names names;
   for (const Record& record : records) {
-    if (std::ranges::count(names, record.name) == 0) names.push_back(record.name);
+    if (!std::ranges::contains(names, record.name)) names.push_back(record.name);
   }
   return names;
 }
@@ -201,7 +201,7 @@ class Source {
   }
 
   [[nodiscard]] Value entry(const SParameters& matrix, std::size_t to, std::size_t from, Arguments frequency) const {
-    if (std::ranges::count(excited_ports(matrix), from) == 0) {
+    if (!std::ranges::contains(excited_ports(matrix), from)) {
       throw Fault(std::format("\"{}\" is not excited, so nothing comes from it.\nSet excite = true on it.",
                               matrix.ports[from]));
     }

@@ -39,7 +39,7 @@ footer { margin-top: 2rem; opacity: .7; }
 std::string escape(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {
-    const bool special = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
+    const bool special = std::string_view("&<>\"'").contains(letter);
     escaped += special ? std::format("&#{};", int{letter}) : std::string(1, letter);
   }
   return escaped;

@@ -62,7 +62,7 @@ std::string impedance_plot(const SParameters& network) {
 std::string network_section(const SParameters& network) {
   std::vector<Fact> facts = network_facts(network);
   for (std::size_t port = 0; port < network.ports.size(); ++port) {
-    const bool modal = std::ranges::count(network.modal, port) > 0;
+    const bool modal = std::ranges::contains(network.modal, port);
     facts.push_back({std::format("Port {}", port + 1),
                      modal ? network.ports[port] + ", referred to the impedance of its mode"
                            : std::format("{}, {:.5g} ohm", network.ports[port], network.impedances[port].real())});

@@ -107,7 +107,7 @@ class Drawing {
     }
     for (const auto& [colour, name] :
          {std::pair{port_colour, "ports and sources"}, {element_colour, "elements"}, {monitor_colour, "monitors"}}) {
-      if (std::ranges::count(marks_, colour, &Mark::colour) > 0) html += swatch(colour, name);
+      if (std::ranges::contains(marks_, colour, &Mark::colour)) html += swatch(colour, name);
     }
     if (forecast_) html += swatch(limit_colour, "the cell that limits the timestep");
     return std::format("<figure><figcaption>{}</figcaption></figure>\n", html);

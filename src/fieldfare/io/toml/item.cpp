@@ -18,7 +18,7 @@ void check_spelling(const Table& table, const Keys& keys, std::string_view kind,
       if (applies(key)) known.push_back(key.name);
     }
     const Origin place = on_line_of(node, key_origin(origin, word));
-    if (std::ranges::count(keys.keys, word, &Key::name) == 0) refuse("key", word, known, keys.unsupported, place);
+    if (!std::ranges::contains(keys.keys, word, &Key::name)) refuse("key", word, known, keys.unsupported, place);
     throw InputError(
         place,
         std::format("\"{}\" does not apply to the kind \"{}\".\nRemove it, or change the kind. This one has: {}.", word,
@@ -54,12 +54,12 @@ void Item::expected(std::string_view wanted) const {
 }
 
 void refuse(std::string_view what, std::string_view word, Words known, Words unsupported, const Origin& origin) {
-  if (std::ranges::count(unsupported, word) > 0) {
+  if (std::ranges::contains(unsupported, word)) {
     throw InputError(origin, std::format("the {} \"{}\" is not supported yet. This version has: {}.", what, word,
                                          joined(known, ", ")));
   }
-  Names all(known.begin(), known.end());
-  all.insert(all.end(), unsupported.begin(), unsupported.end());
+  Names all(std::from_range, known);
+  all.append_range(unsupported);
   throw InputError(
       origin, std::format("unknown {} \"{}\". {}", what, word, suggestion(word, nearest(word, all) ? all : known)));
 }

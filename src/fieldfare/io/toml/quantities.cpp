@@ -8,6 +8,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/text.hpp"
+#include "fieldfare/base/decimal.hpp"
 
 namespace fieldfare::io::toml {
 namespace {
@@ -75,14 +76,14 @@ void Quantities::scan_number(std::string_view& text, Scan& found, const Origin& 
     found.plain += text.substr(0, digits);
     rest = text.substr(digits);
   } else if (const auto angle = radians_per_unit.find(word); angle != radians_per_unit.end()) {
-    found.plain += std::format("{}", number * angle->second);
+    found.plain += decimal(number * angle->second);
     found.holds_angle = true;
     rest.remove_prefix(word.size());
   } else {
     const Unit unit = take_unit(rest, origin);
     found.measures.push_back({number, unit, {text.begin(), rest.begin()}});
     const double si = unit.to_si(number);
-    found.plain += std::format("{}", unit.dimension == Dimension::length ? length_unit_.from_si(si) : si);
+    found.plain += decimal(unit.dimension == Dimension::length ? length_unit_.from_si(si) : si);
   }
   text = rest;
 }
@@ -185,7 +186,7 @@ std::string Quantities::substitute(std::string_view typed, const Origin& origin)
     if (value == values_.end()) {
       found.plain += token;
     } else {
-      found.plain += value->second < 0 ? std::format("({})", value->second) : std::format("{}", value->second);
+      found.plain += value->second < 0 ? '(' + decimal(value->second) + ')' : decimal(value->second);
     }
   }
   return found.plain;

@@ -14,6 +14,7 @@
 #include "fieldfare/io/toml/selection.hpp"
 #include "fieldfare/model/declare.hpp"
 #include "fieldfare/model/validate.hpp"
+#include "fieldfare/base/decimal.hpp"
 
 namespace fieldfare::io::toml {
 namespace {
@@ -43,7 +44,7 @@ class Reader {
       for (const auto& [name, node] : *parameters) known.push_back(name.str());
     }
     for (const auto& [name, text] : overrides_) {
-      if (std::ranges::count(known, name) > 0) continue;
+      if (std::ranges::contains(known, name)) continue;
       throw InputError({.key = "--set " + name},
                        std::format("{} has no parameter \"{}\". {}", file, name,
                                    known.empty() ? "Define it under [parameters] first." : suggestion(name, known)));
@@ -101,7 +102,7 @@ class Reader {
 
   /// A number or an expression, not yet evaluated.
   static std::string text_of(const Item& item, std::string_view wanted) {
-    if (const auto bare = bare_number(item.node)) return std::format("{}", *bare);
+    if (const auto bare = bare_number(item.node)) return decimal(*bare);
     if (!item.node.is_string()) item.expected(wanted);
     return item.node.as_string()->get();
   }
@@ -139,8 +140,7 @@ class Reader {
     const double given = number(item, item.node);
     constexpr double most = std::min<double>(static_cast<double>(std::numeric_limits<Integer>::max()), 1e15);
     if (given != std::round(given) || std::abs(given) > most) {
-      throw InputError(item.origin, std::format("the value is {}, but it must be a whole number up to {}.", given,
-                                                std::min(most, item.key.range.high)));
+      throw InputError(item.origin, std::format("the value is {}, but it must be a whole number up to {}.", decimal(given), decimal(std::min(most, item.key.range.high))));
     }
     *value = static_cast<Integer>(given);
   }
@@ -317,7 +317,7 @@ class Reader {
     for (const auto& [name, node] : *item.node.as_table()) {
       const Item entry = item.part(node, name.str());
       if (!node.is_table()) entry.expected(wanted);
-      if (std::ranges::count(dictionary.reserved, name.str()) > 0) {
+      if (std::ranges::contains(dictionary.reserved, name.str())) {
         throw InputError(entry.origin,
                          std::format("\"{}\" is built in and cannot be changed.\nChoose another name.", name.str()));
       }

@@ -102,7 +102,7 @@ std::string section(const Keys& table) {
 }
 
 void add_sections(const Keys& table, Names& done, std::string& text) {
-  if (std::ranges::count(done, table.title) > 0) return;
+  if (std::ranges::contains(done, table.title)) return;
   done.push_back(table.title);
   text += section(table);
   for (const Key& key : table.keys) {

@@ -7,18 +7,16 @@
 namespace fieldfare::io::toml {
 namespace {
 
-bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-
 std::string_view line_of(std::string_view text, int number) {
-  for (int skipped = 1; skipped < number && holds(text, "\n"); ++skipped) text.remove_prefix(text.find('\n') + 1);
+  for (int skipped = 1; skipped < number && text.contains("\n"); ++skipped) text.remove_prefix(text.find('\n') + 1);
   return trim(text.substr(0, text.find('\n')));
 }
 
 std::string_view remedy(std::string_view description, std::string_view line) {
-  if (holds(description, "redefine")) return "Remove or merge one of the two.";
-  if (holds(line, "\u00a0")) return "The line holds a no-break space. Retype its spaces.";
-  if (holds(line, "\u201c") || holds(line, "\u201d")) return "The line holds curly quotes. Use straight ones.";
-  if (holds(line, "\u2212")) return "The line holds a typeset minus sign. Use a hyphen.";
+  if (description.contains("redefine")) return "Remove or merge one of the two.";
+  if (line.contains("\u00a0")) return "The line holds a no-break space. Retype its spaces.";
+  if (line.contains("\u201c") || line.contains("\u201d")) return "The line holds curly quotes. Use straight ones.";
+  if (line.contains("\u2212")) return "The line holds a typeset minus sign. Use a hyphen.";
   if (line.starts_with("```")) return "Remove the Markdown fence around the model.";
   return "Text, expressions and numbers with a unit go in straight quotes, as \"2.4 GHz\". Decimals take a point, "
          "and a table in braces stays on one line.";
@@ -27,11 +25,11 @@ std::string_view remedy(std::string_view description, std::string_view line) {
 }  // namespace
 
 InputError syntax_error(std::string_view description, std::string_view text, const Origin& origin) {
-  if (holds(description, "utf-8") || holds(text, {"\0", 1})) {
+  if (description.contains("utf-8") || text.contains('\0')) {
     return {{origin.file}, "this is not UTF-8 text.\nSave the model as UTF-8."};
   }
   const std::string_view line = line_of(text, origin.line);
-  if (holds(line, "\r"))
+  if (line.contains("\r"))
     return {origin, "a line ends in a carriage return alone.\nSave the model with LF or CRLF line ends."};
   constexpr std::size_t longest_quote = 200;
   return {origin,

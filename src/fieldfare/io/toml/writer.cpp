@@ -7,6 +7,7 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/model/describe.hpp"
+#include "fieldfare/base/decimal.hpp"
 
 namespace fieldfare::io::toml {
 namespace {
@@ -51,18 +52,16 @@ struct ValueWriter {
 
   /// Not every length has a number in the model's unit that converts back to it. Such a one is written in metres.
   [[nodiscard]] std::string number(double value) const {
-    if (key.dimension != Dimension::length) return std::format("{}", value);
+    if (key.dimension != Dimension::length) return decimal(value);
     const double near = length_unit.from_si(value);
     for (const double bare : {round_decimal(near), near}) {
-      if (length_unit.to_si(bare) == value) return std::format("{}", bare);
+      if (length_unit.to_si(bare) == value) return decimal(bare);
     }
-    return std::format("\"{} m\"", value);
+    return std::format("\"{} m\"", decimal(value));
   }
 
   [[nodiscard]] std::string numbers(std::span<const double> values) const {
-    std::vector<std::string> items;
-    for (const double value : values) items.push_back(number(value));
-    return bracket(items);
+    return bracket({std::from_range, values | std::views::transform([&](double value) { return number(value); })});
   }
 
   [[nodiscard]] Text inline_table(Keys table) const {
@@ -117,9 +116,7 @@ struct ValueWriter {
   }
 
   Text operator()(const std::vector<std::string>* names) const {
-    std::vector<std::string> items;
-    for (const std::string& name : *names) items.push_back(quote(name));
-    return items.empty() ? Text{} : bracket(items);
+    return names->empty() ? Text{} : bracket({std::from_range, *names | std::views::transform(quote)});
   }
 
   Text operator()(slot::Axes axes) const {
@@ -216,7 +213,7 @@ std::string format_model(Model model) {
   FF_ASSERT(can_format(model));
   std::string out = "# The model as fieldfare " FF_VERSION " solved it, with every default filled in.\n";
   // As comments, so that --set on this file is refused and does not pass without effect.
-  for (const auto& [name, value] : model.parameters) out += std::format("# Parameter {} = {}\n", name, value);
+  for (const auto& [name, value] : model.parameters) out += std::format("# Parameter {} = {}\n", name, decimal(value));
   write_table(out, keys_of(model), "", *find_unit(model.length_unit));
   if (!model.outputs.empty()) out += "\n[outputs]\n";
   for (const Output& output : model.outputs)

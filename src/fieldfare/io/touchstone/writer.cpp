@@ -6,6 +6,7 @@
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/labels.hpp"
+#include "fieldfare/base/decimal.hpp"
 
 namespace fieldfare::io::touchstone {
 namespace {
@@ -18,7 +19,7 @@ std::string printable(std::string text) {
   return text;
 }
 
-bool is_modal(const SParameters& network, std::size_t port) { return std::ranges::count(network.modal, port) > 0; }
+bool is_modal(const SParameters& network, std::size_t port) { return std::ranges::contains(network.modal, port); }
 
 /// The format has one real reference a port. As in other solvers' files, a modal one is given as a nominal 50 ohms.
 double reference_impedance(const SParameters& network, std::size_t port) {
@@ -58,7 +59,7 @@ std::string impedance_line(const SParameters& network, const Ports& ports, std::
 
 /// Two ports go on one line, column by column. More go row by row, at most four values a line.
 std::string data_lines(const SParameters& network, const Ports& ports, std::size_t frequency) {
-  std::string text = std::format("{}", network.frequencies[frequency]);
+  std::string text = decimal(network.frequencies[frequency]);
   const bool two_port = ports.size() == 2;
   for (std::size_t row = 0; row < ports.size(); ++row) {
     for (std::size_t column = 0; column < ports.size(); ++column) {
@@ -85,12 +86,12 @@ std::string format_network(const SParameters& network, bool converged) {
 
   std::string text = comments(network, ports, converged);
   if (version_2) text += "[Version] 2.0\n";
-  text += std::format("# Hz S RI R {}\n", references.front());
+  text += std::format("# Hz S RI R {}\n", decimal(references.front()));
   if (version_2) {
     text += std::format("[Number of Ports] {}\n", ports.size());
     if (ports.size() == 2) text += "[Two-Port Data Order] 21_12\n";
     text += std::format("[Number of Frequencies] {}\n[Reference] {}\n[Network Data]\n", network.frequencies.size(),
-                        joined(references, " "));
+                        joined(references | std::views::transform(decimal), " "));
   }
   for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
     text += data_lines(network, ports, f);

@@ -74,7 +74,7 @@ bool is_field_monitor_file(const std::filesystem::path& file) {
     return false;
   std::string start(512, '\0');
   std::ifstream(file).read(start.data(), std::ssize(start));
-  return start.find(R"(Name="E_abs" NumberOfComponents="1" format="appended" offset="0")") != std::string::npos;
+  return start.contains(R"(Name="E_abs" NumberOfComponents="1" format="appended" offset="0")");
 }
 
 }  // namespace fieldfare::io::vtk
