@@ -126,6 +126,36 @@ TEST_CASE("old results go before a new run, and other files stay") {
   CHECK(shell.has("out/network.s4p"));
 }
 
+TEST_CASE("a user's file with the name of a result is never lost") {
+  const Shell shell;
+  shell.write("model.toml", line);
+  const std::array names{"flux.csv", "results.json", "report.html", "network.s2p", "check.html"};
+  for (const char* name : names) shell.write(name, "mine");
+  for (const bool first : {true, false}) {
+    for (const std::string command : {"run", "check"}) {
+      const Reply reply = shell.fieldfare(command + " model.toml -o . --threads 1");
+      REQUIRE(reply.status == 0);
+      CHECK(reply.errors.contains("is kept as") == first);
+    }
+  }
+  CHECK(shell.read("flux.csv") == "mine");
+  for (const std::string name : std::span(names).subspan(1)) CHECK(shell.read(name + ".bak") == "mine");
+}
+
+TEST_CASE("a dump in time removes its old frames, but not those of another program") {
+  const Shell shell;
+  const std::string model = edited(openems_box, "</Properties>", R"(<DumpBox Name="Et"><Primitives>
+    <Box Priority="0"><P1 X="0" Y="0" Z="3"/><P2 X="6" Y="6" Z="3"/></Box></Primitives></DumpBox></Properties>)");
+  shell.write("box.xml", edited(model, "3000", "9"));
+  REQUIRE(shell.fieldfare("openems box.xml").status == 0);
+  REQUIRE(shell.has("Et_0000000008.vtr"));
+  shell.write("Et_0000000100.vtr", "<VTKFile/>");
+  shell.write("box.xml", edited(model, "3000", "4"));
+  REQUIRE(shell.fieldfare("openems box.xml").status == 0);
+  CHECK_FALSE(shell.has("Et_0000000008.vtr"));
+  CHECK(shell.has("Et_0000000100.vtr"));
+}
+
 TEST_CASE("a model that is refused, however late, leaves the old results") {
   const Shell shell;
   REQUIRE(shell.solve(line).status == 0);

@@ -66,6 +66,7 @@ void define_functions(mu::Parser& parser) {
 
 std::string explain(const mu::ParserError& error, const mu::Parser& parser) {
   const std::string name = error.GetToken().substr(0, error.GetToken().find_first_not_of(parser.ValidNameChars()));
+  if (parser.GetExpr().contains("**")) return "write a power as a^b.";
   if (error.GetCode() != mu::ecUNASSIGNABLE_TOKEN || name.empty()) {
     const std::string& message = error.GetMsg();
     return message.ends_with('.') ? message : message + '.';

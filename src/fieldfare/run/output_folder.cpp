@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <format>
-#include <fstream>
 #include <utility>
 
 #include "fieldfare/io/csv/radiation_tables.hpp"
@@ -16,6 +15,7 @@
 #include "fieldfare/io/toml/writer.hpp"
 #include "fieldfare/io/touchstone/writer.hpp"
 #include "fieldfare/io/vtk/field_monitors.hpp"
+#include "fieldfare/io/report/html.hpp"
 
 namespace fieldfare::run {
 namespace {
@@ -32,15 +32,6 @@ constexpr std::string_view fixed_names[] = {results_file,     resolved_file,    
                                             modes_table,      traces_table,     spectra_table, impedance_table,
                                             mixed_mode_table, port_modes_table, tdr_table,     far_fields_table,
                                             patterns_table,   flux_table,       outputs_table};
-
-/// Its name depends on the number of ports, and a user's measurement could have such a name too.
-bool is_our_touchstone(const fs::path& file) {
-  if (file.stem() != network_stem || !file.extension().string().starts_with(".s") || !is_regular_file(file))
-    return false;
-  std::string first_line;
-  std::getline(std::ifstream(file), first_line);
-  return first_line.starts_with(io::touchstone::signature);
-}
 
 }  // namespace
 
@@ -67,13 +58,22 @@ void OutputFolder::protect(const std::set<fs::path>& included) {
 
 void OutputFolder::remove_old_results() {
   if (std::exchange(cleared_, true) || !exists(folder_)) return;
-  for (const std::string& name : claimed_) remove(folder_ / name);
-  for (const std::string_view name : fixed_names) {
-    if (!is_model_file(name)) remove(folder_ / name);
+  if (is_regular_file(folder_ / results_file)) {
+    for (const std::string& name : io::json::listed_files(io::read_file(folder_ / results_file))) {
+      if (!is_model_file(name) && is_regular_file(folder_ / name)) remove(folder_ / name);
+    }
   }
-  for (const auto& entry : fs::directory_iterator(folder_)) {
-    if (is_our_touchstone(entry) || io::vtk::is_field_monitor_file(entry)) remove(entry);
-  }
+  move_aside(results_file);
+  for (const std::string& name : claimed_) move_aside(name);
+}
+
+void OutputFolder::move_aside(std::string_view name) {
+  const fs::path file = folder_ / name;
+  if (!is_regular_file(file) || is_model_file(name)) return;
+  std::string other = std::format("{}.bak", name);
+  for (int number = 2; exists(folder_ / other); ++number) other = std::format("{}.bak{}", name, number);
+  rename(file, folder_ / other);
+  warnings_.push_back({"file-renamed", std::format("{} is not from an earlier run, so it is kept as {}.", file.string(), other)});
 }
 
 void OutputFolder::claim(std::vector<std::string> names) {
@@ -85,11 +85,20 @@ void OutputFolder::claim(std::vector<std::string> names) {
   claimed_ = std::move(names);
 }
 
-void OutputFolder::put(std::string_view name, const std::string& bytes) const {
-  if (!is_model_file(name)) io::write_file(folder_ / name, bytes);
+void OutputFolder::put(std::string_view name, const std::string& bytes) {
+  if (is_model_file(name)) return;
+  move_aside(name);
+  io::write_file(folder_ / name, bytes);
+  written_.emplace_back(name);
 }
 
-void OutputFolder::write_network_tables(const Results& results) const {
+void OutputFolder::write_drawing(const std::string& page) {
+  const fs::path file = folder_ / check_file;
+  if (is_regular_file(file) && io::report::is_our_document(io::read_file(file))) remove(file);
+  put(check_file, page);
+}
+
+void OutputFolder::write_network_tables(const Results& results) {
   const auto& network = results.s_parameters;
   if (!network || io::excited_ports(*network).empty()) return;
   put(std::string(network_stem) + io::touchstone::extension(*network),
@@ -102,7 +111,7 @@ void OutputFolder::write_network_tables(const Results& results) const {
   if (!results.tdrs.empty()) put(tdr_table, io::csv::format_tdrs(results.tdrs));
 }
 
-void OutputFolder::write_monitor_tables(const Model& model, const Results& results) const {
+void OutputFolder::write_monitor_tables(const Model& model, const Results& results) {
   if (!results.traces.empty()) put(traces_table, io::csv::format_traces(results.traces));
   if (const std::string spectra = io::csv::format_spectra(results.traces); !spectra.empty())
     put(spectra_table, spectra);
@@ -112,7 +121,7 @@ void OutputFolder::write_monitor_tables(const Model& model, const Results& resul
   put(patterns_table, io::csv::format_patterns(model, results.far_fields));
 }
 
-void OutputFolder::write(const Model& model, Results& results, const Stopwatch& clock) const {
+void OutputFolder::write(const Model& model, Results& results, const Stopwatch& clock) {
   if (io::toml::can_format(model)) put(resolved_file, io::toml::format_model(model));
   write_network_tables(results);
   write_monitor_tables(model, results);
@@ -120,9 +129,13 @@ void OutputFolder::write(const Model& model, Results& results, const Stopwatch& 
                                  [&](std::string_view name, const std::string& bytes) { put(name, bytes); });
   if (results.modes) put(modes_table, io::csv::format_modes(*results.modes));
   if (!results.outputs.empty()) put(outputs_table, io::csv::format_outputs(results.outputs));
+  move_aside(report_file);
+  results.warnings.append_range(warnings_);
   results.run.total_seconds = clock.seconds();
   put(report_file, io::report::format_page(model, results, model_file_.filename().string()));
-  put(results_file, io::json::format_results(model, results));
+  std::ranges::copy_if(claimed_, std::back_inserter(written_), [&](const std::string& name) { return exists(folder_ / name); });
+  written_.emplace(written_.begin(), results_file);  // It must be the first to go.
+  put(results_file, io::json::format_results(model, results, written_));
 }
 
 }  // namespace fieldfare::run

@@ -14,8 +14,8 @@ namespace fieldfare::run {
 
 inline constexpr std::string_view report_file = "report.html", check_file = "check.html";
 
-/// The folder that takes the results of one model file. It is made only when there are results, and the files of
-/// the model are safe in it.
+/// The folder that takes the results of one model file. It is made only when there are results. No file is lost in it
+/// but those that an earlier run listed as its own: any other that is in the way gets another name.
 class OutputFolder {
  public:
   /// Throws InputError if the folder could not be written, so that no solve is wasted.
@@ -33,18 +33,24 @@ class OutputFolder {
 
   void create() const { create_directories(folder_); }
   /// Sets the run's total time. results.json comes last, so a folder that has it is complete.
-  void write(const Model& model, Results& results, const Stopwatch& clock) const;
-  void put(std::string_view name, const std::string& bytes) const;
+  void write(const Model& model, Results& results, const Stopwatch& clock);
+  void write_drawing(const std::string& page);
+  /// One for each file that was renamed.
+  [[nodiscard]] const std::vector<Warning>& warnings() const { return warnings_; }
 
  private:
   [[nodiscard]] bool is_model_file(std::string_view name) const;
-  void write_network_tables(const Results& results) const;
-  void write_monitor_tables(const Model& model, const Results& results) const;
+  void move_aside(std::string_view name);
+  void put(std::string_view name, const std::string& bytes);
+  void write_network_tables(const Results& results);
+  void write_monitor_tables(const Model& model, const Results& results);
 
   std::filesystem::path folder_;
   std::filesystem::path model_file_;
   std::vector<std::filesystem::path> inputs_{model_file_};
   std::vector<std::string> claimed_;
+  std::vector<std::string> written_;
+  std::vector<Warning> warnings_;
   bool cleared_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "fieldfare/run/run.hpp"
 
 #include <format>
+#include <algorithm>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/openems/reader.hpp"
@@ -86,6 +87,7 @@ Outcome run_model(const Request& request, const Listener& listener) {
   folder.create();
   if (openems_files) openems_files->finish(results);
   folder.write(resolved, results, solver.clock());
+  if (listener.warn) std::ranges::for_each(folder.warnings(), listener.warn);
   const bool own_limits = format == Format::openems || model.study.steps.has_value();
   const bool finished = results.run.converged || (own_limits && !interrupted);
   return {std::move(results), folder.path(), finished};
@@ -97,7 +99,8 @@ Checked check_model(const Request& request) {
   Solver solver(request);
   auto [forecast, device] = solver.forecast(read_model(request, format, folder));
   folder.create();
-  folder.put(check_file, io::report::format_check_page(forecast, device, request.model_file.filename().string()));
+  folder.write_drawing(io::report::format_check_page(forecast, device, request.model_file.filename().string()));
+  forecast.warnings.append_range(folder.warnings());
   return {std::move(forecast), device, folder.path() / check_file};
 }
 

@@ -3,9 +3,7 @@
 #include <cstring>
 #include <map>
 
-#include "fieldfare/io/files.hpp"
 #include "support/messages.hpp"
-#include "support/scratch.hpp"
 
 namespace fieldfare::io::vtk {
 namespace {
@@ -43,12 +41,6 @@ TEST_CASE("each map and frequency gets a file of its own, with the components of
   CHECK(array_in(file, "E_real") == std::vector<float>{1, 0, 2, 2, 3, 0});
   CHECK(array_in(file, "H_imag") == std::vector<float>{0, 2, 0, 0, 0, 6});
   CHECK(array_in(file, "H_abs") == std::vector<float>{3, 7});
-
-  const testing::Scratch folder;
-  write_file(folder / "field-ours.vtr", file);
-  write_file(folder / "field-theirs.vtr", "<VTKFile/>");
-  CHECK(is_field_monitor_file(folder / "field-ours.vtr"));
-  CHECK_FALSE(is_field_monitor_file(folder / "field-theirs.vtr"));
 }
 
 }  // namespace

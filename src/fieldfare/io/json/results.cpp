@@ -123,8 +123,8 @@ Json monitors_of(const Model& model, const Results& results) {
 
 }  // namespace
 
-std::string format_results(const Model& model, const Results& results) {
-  Json json{{"format", 1}, {"version", FF_VERSION}, {"run", to_json(results.run)}};
+std::string format_results(const Model& model, const Results& results, const std::vector<std::string>& files) {
+  Json json{{"format", 1}, {"version", FF_VERSION}, {"files", files}, {"run", to_json(results.run)}};
   json.get_ref<Json::object_t&>().reserve(16);  // An ordered object copies all its values when it grows.
   if (results.grid) json["grid"] = to_json(*results.grid);
   json["warnings"] = Json::array();
@@ -138,6 +138,20 @@ std::string format_results(const Model& model, const Results& results) {
   for (const PortMode& mode : results.port_modes) json["port_modes"][mode.name] = to_json(mode);
   if (Json monitors = monitors_of(model, results); !monitors.empty()) json["monitors"] = std::move(monitors);
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::vector<std::string> listed_files(const std::string& text) {
+  // The list comes early, and is read alone, since the rest may be megabytes.
+  constexpr std::string_view start = "{\n \"format\": 1,\n \"version\": ", key = "\n \"files\": ";
+  const std::size_t place = text.find(key);
+  if (!text.starts_with(start) || place == std::string::npos) return {};
+  const std::size_t first = place + key.size();
+  const Json list = Json::parse(text.substr(first, text.find("\n ]", first) + 3 - first), nullptr, false);
+  std::vector<std::string> names;
+  for (const Json& name : list) {
+    if (name.is_string() && !name.get<std::string>().contains('/')) names.push_back(name);
+  }
+  return names;
 }
 
 }  // namespace fieldfare::io::json

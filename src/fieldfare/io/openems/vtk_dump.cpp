@@ -17,7 +17,7 @@ class VtkDump : public DumpFile {
       : dump_(dump), coordinates_(map.coordinates), array_{map.quantity + "-Field"}, folder_(std::move(folder)) {
     if (!dump.timing.frequencies.empty()) return;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
-      if (is_frame(entry.path().filename().string())) fs::remove(entry);
+      if (is_frame(entry.path().filename().string()) && io::vtk::is_our_file(entry)) fs::remove(entry);
     }
   }
 

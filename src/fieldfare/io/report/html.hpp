@@ -20,5 +20,7 @@ std::string side_by_side(std::string_view html);
 
 /// One file, with no scripts and no links.
 std::string document(std::string_view title, std::string_view body_html, std::string_view footer);
+/// Whether the text came from `document`.
+bool is_our_document(std::string_view html);
 
 }  // namespace fieldfare::io::report

@@ -18,6 +18,7 @@ void check_spelling(const Table& table, const Keys& keys, std::string_view kind,
       if (applies(key)) known.push_back(key.name);
     }
     const Origin place = on_line_of(node, key_origin(origin, word));
+    refuse_top_level_key(word, place);
     if (!std::ranges::contains(keys.keys, word, &Key::name)) refuse("key", word, known, keys.unsupported, place);
     throw InputError(
         place,
@@ -62,6 +63,12 @@ void refuse(std::string_view what, std::string_view word, Words known, Words uns
   all.append_range(unsupported);
   throw InputError(
       origin, std::format("unknown {} \"{}\". {}", what, word, suggestion(word, nearest(word, all) ? all : known)));
+}
+
+void refuse_top_level_key(std::string_view name, const Origin& origin) {
+  if (name != "length_unit" && name != "include" && name != "title") return;
+  throw InputError(origin, std::format("a key belongs to the heading above it, and \"{}\" has no meaning there.\n"
+                                       "Move it to the top of the file, before the first heading.", name));
 }
 
 Keys check_keys(const Table& table, Keys declared, std::string_view kind, const Origin& origin) {

@@ -32,4 +32,7 @@ struct Item {
 /// Returns the keys of that kind.
 Keys check_keys(const Table& table, Keys declared, std::string_view kind, const Origin& origin);
 
+/// Throws InputError if the name is one that belongs before the first heading.
+void refuse_top_level_key(std::string_view name, const Origin& origin);
+
 }  // namespace fieldfare::io::toml

@@ -143,11 +143,22 @@ double Quantities::to_si(double bare, Dimension dimension) const {
   return dimension == Dimension::length ? length_unit_.to_si(bare) : bare;
 }
 
+void Quantities::check_parameter(std::string_view name, Dimension dimension, const Origin& origin) const {
+  const auto parameter = definitions_.find(name);
+  if (parameter == definitions_.end() || dimension == Dimension::none) return;
+  const std::string& text = parameter->second.text;
+  for (const Measure& measure : scan(text, origin).measures) {
+    if (measure.text != text || measure.unit.dimension == dimension) continue;
+    throw InputError(origin, std::format("{} = \"{}\" is {}, but this key takes {}.", name, text, noun(measure.unit.dimension), noun(dimension)));
+  }
+}
+
 double Quantities::to_si(std::string_view typed, Dimension dimension, const Origin& origin) {
   if (const auto number = parse_number(typed)) return to_si(*number, dimension);
   const std::string text = untypeset(typed);
   const Scan found = scan(text, origin);
   const bool negative = text.starts_with('-');
+  check_parameter(std::string_view(text).substr(negative ? 1 : 0), dimension, origin);
   const bool lone = found.measures.size() == 1 && found.measures.front().text == text.substr(negative ? 1 : 0);
   if (found.holds_angle && found.names.empty()) {
     throw InputError(origin, std::format("\"{}\" is an angle, but this key takes {}.", text, noun(dimension)));

@@ -50,6 +50,8 @@ class Quantities {
   void scan_number(std::string_view& text, Scan& found, const Origin& origin) const;
   Unit take_unit(std::string_view& rest, const Origin& origin) const;
   void evaluate_parameter(const std::string& name, std::vector<std::string>& waiting);
+  /// Throws InputError if `name` is a parameter that is one number with a unit of another kind.
+  void check_parameter(std::string_view name, Dimension dimension, const Origin& origin) const;
 
   Unit length_unit_{Dimension::length};
   Definitions definitions_;

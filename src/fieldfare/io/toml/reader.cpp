@@ -330,7 +330,8 @@ class Reader {
     Quantities::Definitions definitions;
     for (const auto& [name, node] : *item.node.as_table()) {
       const Item entry = item.part(node, name.str());
-      definitions[std::string(name.str())] = {text_of(entry, "a number or an expression"), entry.origin};
+      refuse_top_level_key(name.str(), entry.origin);
+ definitions[std::string(name.str())] = {text_of(entry, "a number or an expression"), entry.origin};
     }
     for (const auto& [name, text] : overrides_) definitions[name] = {text, {.key = "--set " + name}};
     *values = quantities_.define(std::move(definitions));

@@ -28,7 +28,7 @@ double reference_impedance(const SParameters& network, std::size_t port) {
 }
 
 std::string comments(const SParameters& network, const Ports& ports, bool converged) {
-  std::string text = std::format("{}{}: S-parameters of power waves, time factor exp(+jwt)\n", signature, FF_VERSION);
+  std::string text = std::format("! fieldfare {}: S-parameters of power waves, time factor exp(+jwt)\n", FF_VERSION);
   if (!converged) text += "! NOT CONVERGED: the run ended before these values had settled.\n";
   for (std::size_t port = 0; port < network.ports.size(); ++port) {
     const std::string name = printable(network.ports[port]);

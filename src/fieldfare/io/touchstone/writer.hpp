@@ -1,14 +1,10 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "fieldfare/post/results.hpp"
 
 namespace fieldfare::io::touchstone {
-
-/// Every file of ours starts with this.
-inline constexpr std::string_view signature = "! fieldfare ";
 
 /// Such as ".s2p".
 std::string extension(const SParameters& network);

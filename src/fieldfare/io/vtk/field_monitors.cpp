@@ -3,7 +3,6 @@
 #include <cctype>
 #include <cmath>
 #include <format>
-#include <fstream>
 #include <set>
 
 #include "fieldfare/base/text.hpp"
@@ -11,8 +10,6 @@
 
 namespace fieldfare::io::vtk {
 namespace {
-
-constexpr std::string_view prefix = "field-";
 
 std::string safe_in_path(std::string_view name) {
   constexpr std::size_t longest = 80;
@@ -27,7 +24,7 @@ std::string file_stem(const FieldMap& map, double frequency) {
   const auto [size, unit] = frequency >= 1e12  ? std::pair(1e12, "THz")
                             : frequency >= 1e9 ? std::pair(1e9, "GHz")
                                                : std::pair(1e6, "MHz");
-  return std::format("{}{}{}{}-{:.9g}{}", prefix, safe_in_path(map.name), map.excitation.empty() ? "" : "-",
+  return std::format("field-{}{}{}-{:.9g}{}", safe_in_path(map.name), map.excitation.empty() ? "" : "-",
                      safe_in_path(map.excitation), frequency / size, unit);
 }
 
@@ -67,14 +64,6 @@ void format_field_monitors(const Model& model, const Results& results,
       put(stem + ".vtr", format_rectilinear(electric.coordinates, arrays));
     }
   }
-}
-
-bool is_field_monitor_file(const std::filesystem::path& file) {
-  if (!file.filename().string().starts_with(prefix) || file.extension() != ".vtr" || !is_regular_file(file))
-    return false;
-  std::string start(512, '\0');
-  std::ifstream(file).read(start.data(), std::ssize(start));
-  return start.contains(R"(Name="E_abs" NumberOfComponents="1" format="appended" offset="0")");
 }
 
 }  // namespace fieldfare::io::vtk

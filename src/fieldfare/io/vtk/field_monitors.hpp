@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -14,8 +13,5 @@ namespace fieldfare::io::vtk {
 /// It holds the vectors E_real and E_imag, the scalar E_abs, and the same for H, on coordinates in metres.
 void format_field_monitors(const Model& model, const Results& results,
                            const std::function<void(std::string_view name, const std::string& bytes)>& put);
-
-/// Whether the file is one of those, by its name and its first lines.
-bool is_field_monitor_file(const std::filesystem::path& file);
 
 }  // namespace fieldfare::io::vtk

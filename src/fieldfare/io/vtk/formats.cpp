@@ -6,9 +6,12 @@
 #include <functional>
 #include <numeric>
 #include <utility>
+#include <fstream>
 
 namespace fieldfare::io::vtk {
 namespace {
+
+constexpr std::string_view opening = "<?xml version=\"1.0\"?>\n<!-- Written by fieldfare -->\n";
 
 /// The numbers that follow the XML. They are copied only once, into the file, so they must outlive it.
 class Appendix {
@@ -36,10 +39,9 @@ class Appendix {
     static_assert(std::endian::native == std::endian::little);
     constexpr std::string_view ending = "\n</AppendedData>\n</VTKFile>\n";
     std::string text = std::format(
-        "<?xml version=\"1.0\"?>\n"
-        R"(<VTKFile type="{}" version="1.0" byte_order="LittleEndian" header_type="UInt64">)"
+        R"({}<VTKFile type="{}" version="1.0" byte_order="LittleEndian" header_type="UInt64">)"
         "\n{}<AppendedData encoding=\"raw\">\n_",
-        type, body);
+        opening, type, body);
     const std::size_t start = text.size();
     text.reserve(start + size_ + ending.size());
     text.resize(start + size_);
@@ -86,6 +88,11 @@ std::string format_segments(std::span<const Vec3> ends) {
   body += appendix.add<Index>("Int64", "connectivity", 1, connectivity);
   body += appendix.add<Index>("Int64", "offsets", 1, offsets);
   return appendix.file("PolyData", body + "</Lines>\n</Piece>\n</PolyData>\n");
+}
+
+bool is_our_file(const std::filesystem::path& file) {
+  std::string start(opening.size(), '\0');
+  return is_regular_file(file) && std::ifstream(file).read(start.data(), std::ssize(start)) && start == opening;
 }
 
 }  // namespace fieldfare::io::vtk

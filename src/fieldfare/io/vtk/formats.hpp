@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include <filesystem>
 
 #include "fieldfare/base/types.hpp"
 
@@ -20,5 +21,8 @@ std::string format_rectilinear(const std::array<std::vector<double>, 3>& coordin
 
 /// A .vtp file of straight lines, each between two successive points.
 std::string format_segments(std::span<const Vec3> ends);
+
+/// Whether the file holds one of these.
+bool is_our_file(const std::filesystem::path& file);
 
 }  // namespace fieldfare::io::vtk
