@@ -71,7 +71,6 @@ TEST_CASE("under each of openEMS's names the program leaves openEMS's files and 
   const auto [program, command] =
       GENERATE(table<std::string, std::string>({{"openEMS", ""}, {"openEMS.sh", ""}, {"fieldfare", "openems "}}));
   const Workplace place(cavity, program);
-  place.write("Et_0000009999.vtr", "a frame of a longer run");
   place.write("Et_notes.vtr", "the user's");
   const Reply reply = place.run(command + "model.xml --engine=fastest --numThreads=1 --unheard-of --dump-statistics");
   CHECK(reply.status == 0);

@@ -11,8 +11,9 @@ namespace fieldfare {
 inline std::string decimal(double value) {
   const bool plain = value == 0 || (std::abs(value) >= 1e-4 && std::abs(value) < 1e15);
   char text[32];
-  return {text, std::to_chars(text, std::end(text), value,
-                              plain ? std::chars_format::fixed : std::chars_format::scientific).ptr};
+  return {
+      text,
+      std::to_chars(text, std::end(text), value, plain ? std::chars_format::fixed : std::chars_format::scientific).ptr};
 }
 
 }  // namespace fieldfare

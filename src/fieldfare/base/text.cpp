@@ -54,7 +54,8 @@ std::optional<std::string_view> nearest(std::string_view word, std::span<const s
 std::string suggestion(std::string_view word, std::span<const std::string_view> candidates) {
   if (const auto best = nearest(word, candidates)) return "Did you mean \"" + std::string(*best) + "\"?";
   constexpr std::size_t most_listed = 20;
-  return "Choose from " + joined(candidates | std::views::take(most_listed), ", ") + (candidates.size() > most_listed ? ", ..." : ".");
+  return "Choose from " + joined(candidates | std::views::take(most_listed), ", ") +
+         (candidates.size() > most_listed ? ", ..." : ".");
 }
 
 }  // namespace fieldfare

@@ -161,8 +161,7 @@ Keys declare(TdrMonitor& monitor) {
 
 void name_numbered_ports(Model& model) {
   const auto resolve = [&](std::string& name) {
-    if (std::ranges::contains(model.ports, name, &Port::name) ||
-        std::ranges::contains(model.pairs, name, &Pair::name))
+    if (std::ranges::contains(model.ports, name, &Port::name) || std::ranges::contains(model.pairs, name, &Pair::name))
       return;
     for (std::size_t i = 0; i < model.ports.size(); ++i) {
       if (name != std::to_string(i + 1)) continue;

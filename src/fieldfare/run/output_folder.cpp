@@ -11,11 +11,11 @@
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/json/results.hpp"
 #include "fieldfare/io/labels.hpp"
+#include "fieldfare/io/report/html.hpp"
 #include "fieldfare/io/report/page.hpp"
 #include "fieldfare/io/toml/writer.hpp"
 #include "fieldfare/io/touchstone/writer.hpp"
 #include "fieldfare/io/vtk/field_monitors.hpp"
-#include "fieldfare/io/report/html.hpp"
 
 namespace fieldfare::run {
 namespace {
@@ -73,7 +73,8 @@ void OutputFolder::move_aside(std::string_view name) {
   std::string other = std::format("{}.bak", name);
   for (int number = 2; exists(folder_ / other); ++number) other = std::format("{}.bak{}", name, number);
   rename(file, folder_ / other);
-  warnings_.push_back({"file-renamed", std::format("{} is not from an earlier run, so it is kept as {}.", file.string(), other)});
+  warnings_.push_back(
+      {"file-renamed", std::format("{} is not from an earlier run, so it is kept as {}.", file.string(), other)});
 }
 
 void OutputFolder::claim(std::vector<std::string> names) {
@@ -133,7 +134,8 @@ void OutputFolder::write(const Model& model, Results& results, const Stopwatch& 
   results.warnings.append_range(warnings_);
   results.run.total_seconds = clock.seconds();
   put(report_file, io::report::format_page(model, results, model_file_.filename().string()));
-  std::ranges::copy_if(claimed_, std::back_inserter(written_), [&](const std::string& name) { return exists(folder_ / name); });
+  std::ranges::copy_if(claimed_, std::back_inserter(written_),
+                       [&](const std::string& name) { return exists(folder_ / name); });
   written_.emplace(written_.begin(), results_file);  // It must be the first to go.
   put(results_file, io::json::format_results(model, results, written_));
 }

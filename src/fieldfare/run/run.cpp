@@ -1,7 +1,7 @@
 #include "fieldfare/run/run.hpp"
 
-#include <format>
 #include <algorithm>
+#include <format>
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/openems/reader.hpp"

@@ -52,14 +52,14 @@ void check_dump(const fs::path& found, const fs::path& expected, double toleranc
 TEST_CASE("models give the files that openEMS gives") {
   // Rounding in single precision leaves under 1e-4, most where a magnetic source builds up a static field.
   // openEMS's own absorber reflects about -50 dB, and ours far less.
-  // Poles and the delays of a plane wave are of second order in both, by rules some (2 pi f dt)^2 / 12 = 1.5e-3 apart.
+  // Poles are of second order in both, by rules some (2 pi f dt)^2 / 12 = 1.5e-3 apart.
   const auto [name, tolerance] = GENERATE(table<std::string, double>({{"materials", 2e-5},
                                                                       {"conductors", 2e-5},
                                                                       {"sources", 2e-4},
                                                                       {"sinusoid", 2e-5},
                                                                       {"wires", 2e-5},
                                                                       {"losses", 2e-3},
-                                                                      {"plane_wave", 2e-3},
+                                                                      {"plane_wave", 1e-4},
                                                                       {"absorbers", 5e-3},
                                                                       {"recorders", 1e-4}}));
   const Device device = GENERATE(from_range(testing::available_devices()));

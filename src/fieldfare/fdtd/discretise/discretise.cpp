@@ -17,6 +17,10 @@
 namespace fieldfare::fdtd {
 namespace {
 
+bool needs_materials(const FieldDump& dump) {
+  return dump.quantity == DumpQuantity::current || dump.quantity == DumpQuantity::d || dump.quantity == DumpQuantity::b;
+}
+
 bool is_lossless(const Scheme& scheme) {
   for (const Axis& axis : scheme.axes) {
     if (axis.absorbers[0].thickness() > 0 || axis.absorbers[1].thickness() > 0) return false;
@@ -43,6 +47,7 @@ Discretisation discretise(const Model& model, int threads) {
   slanted_rims.open_edges(scene.cuts);
   Filling filling{fill_materials(model, grid, scene, threads, result.warnings),
                   mark_metal(model, grid, scene, threads, result.warnings)};
+  if (std::ranges::any_of(model.time_domain.dumps, needs_materials)) filling.materials = filling.substances;
   filling.join_periodic_walls(grid);
   Dispersion dispersion(model, grid, scene, filling);
   fit_curved_metal(model, grid, scene, filling, threads, result.warnings);

@@ -28,6 +28,8 @@ struct Filling {
   CircuitBook circuits;
   /// For each periodic axis, the share of the seam's dual cell that lies at the lower end.
   std::array<std::optional<double>, 3> seams;
+  /// The substances before sheets, elements and absorbers changed them. Kept only for dumps of J, D and B.
+  std::optional<NodeMap<Substance>> materials;
 
   /// Finds the seams, and lets metal on either side of one hold for both.
   void join_periodic_walls(const YeeGrid& grid);

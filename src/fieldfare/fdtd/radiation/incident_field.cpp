@@ -259,8 +259,17 @@ IncidentField incident_signal(const Incidence& incidence, const YeeGrid& grid, c
                               const Signal& signal, double timestep) {
   const double speed = wave.frequency ? phase_velocity(incidence, grid, wave, timestep) : incidence.space.speed();
   IncidentField field{.parts = {{amplitudes(incidence), {}, travel_steps(incidence, grid, speed, timestep)}},
-                      .waveforms = {[=](Index step) { return signal.sample(step, timestep, Field::electric); }},
+                      .magnetic_lead = 0,
                       .steps = signal.steps(timestep).value_or(0)};
+  // As in openEMS, H is interpolated between its own samples, which lie in the middles of the steps.
+  for (const Field kind : {Field::electric, Field::magnetic})
+    field.waveforms.emplace_back([=](Index step) { return signal.sample(step, timestep, kind); });
+  // An edge of E lies between the lines of one axis, and one of H between those of two.
+  AxisSum& number = field.parts[0].waveform;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int place = 0; place < 2 * grid[axis].nodes(); ++place) number.terms[axis].push_back(place % 2);
+  }
+  shift(number, -1);
   shift(field.parts[0].delay, 1);  // As with any source of a signal, the value for a step appears at its end.
   return field;
 }

@@ -119,7 +119,7 @@ Dumps::Derived Dumps::derive(const FieldDump& dump, const YeeGrid& grid, const F
   for (const int k : edges[2]) {
     for (const int j : edges[1]) {
       for (const int i : edges[0]) {
-        const double factor = material_factor(dump.quantity, filling.substances.at({i, j, k}), component % 3);
+        const double factor = material_factor(dump.quantity, filling.materials->at({i, j, k}), component % 3);
         derived.factors.push_back(static_cast<float>(factor));
       }
     }

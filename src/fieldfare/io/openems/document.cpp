@@ -19,8 +19,7 @@ std::string_view bare(std::string_view text) {
 
 /// Programs built for Windows write 1.#QNAN0e+000 or -1.#IND00e+000.
 bool is_nan(std::string_view term) {
-  return std::isnan(io::parse_number(term).value_or(0)) || term.contains(".#QNAN") ||
-         term.contains(".#IND");
+  return std::isnan(io::parse_number(term).value_or(0)) || term.contains(".#QNAN") || term.contains(".#IND");
 }
 
 /// At the commas outside brackets. A comma may also end the list.

@@ -63,7 +63,7 @@ struct Reader {
                 std::format("there are {} <StartP> but {} <EndP>.\nGive them in pairs.", starts.size(), ends.size()));
     }
     std::vector<Geometry> result;
- for (const auto& [start, end] : std::views::zip(starts, ends)) result.push_back(box(start, end));
+    for (const auto& [start, end] : std::views::zip(starts, ends)) result.push_back(box(start, end));
     return result;
   }
 

@@ -43,9 +43,9 @@ void Outputs::write_waveforms(const GridSummary& grid) const {
 std::vector<std::string> output_names(const Model& model) {
   std::vector<std::string> names{"et", "ht"};
   for (const FieldProbe& probe : model.time_domain.probes) {
- names.push_back(probe.name);
- if (!probe.timing.frequencies.empty()) names.push_back(probe.name + "_FD");
-}
+    names.push_back(probe.name);
+    if (!probe.timing.frequencies.empty()) names.push_back(probe.name + "_FD");
+  }
   for (const FieldDump& dump : model.time_domain.dumps) {
     if (dump.format != DumpFormat::vtk) names.push_back(hdf5_name(dump));
   }

@@ -83,6 +83,8 @@ std::string document(std::string_view title, std::string_view body_html, std::st
                      escape(title), style, body_html, escape(footer), FF_VERSION);
 }
 
-bool is_our_document(std::string_view html) { return html.contains(" by fieldfare ") && html.ends_with("</footer>\n</html>\n"); }
+bool is_our_document(std::string_view html) {
+  return html.contains(" by fieldfare ") && html.ends_with("</footer>\n</html>\n");
+}
 
 }  // namespace fieldfare::io::report

@@ -68,7 +68,8 @@ void refuse(std::string_view what, std::string_view word, Words known, Words uns
 void refuse_top_level_key(std::string_view name, const Origin& origin) {
   if (name != "length_unit" && name != "include" && name != "title") return;
   throw InputError(origin, std::format("a key belongs to the heading above it, and \"{}\" has no meaning there.\n"
-                                       "Move it to the top of the file, before the first heading.", name));
+                                       "Move it to the top of the file, before the first heading.",
+                                       name));
 }
 
 Keys check_keys(const Table& table, Keys declared, std::string_view kind, const Origin& origin) {

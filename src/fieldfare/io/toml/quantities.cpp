@@ -7,8 +7,8 @@
 #include <format>
 
 #include "fieldfare/base/constants.hpp"
-#include "fieldfare/base/text.hpp"
 #include "fieldfare/base/decimal.hpp"
+#include "fieldfare/base/text.hpp"
 
 namespace fieldfare::io::toml {
 namespace {
@@ -149,7 +149,8 @@ void Quantities::check_parameter(std::string_view name, Dimension dimension, con
   const std::string& text = parameter->second.text;
   for (const Measure& measure : scan(text, origin).measures) {
     if (measure.text != text || measure.unit.dimension == dimension) continue;
-    throw InputError(origin, std::format("{} = \"{}\" is {}, but this key takes {}.", name, text, noun(measure.unit.dimension), noun(dimension)));
+    throw InputError(origin, std::format("{} = \"{}\" is {}, but this key takes {}.", name, text,
+                                         noun(measure.unit.dimension), noun(dimension)));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <format>
 #include <tuple>
 
+#include "fieldfare/base/decimal.hpp"
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/outputs/outputs.hpp"
@@ -14,7 +15,6 @@
 #include "fieldfare/io/toml/selection.hpp"
 #include "fieldfare/model/declare.hpp"
 #include "fieldfare/model/validate.hpp"
-#include "fieldfare/base/decimal.hpp"
 
 namespace fieldfare::io::toml {
 namespace {
@@ -140,7 +140,8 @@ class Reader {
     const double given = number(item, item.node);
     constexpr double most = std::min<double>(static_cast<double>(std::numeric_limits<Integer>::max()), 1e15);
     if (given != std::round(given) || std::abs(given) > most) {
-      throw InputError(item.origin, std::format("the value is {}, but it must be a whole number up to {}.", decimal(given), decimal(std::min(most, item.key.range.high))));
+      throw InputError(item.origin, std::format("the value is {}, but it must be a whole number up to {}.",
+                                                decimal(given), decimal(std::min(most, item.key.range.high))));
     }
     *value = static_cast<Integer>(given);
   }
@@ -331,7 +332,7 @@ class Reader {
     for (const auto& [name, node] : *item.node.as_table()) {
       const Item entry = item.part(node, name.str());
       refuse_top_level_key(name.str(), entry.origin);
- definitions[std::string(name.str())] = {text_of(entry, "a number or an expression"), entry.origin};
+      definitions[std::string(name.str())] = {text_of(entry, "a number or an expression"), entry.origin};
     }
     for (const auto& [name, text] : overrides_) definitions[name] = {text, {.key = "--set " + name}};
     *values = quantities_.define(std::move(definitions));

@@ -5,9 +5,9 @@
 #include <format>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/base/decimal.hpp"
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/model/describe.hpp"
-#include "fieldfare/base/decimal.hpp"
 
 namespace fieldfare::io::toml {
 namespace {

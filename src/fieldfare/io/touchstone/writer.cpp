@@ -4,9 +4,9 @@
 #include <cctype>
 #include <format>
 
+#include "fieldfare/base/decimal.hpp"
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/labels.hpp"
-#include "fieldfare/base/decimal.hpp"
 
 namespace fieldfare::io::touchstone {
 namespace {

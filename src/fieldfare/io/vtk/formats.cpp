@@ -3,10 +3,10 @@
 #include <bit>
 #include <cstring>
 #include <format>
+#include <fstream>
 #include <functional>
 #include <numeric>
 #include <utility>
-#include <fstream>
 
 namespace fieldfare::io::vtk {
 namespace {
@@ -38,10 +38,10 @@ class Appendix {
   [[nodiscard]] std::string file(std::string_view type, std::string_view body) const {
     static_assert(std::endian::native == std::endian::little);
     constexpr std::string_view ending = "\n</AppendedData>\n</VTKFile>\n";
-    std::string text = std::format(
-        R"({}<VTKFile type="{}" version="1.0" byte_order="LittleEndian" header_type="UInt64">)"
-        "\n{}<AppendedData encoding=\"raw\">\n_",
-        opening, type, body);
+    std::string text =
+        std::format(R"({}<VTKFile type="{}" version="1.0" byte_order="LittleEndian" header_type="UInt64">)"
+                    "\n{}<AppendedData encoding=\"raw\">\n_",
+                    opening, type, body);
     const std::size_t start = text.size();
     text.reserve(start + size_ + ending.size());
     text.resize(start + size_);

@@ -1,10 +1,10 @@
 // VTK's XML files, with their numbers appended as raw bytes.
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
-#include <filesystem>
 
 #include "fieldfare/base/types.hpp"
 

@@ -6,6 +6,7 @@
 <ContinuousStructure>
 <Properties>
 <Material Name="m" ><Property Epsilon="3" Mue="2" Kappa="0.5"/><Primitives><Box Priority="0"><P1 X="2.2" Y="2" Z="1"/><P2 X="6" Y="7" Z="4.2"/></Box></Primitives></Material>
+<LumpedElement Name="rc" Direction="0" Caps="0" R="200" C="1e-13"><Primitives><Box Priority="0"><P1 X="3.6" Y="3" Z="2"/><P2 X="4.6" Y="3" Z="2"/></Box></Primitives></LumpedElement>
 <Excitation Name="s" Type="0" Excite="1,0.5,-0.7"><Primitives><Box Priority="0"><P1 X="1" Y="1.2" Z="1"/><P2 X="3.6" Y="3" Z="3.3"/></Box></Primitives></Excitation>
 <Excitation Name="bent" Type="0" Excite="1,2,3"><Primitives><Curve Priority="0"><Vertex X="6" Y="5.4" Z="3.3"/><Vertex X="2.2" Y="2" Z="2"/><Vertex X="4.6" Y="2" Z="2"/></Curve></Primitives></Excitation>
 <DumpBox Name="e_nodes" DumpType="0" DumpMode="1" FileType="1" StartTime="6.8e-11" StopTime="6.8e-11"><Primitives><Box Priority="0"><P1 X="-1" Y="-1" Z="-1"/><P2 X="9" Y="9" Z="9"/></Box></Primitives></DumpBox>
