@@ -242,9 +242,17 @@ TEST_CASE("a microstrip has the impedance and permittivity of Hammerstad and Jen
   const double shape = 6 + (2 * pi - 6) * std::exp(-std::pow(30.666 / u, 0.7528));
   const double impedance =
       vacuum_impedance / (2 * pi * std::sqrt(permittivity)) * std::log(shape / u + std::sqrt(1 + 4 / (u * u)));
-  // The second box is the usual one: six widths by six heights.
-  const std::string boxes = GENERATE(ports("-10, 0", "10, 10", 8), ports("-5, 0", "5, 4.6", 8));
-  const Results results = solve(model_of(0, 5, microstrip + boxes));
+  // The second box is the usual one: six widths by six heights. The third is as low as that, but wide.
+  const std::string boxes =
+      GENERATE(ports("-10, 0", "10, 10", 8), ports("-5, 0", "5, 4.6", 8), ports("-10, 0", "10, 4.6", 8));
+  Model model = model_of(0, 5, microstrip + boxes);
+  if (GENERATE(false, true)) {  // The ports lie inside the domain, and the board runs on behind them.
+    for (Box* box : {&*model.domain.box, &std::get<Box>(model.shapes[0].geometry)}) {
+      box->from[2] -= 0.003;
+      box->to[2] += 0.003;
+    }
+  }
+  const Results results = solve(model);
   CHECK(results.warnings.empty());
   CHECK_THAT(results.port_modes[0].impedance[0].real(), WithinRel(impedance, 0.02));
   CHECK_THAT(results.port_modes[0].effective_permittivity[0], WithinRel(permittivity, 0.01));

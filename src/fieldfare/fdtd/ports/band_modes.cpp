@@ -278,10 +278,11 @@ BandModes solve_modes(const CrossSection& section, int count, const Band& band) 
   const Index signals = std::ssize(choice.signals);
   if (section.guide.open && signals > 0) {
     const bool has_ground = std::ranges::count_if(section.guide.conductors, &Conductor::drawn) > signals;
-    result.rimless = section.plane.on_outer_face() && signals == count && has_ground;
+    result.rimless = signals == count && has_ground;
     result.beyond_rim = share_beyond_rim(section, choice.profiles.magnetic.column(0));
   }
   for (Index mode = 0; mode < count; ++mode) result.modes.push_back(sweep.mode(mode, result.rimless));
+  result.runs_on = section.plane.on_outer_face() && (result.rimless || result.modes.front().cut_off());
   if (choice.next) result.next_cut_off = SampledMode(section, {choice.frequency}, *choice.next, false).cut_off();
   return result;
 }

@@ -67,8 +67,9 @@ struct BandModes {
   std::vector<SampledMode> modes;
   std::optional<double> next_cut_off;  ///< Of the first mode of a hollow guide that is left out.
   bool ambiguous = false;              ///< As in `ModeChoice`.
-  /// Whether it is an open line that runs on into an absorber with no rim, and its profiles are made for that.
+  /// Whether it is an open line whose profiles return all its current on its grounds, and none on the rim of its box.
   bool rimless = false;
+  bool runs_on = false;   ///< Whether it continues into an absorber. If not, it ends in a resistive sheet.
   double beyond_rim = 0;  ///< The share of an open line's power that its box misses.
   bool smooth = true;     ///< False if a profile changes too abruptly to be interpolated.
 };

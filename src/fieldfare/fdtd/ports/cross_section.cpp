@@ -106,6 +106,7 @@ class SectionReader {
           std::ranges::minmax_element(section_.cells, {}, [&](const AxialField& cell) { return cell.spot[along]; });
       const double from = position(first->spot, along);
       const double side = position(moved(last->spot, along), along) - from;
+      section_.shorter_side = std::min(section_.size, side);
       section_.size = std::max(section_.size, side);
       for (SectionEdge& edge : section_.edges) {
         edge.middle[along] =

@@ -46,6 +46,7 @@ struct CrossSection {
   std::vector<AxialField> nodes;
   std::vector<AxialField> cells;
   double size = 0;  ///< The longer side of the guide.
+  double shorter_side = 0;
 
   CrossSection(const PortPlane& port_plane, const Discretisation& discretisation, double top_frequency);
 

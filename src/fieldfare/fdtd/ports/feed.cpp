@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <ranges>
 
 #include "fieldfare/base/constants.hpp"
 
@@ -104,6 +105,20 @@ std::vector<double> sheet_conductances(const CrossSection& section, const BandMo
   return conductances;
 }
 
+/// An even sheet that is cut off from the rim carries just the current of a rimless profile.
+std::vector<double> rimless_conductances(const CrossSection& section, const SampledMode& mode, const Band& band,
+                                         double load) {
+  const Matrix y = mode.samples().magnetic * mode.weights(band.centre());
+  std::vector<double> conductances;
+  double resistance = 0;
+  for (const auto& [i, edge] : std::views::enumerate(section.edges)) {
+    conductances.push_back(meets_rim(section, edge) ? 0 : edge.magnetic.gain);
+    if (conductances.back() > 0) resistance += std::norm(y(i, 0)) / conductances.back();
+  }
+  for (double& conductance : conductances) conductance *= resistance * vacuum_impedance / load;
+  return conductances;
+}
+
 /// The port's plane with its load. A magnetic wall behind it leaves the plane the cell in front alone to stand for.
 Stencil loaded_plane(const CrossSection& section, const std::vector<double>& conductances) {
   constexpr double kept = 0.6;  // Of that cell. Half would be exact, but at the limit of stability.
@@ -150,15 +165,17 @@ void FeedBuilder::add(const Port& port, const CrossSection& section, const BandM
   Stencil on_plane, behind;
   int end = plane.layer(-1).line;
   const int wall = plane.sign() > 0 ? 0 : scheme_.nodes(plane.normal()) - 1;
-  if (modes.rimless) {
+  if (modes.runs_on && modes.rimless) {
     on_plane = Stencil(plane.spots());
     behind = band.reaches_low() ? without_loss(section, band.centre()) : on_plane;
     end = wall;
-  } else if (plane.on_outer_face() && modes.modes.front().cut_off()) {
+  } else if (modes.runs_on) {
     on_plane = behind = copy_of(section);
     end = wall;
   } else {
-    on_plane = loaded_plane(section, sheet_conductances(section, modes, band, load_of(port, modes, 0, band)));
+    const double load = load_of(port, modes, 0, band);
+    on_plane = loaded_plane(section, modes.rimless ? rimless_conductances(section, modes.modes.front(), band, load)
+                                                   : sheet_conductances(section, modes, band, load));
     behind = cap(section);
   }
   if (plane.on_outer_face() && section.guide.walled) close_rest(plane, on_plane);
@@ -180,7 +197,7 @@ MediumMap FeedBuilder::release() && {
 
 double load_of(const Port& port, const BandModes& modes, int number, const Band& band) {
   const SampledMode& mode = modes.modes[number];
-  return mode.is_line() && !modes.rimless ? port.impedance
+  return mode.is_line() && !modes.runs_on ? port.impedance
                                           : std::abs(mode.constants(working_frequency(mode, band)).impedance());
 }
 

@@ -43,6 +43,7 @@ ModeTerminal::ModeTerminal(const Port& its_port, std::string its_name, const Cro
     : Terminal(its_port, std::move(its_name)),
       section_(section),
       mode_(modes.modes[number]),
+      runs_on_(modes.runs_on),
       root_impedance_(std::sqrt(load_of(port, modes, number, band))) {
   modal = !mode_.is_line() && !port.impedance_given;
   cut_off = mode_.cut_off();
@@ -131,9 +132,14 @@ WaveReading ModeTerminal::reading(double frequency) const {
   // out. The power that the scheme conserves has the factor cos(half_step).
   const Complex ratio = std::sqrt(std::cosh(across_cell(line.propagation(), cell) / 2.0));
   const Complex to_wave = std::sqrt(std::cos(half_step)) / (2.0 * std::sqrt(reading.reference));
+  // Where the line runs on, only the source has the profile's crowded current. A sheet gives it to the line's whole
+  // current, whose field then lies on one side.
+  constexpr double one_sided = 1.7;  // It would be 2 if the magnetic wall behind the sheet had no end.
+  const Complex crowding = mode_.source_impedance(frequency);
+  const Complex of_sheet = runs_on_ ? 0 : one_sided * crowding;
   const auto waves = [&](Complex voltage, Complex current) {
     current = (current + line.shunt * cell / 2.0 * voltage) / ratio;
-    voltage *= ratio;
+    voltage = voltage * ratio - of_sheet * current;
     const Complex moved_voltage = std::cosh(exponent) * voltage - std::sinh(exponent) * impedance * current;
     const Complex drop =
         (std::cosh(exponent) * current - std::sinh(exponent) / impedance * voltage) * reading.reference;
@@ -145,7 +151,7 @@ WaveReading ModeTerminal::reading(double frequency) const {
   for (const Complex weight : volts.values()) reading.per_probe.push_back(waves(weight * root_impedance_, 0));
   for (const Complex weight : amperes.values())
     reading.per_probe.push_back(waves(0, weight * std::polar(1 / root_impedance_, half_step)));
-  reading.per_pulse = waves(-mode_.source_impedance(frequency) * feeds.front().amplitude, 0);
+  if (runs_on_) reading.per_pulse = waves(-crowding * feeds.front().amplitude, 0);
 
   if (cut_off && frequency < (1 + cut_off_margin) * *cut_off) {
     reading.error_weight = frequency < (1 - cut_off_margin) * *cut_off ? std::exp(-2 * std::abs(exponent.real())) : 0;

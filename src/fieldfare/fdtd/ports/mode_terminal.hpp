@@ -31,6 +31,7 @@ class ModeTerminal : public Terminal {
 
   const CrossSection& section_;
   const SampledMode& mode_;
+  bool runs_on_;
   double root_impedance_;  ///< Scales the probes to the size of a wave.
   Matrix voltmeter_;
   Matrix ammeter_;

@@ -7,11 +7,6 @@
 namespace fieldfare::fdtd {
 namespace {
 
-bool meets_rim(const CrossSection& section, const SectionEdge& edge) {
-  const auto is_rim = [&](const Spot& spot) { return section.guide.rims[section.plane.number(spot)][1 - edge.along]; };
-  return is_rim(edge.spot) || is_rim(moved(edge.spot, edge.along));
-}
-
 /// The section as a network of resistors. A signal conductor is one node, and the grounds are none.
 struct Network {
   struct End {
@@ -79,9 +74,14 @@ Matrix without_rim_current(const CrossSection& section, const std::vector<Index>
 
 }  // namespace
 
+bool meets_rim(const CrossSection& section, const SectionEdge& edge) {
+  const auto is_rim = [&](const Spot& spot) { return section.guide.rims[section.plane.number(spot)][1 - edge.along]; };
+  return is_rim(edge.spot) || is_rim(moved(edge.spot, edge.along));
+}
+
 /// The energy of a line and its image fades within half their distance.
 double share_beyond_rim(const CrossSection& section, std::span<const Complex> y) {
-  return share_per_metre(section, y, &SectionEdge::magnetic) * section.size / 4;
+  return share_per_metre(section, y, &SectionEdge::magnetic) * std::min(section.size / 4, section.shorter_side / 2);
 }
 
 Rimless without_rim(const CrossSection& section, const std::vector<Index>& signals, const Profiles& samples) {

@@ -8,6 +8,8 @@
 
 namespace fieldfare::fdtd {
 
+bool meets_rim(const CrossSection& section, const SectionEdge& edge);
+
 /// Roughly the share of the line's power that flows beyond the rim, from the magnetic profile within it.
 double share_beyond_rim(const CrossSection& section, std::span<const Complex> y);
 
