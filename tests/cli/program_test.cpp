@@ -102,6 +102,20 @@ TEST_CASE("check forecasts the grid that a run then has, draws it, and solves no
   CHECK(shell.has("out/results.json"));
 }
 
+TEST_CASE("a section through a tilted plate shows it as a line") {
+  const Shell shell;
+  shell.write("model.toml", R"(study = { kind = "resonances", count = 1 }
+domain = { box = { from = [-2, -2, -2], to = [2, 2, 2] }, walls = "pec" }
+[[shapes]]
+material = "pec"
+box = { from = [-1, 0.3, -1], to = [1, 0.3, 1] }
+transform = { rotate = { x = "20 deg" } })");
+  REQUIRE(shell.fieldfare("check model.toml -o out --threads 1").status == 0);
+  const std::string page = shell.read("out/check.html");
+  const std::size_t start = page.find("Section at z");
+  CHECK_THAT(page.substr(start, page.find("</figure>", start) - start), says("v-1H"));  // One pixel high.
+}
+
 TEST_CASE("outputs are printed and saved, and an included file is safe in the output folder") {
   const Shell shell;
   shell.write("resolved.toml", line);

@@ -76,21 +76,30 @@ Cover scan_shadow(const Canvas& canvas, const Solid& solid) {
   return pixels;
 }
 
-Cover scan_section(const Canvas& canvas, const Solid& solid, double level, double slack) {
-  const int across = canvas.across(), up = canvas.up();
-  const Vec3& corner = canvas.window().from;
-  const double last_column = static_cast<double>(canvas.middles(across).size());
-  const auto column = [&](double place) {
-    return static_cast<int>(std::lround(std::clamp((place - corner[across]) / canvas.pixel_size(), 0.0, last_column)));
+/// The pixels of a section, by lines that run along one axis of the canvas and count along the other.
+std::vector<Stretch> scan_lines(const Canvas& canvas, const Solid& solid, int axis, double level, double slack) {
+  const int other = 3 - axis - canvas.normal();
+  const double start = canvas.window().from[axis], count = static_cast<double>(canvas.middles(axis).size());
+  const auto pixel = [&](double place) {
+    return static_cast<int>(std::lround(std::clamp((place - start) / canvas.pixel_size(), 0.0, count)));
   };
-  std::vector<double> rows = canvas.middles(up);
-  if (is_thin(canvas, solid.bounds, up)) {
-    const double middle = (solid.bounds.from[up] + solid.bounds.to[up]) / 2;
-    *std::ranges::min_element(rows, {}, [&](double row) { return std::abs(row - middle); }) = middle;
+  std::vector<double> lines = canvas.middles(other);
+  if (is_thin(canvas, solid.bounds, other)) {
+    const double middle = (solid.bounds.from[other] + solid.bounds.to[other]) / 2;
+    *std::ranges::min_element(lines, {}, [&](double line) { return std::abs(line - middle); }) = middle;
   }
   std::vector<Stretch> pixels;
-  for (const Chord& chord : scan(turned(solid, {across, up, canvas.normal()}), rows, level, slack)) {
-    pixels.push_back({chord.line, column(chord.from), std::max(column(chord.to), column(chord.from) + 1)});
+  for (const Chord& chord : scan(turned(solid, {axis, other, canvas.normal()}), lines, level, slack)) {
+    pixels.push_back({chord.line, pixel(chord.from), std::max(pixel(chord.to), pixel(chord.from) + 1)});
+  }
+  return pixels;
+}
+
+Cover scan_section(const Canvas& canvas, const Solid& solid, double level, double slack) {
+  std::vector<Stretch> pixels = scan_lines(canvas, solid, canvas.across(), level, slack);
+  // A thin wall that runs across the page lies between two rows.
+  for (const auto& [column, from, to] : scan_lines(canvas, solid, canvas.up(), level, slack)) {
+    if (to == from + 1) pixels.push_back({from, column, column + 1});
   }
   return unite(std::move(pixels));
 }
