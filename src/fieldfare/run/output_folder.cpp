@@ -74,7 +74,7 @@ void OutputFolder::move_aside(std::string_view name) {
   for (int number = 2; exists(folder_ / other); ++number) other = std::format("{}.bak{}", name, number);
   rename(file, folder_ / other);
   warnings_.push_back(
-      {"file-renamed", std::format("{} is not from an earlier run, so it is kept as {}.", file.string(), other)});
+      {"file-renamed", std::format("{} was in the way of a result, so it is kept as {}.", file.string(), other)});
 }
 
 void OutputFolder::claim(std::vector<std::string> names) {

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "fieldfare/base/text.hpp"
 #include "fieldfare/io/files.hpp"
 #include "support/messages.hpp"
 #include "support/scratch.hpp"
@@ -161,6 +162,15 @@ frequencies = { from = 1e9, to = 2e9 })";
   CHECK_THAT(refusal([&] { read_here(edited(study, "lid", "lad")); }), says("study.toml:1: include: there is no file"));
   io::write_file(scratch / "parts/patch.toml", "include = \"../parts/lid.toml\"");
   CHECK_THAT(refusal([&] { read_here(study); }), says("patch.toml:1: include: a file includes itself"));
+}
+
+TEST_CASE("outputs keep the order in which they were written, and none hides a parameter") {
+  const Scratch scratch;
+  io::write_file(scratch / "z.toml", patch + "[outputs]\nlast = 1");
+  const std::string study = "include = 'z.toml'\noutputs.second = '2 * last'\noutputs.first = 'second + width'\n";
+  const Model model = parse_model(study, scratch / "a.toml");
+  CHECK(joined(model.outputs | std::views::transform(&Output::name), " ") == "last second first");
+  CHECK_THAT(refusal_of(patch + "[outputs]\nwidth = 1\ntwice = '2 * width'"), says("both a parameter and an earlier"));
 }
 
 TEST_CASE("a fault is named with its line, its key and a remedy") {

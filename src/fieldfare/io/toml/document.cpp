@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <set>
 #include <vector>
 
 #include "fieldfare/base/text.hpp"
@@ -36,11 +37,9 @@ void merge(Table& earlier, Table&& later, bool top_level) {
 
 class Includer {
  public:
-  explicit Includer(std::set<fs::path>& included) : included_(included) {}
-
-  Table merged(std::string_view text, const std::string& file) && {
+  Document merged(std::string_view text, const std::string& file) && {
     add(text, file);
-    return std::move(whole_);
+    return {std::move(whole_), std::move(merged_files_)};
   }
 
  private:
@@ -61,6 +60,7 @@ class Includer {
     own.erase("include");
     check_same_unit(own);
     merge(whole_, std::move(own), true);
+    merged_files_.push_back(file);
   }
 
   /// A file that was merged already is not merged again.
@@ -98,14 +98,13 @@ class Includer {
 
   Table whole_;
   std::vector<std::string> open_files_;
-  std::set<fs::path>& included_;
+  std::vector<std::string> merged_files_;
+  std::set<fs::path> included_;
 };
 
 }  // namespace
 
-Table parse_document(std::string_view text, const std::string& file, std::set<fs::path>& included) {
-  return Includer(included).merged(text, file);
-}
+Document parse_document(std::string_view text, const std::string& file) { return Includer().merged(text, file); }
 
 Origin on_line_of(const Node& node, Origin origin) {
   if (node.source().path) origin.file = *node.source().path;

@@ -3,17 +3,20 @@
 
 #include <toml++/toml.h>
 
-#include <filesystem>
-#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "fieldfare/base/error.hpp"
 
 namespace fieldfare::io::toml {
 
-/// Every node keeps its own file and line. The key `include` is gone. Fills `included`, which starts empty.
-::toml::table parse_document(std::string_view text, const std::string& file, std::set<std::filesystem::path>& included);
+struct Document {
+  ::toml::table table;             ///< Every node keeps its own file and line. The key `include` is gone.
+  std::vector<std::string> files;  ///< In the order of merging, so the model's own is the last.
+};
+
+Document parse_document(std::string_view text, const std::string& file);
 
 /// `origin` with the file and line of a node.
 Origin on_line_of(const ::toml::node& node, Origin origin);

@@ -184,7 +184,8 @@ double Quantities::to_radians(std::string_view typed, const Origin& origin) {
       std::format("the angle \"{}\" has no unit.\nWrite it as \"90 deg\", \"1.57 rad\" or \"turn * 1 deg\".", text));
 }
 
-std::string Quantities::substitute(std::string_view typed, const Origin& origin) const {
+std::string Quantities::substitute(std::string_view typed, std::span<const std::string_view> outputs,
+                                   const Origin& origin) const {
   const std::string whole = untypeset(typed);
   Scan found;
   for (std::string_view text = whole; !text.empty();) {
@@ -197,6 +198,9 @@ std::string Quantities::substitute(std::string_view typed, const Origin& origin)
     const auto value = trim(text).starts_with('(') ? values_.end() : values_.find(token);
     if (value == values_.end()) {
       found.plain += token;
+    } else if (std::ranges::contains(outputs, token)) {
+      throw InputError(origin,
+                       std::format("\"{}\" is both a parameter and an earlier output.\nRename one of the two.", token));
     } else {
       found.plain += value->second < 0 ? '(' + decimal(value->second) + ')' : decimal(value->second);
     }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,8 +30,10 @@ class Quantities {
   double to_si(std::string_view typed, Dimension dimension, const Origin& origin);
   /// Unless the angle is zero, a unit must be in the text or in a parameter that it uses.
   double to_radians(std::string_view typed, const Origin& origin);
-  /// An expression with numbers in place of its parameters and units. Text in quotes stays.
-  [[nodiscard]] std::string substitute(std::string_view typed, const Origin& origin) const;
+  /// An expression with numbers in place of its parameters and units. Text in quotes stays. Throws InputError
+  /// if it uses a parameter that has the name of one of `outputs`.
+  [[nodiscard]] std::string substitute(std::string_view typed, std::span<const std::string_view> outputs,
+                                       const Origin& origin) const;
 
  private:
   struct Measure {

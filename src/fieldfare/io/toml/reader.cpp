@@ -29,11 +29,12 @@ std::vector<Item> members(const Item& item) {
 
 class Reader {
  public:
-  explicit Reader(const Overrides& overrides) : overrides_(overrides) {}
+  Reader(const Document& document, const Overrides& overrides) : document_(document), overrides_(overrides) {}
 
-  Model read_document(const Table& document, const std::string& file) && {
-    check_overrides(document, file);
-    read_table(document, keys_of(model_), {file});
+  Model read_document() && {
+    const std::string& file = document_.files.back();
+    check_overrides(document_.table, file);
+    read_table(document_.table, keys_of(model_), {file});
     return std::move(model_);
   }
 
@@ -340,15 +341,22 @@ class Reader {
 
   void read(const Item& item, slot::Outputs outputs) {
     if (!item.node.is_table()) item.expected("a table that starts with [outputs]");
+    std::map<std::pair<std::ptrdiff_t, ::toml::source_position>, std::string>
+        in_order;  // A table goes by the alphabet.
     for (const auto& [name, node] : *item.node.as_table()) {
-      const Item entry = item.part(node, name.str());
-      const std::string text = text_of(entry, R"x(an expression in quotes, as "db(s(1, 1, 2.45 GHz))")x");
-      outputs->push_back({std::string(name.str()), quantities_.substitute(text, entry.origin), entry.origin});
+      const auto file = std::ranges::find(document_.files, on_line_of(node, {}).file);
+      in_order[{file - document_.files.begin(), node.source().begin}] = name.str();
     }
-    std::ranges::stable_sort(*outputs, {},
-                             [](const Output& output) { return std::tie(output.origin.file, output.origin.line); });
+    Names earlier;
+    for (const std::string& name : std::views::values(in_order)) {
+      const Item entry = item.part(*item.node.as_table()->get(name), name);
+      const std::string text = text_of(entry, R"x(an expression in quotes, as "db(s(1, 1, 2.45 GHz))")x");
+      outputs->push_back({name, quantities_.substitute(text, earlier, entry.origin), entry.origin});
+      if (text != name) earlier.push_back(name);
+    }
   }
 
+  const Document& document_;
   const Overrides& overrides_;
   Quantities quantities_;
   Model model_;
@@ -358,12 +366,12 @@ class Reader {
 
 Model parse_model(std::string_view text, const std::string& file, const Overrides& overrides,
                   std::set<std::filesystem::path>* included) {
-  std::set<std::filesystem::path> files;
-  Model model = Reader(overrides).read_document(parse_document(text, file, files), file);
+  const Document document = parse_document(text, file);
+  Model model = Reader(document, overrides).read_document();
   load_imports(model);
   validate(model);
   outputs::check(model);
-  if (included) *included = std::move(files);
+  if (included) included->insert(document.files.begin(), document.files.end() - 1);
   return model;
 }
 

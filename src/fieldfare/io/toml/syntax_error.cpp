@@ -17,6 +17,7 @@ std::string_view remedy(std::string_view description, std::string_view line) {
   if (line.contains("\u00a0")) return "The line holds a no-break space. Retype its spaces.";
   if (line.contains("\u201c") || line.contains("\u201d")) return "The line holds curly quotes. Use straight ones.";
   if (line.contains("\u2212")) return "The line holds a typeset minus sign. Use a hyphen.";
+  if (line.contains('\\')) return "The line holds a backslash. Write a path with / between its folders.";
   if (line.starts_with("```")) return "Remove the Markdown fence around the model.";
   return "Text, expressions and numbers with a unit go in straight quotes, as \"2.4 GHz\". Decimals take a point, "
          "and a table in braces stays on one line.";
