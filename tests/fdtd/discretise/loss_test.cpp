@@ -39,20 +39,20 @@ TEST_CASE("a loss tangent is fitted passively over any band, with few poles") {
   };
   Model model = plate_line(100);
   const double top = decades(8, 11);
-  model.study.frequencies = {top / decades(0, 1), top};
+  model.study.frequencies = {top / decades(0, 2), top};
   Material material = isotropic(decades(0.3, 1.5));
   material.loss_tangent = decades(-4, -1);
   if (random() % 2 == 0) material.reference_frequency = 1e9;
 
   const Material causal = causal_material(model, material);
-  CHECK(causal.debye.size() <= 2);
+  CHECK(causal.debye.size() <= 4);
   CHECK(causal.conductivity[0] >= 0);
   for (const DebyePole& pole : causal.debye) CHECK((pole.strength[0] > 0 && pole.relaxation_time[0] > 0));
   const double centre = loss_band(model)->centre();
   CHECK_THAT(permittivity(causal, 0, centre).real(), WithinRel(permittivity(material, 0, centre).real(), 1e-12));
   for (const double frequency : fit_frequencies(model.study.frequencies[0], top)) {
-    // A hundred tolerances, as promised for the least loss.
-    CHECK_THAT(permittivity(causal, 0, frequency).imag(), WithinRel(permittivity(material, 0, frequency).imag(), 0.1));
+    // Thirty tolerances, as promised.
+    CHECK_THAT(permittivity(causal, 0, frequency).imag(), WithinRel(permittivity(material, 0, frequency).imag(), 0.03));
   }
 }
 

@@ -10,29 +10,17 @@
 namespace fieldfare::fdtd {
 namespace {
 
-/// The time that a wave takes along the longest side of the grid, if the material fills it.
-double crossing_time(const Model& model, const Material& material) {
-  double side = 0;
-  for (const std::vector<double>& lines : model.grid.lines) {
-    if (!lines.empty()) side = std::max(side, lines.back() - lines.front());
-  }
-  return side * std::sqrt(std::ranges::max(material.permittivity) * std::ranges::max(material.permeability)) /
-         speed_of_light;
-}
-
 /// The share by which the loss may be off at a frequency.
 ///
-/// A Q is off by that very share. A wave that loses x nepers is off by x exp(-x) times it, which is never more than
-/// 1 / e of it. A part that rings keeps its waves for longer than its size shows, so any loss that a Q of a thousand
-/// would feel is held to a hundred tolerances. Closer than twenty is lost in the error of the grid.
+/// A Q is off by that very share. A wave that loses x nepers is off by x exp(-x) times it, and data sheets do not give a
+/// loss tangent as closely as thirty default tolerances. One that a Q of a thousand would hardly feel may be looser.
 double loss_leeway(const Model& model, const Material& material, const LossBand& band, double frequency) {
-  constexpr double ringing_q = 1e3;
-  const double tolerance = model.study.tolerance;
-  const double fading = std::min(1.0, 10 * frequency / band.to);  // Below the top decade.
-  if (model.study.kind == StudyKind::resonances) return tolerance / fading;
-  const double nepers = pi * frequency * crossing_time(model, material) * material.loss_tangent;
-  const double ringing = std::min(0.01, ringing_q * material.loss_tangent / 10) * fading;
-  return tolerance / std::min(std::max(nepers, ringing), 0.05 * fading);
+  constexpr double faint = 1e-4;
+  const bool finds_q = model.study.kind == StudyKind::resonances;
+  // It widens far down the band. The lowest points of one that starts at 0 Hz are there by chance.
+  const double held_span = finds_q || band.holds_zero ? 10 : 100;
+  const double share = model.study.tolerance * std::max(1.0, band.to / (held_span * frequency));
+  return finds_q ? share : 30 * share * std::max(1.0, faint / material.loss_tangent);
 }
 
 /// Of j f times the factor on the permittivity.
