@@ -34,7 +34,7 @@ Key only_for(std::string_view kind, Key key) {
 
 Key selection_key() {
   const Key on{"on", static_cast<std::string*>(nullptr),
-               R"(The name of a flat box among the shapes, or a face of a box, as `"guide.zmin"`.)"};
+               R"(The name of a flat box among the shapes, or a flat face of a box or cylinder, as `"guide.zmin"`.)"};
   return written_if(false, required(one_of("place", on)));
 }
 

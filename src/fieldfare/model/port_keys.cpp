@@ -30,6 +30,17 @@ void check_named(const std::string& name, const Names& known, const Origin& orig
                                        known.empty() ? "Add a [[ports]] entry." : suggestion(name, known)));
 }
 
+void make_coaxial(Port& port) {
+  if (flat_axes(port.box) != 1) {
+    throw InputError(key_origin(port.origin, "direction"),
+                     "a radial port lies across the end of a coaxial line.\nGive it a flat box that covers that end.");
+  }
+  port.kind = PortKind::wave;
+  port.direction = {};
+  port.direction_given = false;
+  port.impedance_given = true;
+}
+
 void check_wave_port(const Model& model, const Port& port) {
   const Origin origin = key_origin(port.origin, "box");
   if (model.study.kind == StudyKind::scattering) {
@@ -102,6 +113,7 @@ Keys declare(Port& port) {
   const auto impedance_given = [&port] { port.impedance_given = true; };
   const auto direction_given = [&port] { port.direction_given = true; };
   const auto face_flat_axis = [&port] {
+    if (port.direction.sign == radial.sign) make_coaxial(port);
     for (int axis = 0; axis < 3 && !port.direction_given; ++axis) {
       if (port.box.from[axis] == port.box.to[axis]) port.direction.axis = axis;
     }
@@ -121,8 +133,9 @@ Keys declare(Port& port) {
                 "Lumped: a line, sheet or block whose ends touch the conductors. Wave: the flat cross-section."})),
            selection_key(),
            {"excite", &port.excite, "If false, the port only terminates and listens, which saves a run."},
-           only_for("lumped",
-                    required({"direction", &port.direction, "From the reference conductor to the signal conductor."})),
+           only_for("lumped", required({"direction", &port.direction,
+                                        "From the reference conductor to the signal conductor. `radial`, at the end of "
+                                        "a coaxial line, makes it a wave port."})),
            only_for("lumped", {"impedance", &port.impedance, "Its resistance, and the reference of its S-parameters.",
                                resistance, positive}),
            only_for("wave", defaulting_to("inwards, on a face of the domain",

@@ -5,6 +5,9 @@
 
 namespace fieldfare {
 
+/// What a reader gives a lumped port for "radial". That is the mode of a coaxial line, so it becomes a wave port.
+inline constexpr Direction radial{.sign = 0};
+
 Keys declare(Port& port);
 Keys declare(Pair& pair);
 Keys declare(TdrMonitor& monitor);

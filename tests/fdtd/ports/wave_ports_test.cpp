@@ -220,6 +220,15 @@ TEST_CASE("a coaxial line has its impedance, whether its core is thin, a cell th
              WithinRel(vacuum_impedance / (2 * pi) * std::log(3.5 / core), 0.02));
 }
 
+TEST_CASE("a radial lumped port on the end of a coaxial line sees a short turn its reflection") {
+  const Results results = solve(model_of(1, 10,
+                                         "domain.walls = 'pec'\n" + box("pec", "-2.3, -2.3, 0", "2.3, 2.3, 5") +
+                                             rod("vacuum", 2.3, 0, 5) + "name = 'bore'\n" + rod("pec", 1, 0, 5) +
+                                             "[[ports]]\nkind = 'lumped'\non = 'bore.zmin'\ndirection = 'radial'\n"));
+  // The line has 49.9 ohms, and the grid may miss its impedance and its delay by 1% each.
+  CHECK(error_of(results, 0, 0, [](double omega) { return -delay(omega, 0.01); }) < 0.02);
+}
+
 TEST_CASE("a plane wave between wave ports needs no cells across it") {
   const Results results = solve(model_of(
       1, 10,

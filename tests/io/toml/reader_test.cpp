@@ -228,7 +228,6 @@ TEST_CASE("a fault is named with its line, its key and a remedy") {
 TEST_CASE("what this version lacks is refused by name, and not as a misspelling") {
   const auto [before, after, name] = GENERATE(table<std::string, std::string, std::string>({
       {"s-parameters", "electrostatics", "electrostatics"},
-      {"\"-z\"", "\"radial\"", "radial"},
       {"\"-z\"", "\"-z\"\nparts = []", "parts"},
       {"[[ports]]", "[sweep]\nwidth = [1, 2]\n[[ports]]", "sweep"},
       {"[[ports]]", "[[sources]]\nkind = \"heat\"\n[[ports]]", "heat"},

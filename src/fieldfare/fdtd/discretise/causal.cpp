@@ -12,8 +12,8 @@ namespace {
 
 /// The share by which the loss may be off at a frequency.
 ///
-/// A Q is off by that very share. A wave that loses x nepers is off by x exp(-x) times it, and data sheets do not give a
-/// loss tangent as closely as thirty default tolerances. One that a Q of a thousand would hardly feel may be looser.
+/// A Q is off by that very share. A wave that loses x nepers is off by x exp(-x) times it, and data sheets do not give
+/// a loss tangent as closely as thirty default tolerances. One that a Q of a thousand would hardly feel may be looser.
 double loss_leeway(const Model& model, const Material& material, const LossBand& band, double frequency) {
   constexpr double faint = 1e-4;
   const bool finds_q = model.study.kind == StudyKind::resonances;

@@ -47,8 +47,8 @@ std::optional<int> direct(const Model& model, Port& port) {
   const Direction inwards{axis, side == 0 ? 1 : -1};
   if (depths[side] > slack(domain, axis)) {
     if (port.direction_given) return std::nullopt;
-    refuse(port, std::format("lies inside the domain, so it needs a direction.\nGive \"{0}\" or \"-{0}\", whichever "
-                             "points into the device.",
+    refuse(port, std::format("lies inside the domain, so it needs a direction.\nWith kind = \"wave\", give \"{0}\" or "
+                             "\"-{0}\", whichever points into the device.",
                              axis_names[axis]));
   }
   if (port.direction_given && port.direction.sign != inwards.sign) {

@@ -14,6 +14,7 @@
 #include "fieldfare/io/toml/quantities.hpp"
 #include "fieldfare/io/toml/selection.hpp"
 #include "fieldfare/model/declare.hpp"
+#include "fieldfare/model/port_keys.hpp"
 #include "fieldfare/model/validate.hpp"
 
 namespace fieldfare::io::toml {
@@ -207,6 +208,10 @@ class Reader {
   }
 
   void read(const Item& item, Direction* direction) {
+    if (item.key.kind == "lumped" && item.node.value_exact<std::string_view>() == "radial") {
+      *direction = radial;
+      return;
+    }
     Vec3 vector{};
     read(item, slot::UnitVector{&vector});
     if (std::ranges::count(vector, 0.0) != 2) {
