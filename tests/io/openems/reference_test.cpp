@@ -58,6 +58,7 @@ TEST_CASE("models give the files that openEMS gives") {
                                                                       {"sources", 2e-4},
                                                                       {"sinusoid", 2e-5},
                                                                       {"wires", 2e-5},
+                                                                      {"graded_wall", 2e-5},
                                                                       {"losses", 2e-3},
                                                                       {"plane_wave", 1e-4},
                                                                       {"absorbers", 5e-3},

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cmath>
 #include <format>
+#include <ranges>
 #include <set>
 
 #include "fieldfare/fdtd/discretise/smoothing.hpp"
@@ -286,20 +287,28 @@ NodeMap<Substance> weigh_material(const Model& model, const YeeGrid& grid, const
   return fill(model, grid, scene, substances, threads, met);
 }
 
-std::vector<std::uint32_t> sample_materials(const Scene& scene, const std::array<std::vector<double>, 3>& points,
-                                            double slack) {
+SampledMaterials sample_materials(const Model& model, const Scene& scene,
+                                  const std::array<std::vector<double>, 3>& points, double slack) {
   const auto& [xs, ys, zs] = points;
-  std::vector<std::uint32_t> numbers(xs.size() * ys.size() * zs.size(), scene.bodies[0].substance);
-  for (const Body& body : std::span(scene.bodies).subspan(1)) {
+  std::vector<std::uint32_t> numbers(xs.size() * ys.size() * zs.size());
+  for (const auto& [number, body] : std::views::enumerate(scene.bodies) | std::views::drop(1)) {
     for (std::size_t k = 0; k < zs.size() && !body.metal; ++k) {
       if (!body.reaches(zs[k], slack)) continue;
       for (const Stretch& stretch : cover(body.geometry, xs, ys, zs[k], slack)) {
         std::uint32_t* line = &numbers[(k * ys.size() + stretch.line) * xs.size()];
-        std::fill(line + stretch.begin, line + stretch.end, body.substance);
+        std::fill(line + stretch.begin, line + stretch.end, static_cast<std::uint32_t>(number));
       }
     }
   }
-  return numbers;
+  std::vector<Substance> substances = substances_of_bodies(scene);
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const Material& material = *scene.bodies[numbers[i]].material;
+    if (!material.weights) continue;
+    const Vec3 point{xs[i % xs.size()], ys[i / xs.size() % ys.size()], zs[i / xs.size() / ys.size()]};
+    substances.push_back(weighted(model, substances[numbers[i]], material, point));
+    numbers[i] = static_cast<std::uint32_t>(substances.size() - 1);
+  }
+  return {std::move(substances), std::move(numbers)};
 }
 
 }  // namespace fieldfare::fdtd

@@ -16,8 +16,13 @@ NodeMap<Substance> fill_materials(const Model& model, const YeeGrid& grid, const
 NodeMap<Substance> weigh_material(const Model& model, const YeeGrid& grid, const Scene& scene, const Material& material,
                                   int threads);
 
-/// The number of the substance at each point of a small lattice, as [z][y][x].
-std::vector<std::uint32_t> sample_materials(const Scene& scene, const std::array<std::vector<double>, 3>& points,
-                                            double slack);
+struct SampledMaterials {
+  std::vector<Substance> substances;
+  std::vector<std::uint32_t> numbers;  ///< Of the substance at each point.
+};
+
+/// On a small lattice, as [z][y][x].
+SampledMaterials sample_materials(const Model& model, const Scene& scene,
+                                  const std::array<std::vector<double>, 3>& points, double slack);
 
 }  // namespace fieldfare::fdtd

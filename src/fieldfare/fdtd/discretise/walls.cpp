@@ -16,21 +16,19 @@ namespace {
 /// and so stops even a wave that grazes it. The two numbers make the grid's own echo least over angles and media.
 double loss_profile(double depth) { return 0.65 * std::pow(depth, 1.9) / std::max(1 - depth, 1e-3); }
 
-/// The materials at the points half a cell inside a wall, for each node of the wall.
-struct Frontage {
-  std::vector<Substance> substances;
-  std::vector<std::uint32_t> numbers;  ///< [iq * np + ip], along the next axis p and the one after, q.
-};
+/// The materials at the points half a cell inside a wall, for each node of the wall: [iq * np + ip], along the next
+/// axis p and the one after, q.
+using Frontage = SampledMaterials;
 
-Frontage frontage(const YeeGrid& grid, const Scene& scene, WallSide place) {
+Frontage frontage(const Model& model, const YeeGrid& grid, const Scene& scene, WallSide place) {
   const int p = next_axis(place.axis);
   const int q = next_axis(place.axis, 2);
   const YeeAxis& normal = grid[place.axis];
   std::array points{grid[0].positions(false), grid[1].positions(false), grid[2].positions(false)};
   points[place.axis] = {normal.middle(place.side == 0 ? normal.first : normal.last - 1)};
-  const std::vector<std::uint32_t> numbers = sample_materials(scene, points, grid.slack());
+  auto [substances, numbers] = sample_materials(model, scene, points, grid.slack());
   const std::array<std::size_t, 3> stride{1, points[0].size(), points[0].size() * points[1].size()};
-  Frontage result{scene.substances.items()};
+  Frontage result{std::move(substances)};
   for (std::size_t iq = 0; iq < points[q].size(); ++iq) {
     for (std::size_t ip = 0; ip < points[p].size(); ++ip)
       result.numbers.push_back(numbers[ip * stride[p] + iq * stride[q]]);
@@ -128,7 +126,7 @@ std::array<Axis, 3> make_axes(const Model& model, const YeeGrid& grid, const Sce
       if (wall.kind != WallKind::pmc || half_cell_in) axis.over_dual[side == 0 ? 0 : last] = 0;
       if (wall.kind == WallKind::pmc && half_cell_in) axis.over_cell[side == 0 ? 0 : last - 1] = 0;
       if (wall.kind != WallKind::mur && wall.kind != WallKind::open) continue;
-      const Frontage front = frontage(grid, in_band, {number, side});
+      const Frontage front = frontage(model, grid, in_band, {number, side});
       axis.absorbers[side] = wall.kind == WallKind::mur
                                  ? make_mur(front, number, lines.cell(side == 0 ? 0 : last), wall, timestep)
                                  : make_cpml(lines, side, wall.absorber_cells, fastest_speed(front), timestep);
