@@ -51,7 +51,7 @@ Discretisation discretise(const Model& model, int threads) {
   filling.join_periodic_walls(grid);
   Dispersion dispersion(model, grid, scene, filling);
   fit_curved_metal(model, grid, scene, filling, threads, result.warnings);
-  correct_singularities(model, grid, scene, filling, threads, result.warnings);
+  correct_singularities(model, grid, scene, slanted_rims.bearings(), filling, threads);
   slanted_rims.correct(filling);
   dispersion.note_scaling(filling);
   add_skin_loss(model, grid, scene, slanted_rims.bearings(), filling, threads);

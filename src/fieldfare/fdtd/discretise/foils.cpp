@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "fieldfare/fdtd/discretise/factors.hpp"
+#include "fieldfare/fdtd/grid/faces.hpp"
 #include "fieldfare/geometry/affine.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/cover.hpp"
@@ -75,13 +76,18 @@ Geometry snap_foil(Geometry geometry, const YeeGrid& grid) {
       carved != nullptr && is_identity(carved->map) && carved->parts.size() == 1 ? carved->parts[0] : geometry;
   auto* box = std::get_if<Box>(&body);
   auto* polygon = std::get_if<Polygon>(&body);
-  if (box == nullptr && polygon == nullptr) return geometry;
+  auto* disc = std::get_if<Cylinder>(&body);
+  if (box == nullptr && polygon == nullptr && disc == nullptr) return geometry;
   const Box extent = bounds(body);
   const std::optional<int> normal = normal_of(extent, grid);
   if (!normal || (polygon != nullptr && polygon->normal != *normal)) return geometry;
+  if (disc != nullptr && axis_of(disc->from, disc->to) != normal) return geometry;
   const double line = grid[*normal].lines[grid[*normal].nearest(extent.from[*normal])];
   if (box != nullptr) {
     box->from[*normal] = box->to[*normal] = line;
+  } else if (disc != nullptr) {
+    disc->from[*normal] = line;
+    disc->to[*normal] = line + grid.slack() / 2;  // Which keeps its axis.
   } else {
     polygon->at = line;
     polygon->height = 0;

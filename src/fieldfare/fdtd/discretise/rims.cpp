@@ -37,6 +37,11 @@ struct Rim {
     return std::tuple(axis, node[next_axis(axis)], node[next_axis(axis, 2)], node[axis]);
   }
   [[nodiscard]] bool is_corner() const { return outwards[next_axis(axis)] != 0 && outwards[next_axis(axis, 2)] != 0; }
+  /// Whether a slanted rim of its sheet's plane corrects that edge.
+  [[nodiscard]] bool yields_at(const Edge& edge, const Bearings& slanted) const {
+    const int normal = next_axis(axis, outwards[next_axis(axis)] == 0 ? 1 : 2);
+    return !is_corner() && slanted.contains(Spot::under(edge, normal, node[normal]));
+  }
 };
 
 /// Finds the rims at the border of one face. The metal edges decide, since other shapes may cover or cut the face.
@@ -133,8 +138,8 @@ std::vector<Rim> join(std::vector<Rim> rims) {
 /// The cross-section of one rim, as the complex plane of the two axes that follow its own.
 class Wedge {
  public:
-  Wedge(const YeeGrid& grid, const Filling& filling, const Rim& rim)
-      : grid_(grid), filling_(filling), rim_(rim), axes_{next_axis(rim.axis), next_axis(rim.axis, 2)} {
+  Wedge(const YeeGrid& grid, const Filling& filling, const Bearings& slanted, const Rim& rim)
+      : grid_(grid), filling_(filling), slanted_(slanted), rim_(rim), axes_{next_axis(rim.axis), next_axis(rim.axis, 2)} {
     outwards_ = Complex(rim.outwards[axes_[0]], rim.outwards[axes_[1]]);
     outwards_ /= std::abs(outwards_);
     for (const int axis : axes_) {
@@ -240,6 +245,7 @@ class Wedge {
   void correct_end(int side, const Edge& edge, double capacitance, Factors& factors) const {
     constexpr double power_at_vertex = 1.25;
     const int axis = rim_.axis;
+    if (rim_.yields_at(edge, slanted_)) return;
     Edge beyond{rim_.node, axis};
     beyond.node[axis] = edge.node[axis] + side - 1;
     const bool goes_on = edge.node[axis] == grid_[axis].first || edge.node[axis] == grid_[axis].last;
@@ -256,6 +262,7 @@ class Wedge {
 
   const YeeGrid& grid_;
   const Filling& filling_;
+  const Bearings& slanted_;
   const Rim& rim_;
   std::array<int, 2> axes_;
   Complex outwards_;
@@ -303,7 +310,7 @@ Vec2 widening_by_thickness(const YeeGrid& grid, const Filling& filling, const Bo
           widening};
 }
 
-void correct_rims(const YeeGrid& grid, std::span<const Face> faces, Filling& filling, int threads) {
+void correct_rims(const YeeGrid& grid, std::span<const Face> faces, const Bearings& slanted, Filling& filling, int threads) {
   std::vector<std::vector<Rim>> of_faces(faces.size());
 #pragma omp parallel for schedule(dynamic, 16) num_threads(threads)
   for (std::size_t i = 0; i < faces.size(); ++i) {
@@ -311,8 +318,9 @@ void correct_rims(const YeeGrid& grid, std::span<const Face> faces, Filling& fil
   }
   std::vector<Rim> rims;
   for (const std::vector<Rim>& some : of_faces) rims.insert(rims.end(), some.begin(), some.end());
+  std::erase_if(rims, [&](const Rim& rim) { return rim.yields_at({rim.node, rim.axis}, slanted); });
   Factors factors(grid);
-  for (const Rim& rim : join(std::move(rims))) Wedge(grid, filling, rim).correct(factors);
+  for (const Rim& rim : join(std::move(rims))) Wedge(grid, filling, slanted, rim).correct(factors);
   factors.apply(filling.substances, Overlap::multiply);
 }
 

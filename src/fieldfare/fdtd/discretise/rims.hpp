@@ -4,6 +4,7 @@
 #include <span>
 
 #include "fieldfare/fdtd/discretise/filling.hpp"
+#include "fieldfare/fdtd/discretise/rim_bearings.hpp"
 #include "fieldfare/fdtd/grid/faces.hpp"
 
 namespace fieldfare::fdtd {
@@ -17,6 +18,7 @@ Vec2 widening_by_thickness(const YeeGrid& grid, const Filling& filling, const Bo
                            double cell_across);
 
 /// Makes the field that is singular at each edge of these faces an exact solution on the cells beside it.
-void correct_rims(const YeeGrid& grid, std::span<const Face> faces, Filling& filling, int threads);
+/// Spots that have a bearing are left to their slanted rims.
+void correct_rims(const YeeGrid& grid, std::span<const Face> faces, const Bearings& slanted, Filling& filling, int threads);
 
 }  // namespace fieldfare::fdtd

@@ -23,6 +23,7 @@ constexpr double fewest_across_curve = 4;
 constexpr double fewest_across_round_metal = 6;
 constexpr double most_across_curve = 12;
 constexpr double cells_across_clearance = 3;
+constexpr double cells_across_ring = 3;
 constexpr double cells_across_bent_wire = 10;
 constexpr double slant_refinement = 1.5;
 
@@ -107,10 +108,14 @@ class CurveRules {
     if (body.radius <= 0) return;
     double cell =
         curve_cell(feature, 2 * body.radius, feature.shapes_metal() ? fewest_across_round_metal : fewest_across_curve);
+    const bool is_large_disc = feature.metal && body.radius > feature.wave_cell &&
+                               std::ranges::min(sides(feature.box)) < feature.wave_cell / 2;
     for (const Face* face : feature.faces) {
       // The gap inside a bore goes all the way round.
       if (face->tangent && face->across_is_bore)
         cell = std::min(cell, survey_.cell_for(face->gap, cells_across_clearance));
+      // So does the strip of a flat ring, unless that is the mere pad of a via.
+      if (face->tangent && is_large_disc) cell = std::min(cell, survey_.cell_for(face->width, cells_across_ring));
     }
     for (std::size_t i = 1; i < body.points.size(); ++i) {
       const Strut strut{body.points[i - 1], body.points[i], body.radius, index, reach_of(cell)};
