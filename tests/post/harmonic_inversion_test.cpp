@@ -10,7 +10,8 @@ namespace fieldfare {
 namespace {
 
 /// Sampled once a second, with random shapes and strengths, and the noise of single precision.
-Ringing ring(const std::vector<Harmonic>& harmonics, int runs, int channels, int samples, std::mt19937& random) {
+Ringing ring(const std::vector<Harmonic>& harmonics, int runs, int channels, int samples, std::mt19937& random,
+             double noise = 3e-7) {
   std::uniform_real_distribution<double> uniform(-1, 1);
   Ringing ringing{1,
                   {static_cast<std::size_t>(runs), {static_cast<std::size_t>(channels), std::vector<double>(samples)}}};
@@ -28,7 +29,7 @@ Ringing ring(const std::vector<Harmonic>& harmonics, int runs, int channels, int
   }
   for (auto& run : ringing.runs) {
     for (auto& channel : run) {
-      for (double& value : channel) value += 3e-7 * uniform(random);
+      for (double& value : channel) value += noise * uniform(random);
     }
   }
   return ringing;
@@ -76,6 +77,14 @@ TEST_CASE("a record with more harmonics than samples is marked as incomplete") {
   std::vector<Harmonic> all(100);
   for (std::size_t i = 0; i < all.size(); ++i) all[i].frequency = 0.005 * static_cast<double>(i);
   CHECK_FALSE(find_harmonics(ring(all, 1, 12, 60, random), {0.02, 0.2}).complete);
+}
+
+TEST_CASE("the rounding of a fine grid hides no harmonic of a short record") {
+  std::mt19937 random(5);
+  const Harmonics result = find_harmonics(ring({{0.1}, {0.13}}, 1, 36, 40, random, 1e-4), {0.02, 0.2});
+  REQUIRE(result.complete);
+  REQUIRE(result.found.size() == 2);
+  CHECK_THAT(result.found[1].frequency, WithinRel(0.13, 1e-4));
 }
 
 TEST_CASE("a static field is no harmonic, and count keeps the lowest") {

@@ -29,10 +29,11 @@ double largest_sample(const Ringing& ringing) {
 
 /// The poles within `reach` radians a sample of a slice's centre that are harmonics and not noise, in the slice's
 /// units.
-std::optional<std::vector<Harmonic>> invert_slice(const std::vector<Matrix>& runs, double reach, double noise_level) {
+std::optional<std::vector<Harmonic>> invert_slice(const std::vector<Matrix>& runs, double reach, double noise_level,
+                                                  Index most_poles) {
   const Index samples = runs[0].columns();
   const Poles poles = find_poles(runs, samples, noise_level);
-  if (!poles.complete) return std::nullopt;
+  if (!poles.complete || std::ssize(poles.found) > most_poles) return std::nullopt;
   const Poles earlier = find_poles(runs, samples * 3 / 4, noise_level);
   if (!earlier.complete) return std::nullopt;
   std::vector<Harmonic> harmonics;
@@ -43,6 +44,17 @@ std::optional<std::vector<Harmonic>> invert_slice(const std::vector<Matrix>& run
     harmonics.push_back({pole.exponent.imag() / (2 * pi), -pole.exponent.real(), moved});
   }
   std::ranges::sort(harmonics, {}, &Harmonic::frequency);
+  return harmonics;
+}
+
+/// A fine grid leaves more rounding in the record, and that fills every state. A higher floor is believed only if it
+/// frees half of them, since a record that is merely too short shows no such step.
+std::optional<std::vector<Harmonic>> invert_above_noise(const std::vector<Matrix>& runs, double reach,
+                                                        double noise_level) {
+  auto harmonics = invert_slice(runs, reach, noise_level, std::numeric_limits<Index>::max());
+  for (const double factor : {6, 36}) {
+    if (!harmonics) harmonics = invert_slice(runs, reach, factor * noise_level, runs[0].columns() * 3 / 8);
+  }
   return harmonics;
 }
 
@@ -73,7 +85,7 @@ Harmonics find_harmonics(const Ringing& ringing, const Band& band, std::optional
     slices.reserve(ringing.runs.size());
     for (const auto& run : ringing.runs)
       slices.push_back(filter.slice(run, centre * ringing.interval, filter.reach(), samples));
-    auto harmonics = invert_slice(slices, 0.55 * pi, noise_level);
+    auto harmonics = invert_above_noise(slices, 0.55 * pi, noise_level);
     if (!harmonics) return {result.found, false};
     for (Harmonic& harmonic : *harmonics) {
       harmonic = {centre + harmonic.frequency * rate, harmonic.decay * rate, harmonic.error * rate};

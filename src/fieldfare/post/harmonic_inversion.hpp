@@ -28,7 +28,8 @@ struct Harmonics {
 };
 
 /// By the matrix pencil method, on filtered slices of the band, so the time is that of a few small matrices a slice.
-/// With `count` it finds only the lowest. Harmonics weaker than 1e-5 of the signals are taken for noise.
+/// With `count` it finds only the lowest. Harmonics weaker than 1e-5 of the signals are taken for noise, or up to 4e-4
+/// in a noisier record.
 Harmonics find_harmonics(const Ringing& ringing, const Band& band, std::optional<int> count = {});
 
 }  // namespace fieldfare

@@ -139,7 +139,11 @@ std::vector<Rim> join(std::vector<Rim> rims) {
 class Wedge {
  public:
   Wedge(const YeeGrid& grid, const Filling& filling, const Bearings& slanted, const Rim& rim)
-      : grid_(grid), filling_(filling), slanted_(slanted), rim_(rim), axes_{next_axis(rim.axis), next_axis(rim.axis, 2)} {
+      : grid_(grid),
+        filling_(filling),
+        slanted_(slanted),
+        rim_(rim),
+        axes_{next_axis(rim.axis), next_axis(rim.axis, 2)} {
     outwards_ = Complex(rim.outwards[axes_[0]], rim.outwards[axes_[1]]);
     outwards_ /= std::abs(outwards_);
     for (const int axis : axes_) {
@@ -310,7 +314,8 @@ Vec2 widening_by_thickness(const YeeGrid& grid, const Filling& filling, const Bo
           widening};
 }
 
-void correct_rims(const YeeGrid& grid, std::span<const Face> faces, const Bearings& slanted, Filling& filling, int threads) {
+void correct_rims(const YeeGrid& grid, std::span<const Face> faces, const Bearings& slanted, Filling& filling,
+                  int threads) {
   std::vector<std::vector<Rim>> of_faces(faces.size());
 #pragma omp parallel for schedule(dynamic, 16) num_threads(threads)
   for (std::size_t i = 0; i < faces.size(); ++i) {

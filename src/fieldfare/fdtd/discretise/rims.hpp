@@ -19,6 +19,7 @@ Vec2 widening_by_thickness(const YeeGrid& grid, const Filling& filling, const Bo
 
 /// Makes the field that is singular at each edge of these faces an exact solution on the cells beside it.
 /// Spots that have a bearing are left to their slanted rims.
-void correct_rims(const YeeGrid& grid, std::span<const Face> faces, const Bearings& slanted, Filling& filling, int threads);
+void correct_rims(const YeeGrid& grid, std::span<const Face> faces, const Bearings& slanted, Filling& filling,
+                  int threads);
 
 }  // namespace fieldfare::fdtd

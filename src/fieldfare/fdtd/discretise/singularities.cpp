@@ -27,7 +27,8 @@ std::vector<Face> flat_metal_faces(const Model& model, const YeeGrid& grid, cons
 
 }  // namespace
 
-void correct_singularities(const Model& model, const YeeGrid& grid, const Scene& scene, const Bearings& slanted, Filling& filling, int threads) {
+void correct_singularities(const Model& model, const YeeGrid& grid, const Scene& scene, const Bearings& slanted,
+                           Filling& filling, int threads) {
   if (!model.time_domain.conventions.strict_conductors) return;
   correct_rims(grid, flat_metal_faces(model, grid, scene), slanted, filling, threads);
   correct_foils(grid, scene, filling);
