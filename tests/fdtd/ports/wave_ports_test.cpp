@@ -199,6 +199,13 @@ TEST_CASE("a round guide and a half-filled one have the modes of theory") {
   }
 }
 
+TEST_CASE("a round guide has its cut-off, though its wall is thinner than the usual cell") {
+  const Results results = modes_of(model_of(
+      9.5, 11, rod("pec", GENERATE(10.3, 10.6), 0, 4) + rod("vacuum", 10, 0, 4) + ports("-10, -10", "10, 10", 4)));
+  // A staircase would put it 3% low.
+  CHECK_THAT(*results.port_modes[0].cut_off, WithinRel(1.8412 * speed_of_light / (2 * pi * 0.01), 0.005));
+}
+
 TEST_CASE("a coaxial line has its impedance, whatever lies around its shield") {
   const Results results = solve(
       model_of(0, 10,

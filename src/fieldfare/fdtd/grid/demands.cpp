@@ -185,6 +185,18 @@ class FlatRules {
     return (has_e_along(0) || has_e_along(1)) && spans(port.box) && std::ranges::all_of(survey_.features, is_layer);
   }
 
+  /// A round wall that is thinner than the cells becomes a staircase, which moves a guide's cut-off by 2% or 3%.
+  [[nodiscard]] double cell_within(const Port& port) const {
+    constexpr double finest_for_a_wall = 4;
+    const double usual = survey_.cell_across(port);
+    double cell = usual;
+    for (const Face& face : survey_.faces) {
+      if (face.tangent && face.hollow && overlap(survey_.features[face.body].box, port.box))
+        cell = std::min(cell, std::max(face.width, usual / finest_for_a_wall));
+    }
+    return cell;
+  }
+
   /// The port's plane is a line. Its sides hold the mode in, and ask for no fine cells.
   void add_wave_port(const Port& port) {
     mark_box(port.box, Reason::interface);
@@ -192,7 +204,7 @@ class FlatRules {
     demands_[normal].marks.push_back({port.box.from[normal], Reason::port});
     if (port.modes == 1 && holds_plane_wave(port)) return;
     for (const int axis : {next_axis(normal), next_axis(normal, 2)})
-      demands_[axis].zones.push_back({port.box.from[axis], port.box.to[axis], survey_.cell_across(port)});
+      demands_[axis].zones.push_back({port.box.from[axis], port.box.to[axis], cell_within(port)});
     // A line's narrow cells set the timestep, which then offsets none of the lag that its long cells cause.
     for (const Feature& feature : survey_.features) {
       if (!feature.is_hole && feature.bulk_cell < survey_.largest_cell && overlap(feature.box, port.box))
