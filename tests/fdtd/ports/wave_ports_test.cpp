@@ -349,6 +349,20 @@ TEST_CASE("a line with a dispersive, lossy filling is right from 0 Hz, though on
   CHECK(error_of(solve(model), 1, 0, through) < 2e-3);
 }
 
+TEST_CASE("the drifting echo of a lossy line's feeds does not keep its runs going") {
+  Model model = model_of(0, 10,
+                         "grid.cells_per_wavelength = 8\ndomain.walls = { ymin = 'pec' }\n"
+                         "materials.fr4 = { permittivity = 4.3, loss_tangent = 0.02 }\n" +
+                             box("fr4", "-3.5, 0, 0", "3.5, 0.5, 50") + box("copper", "-0.5, 0.5, 0", "0.5, 0.5, 50") +
+                             "sheet_thickness = 0.035\n" + ports("-3.5, 0", "3.5, 4", 50));
+  model.study.frequencies = {0, 10e6, 10e9};
+  const Results results = solve(model);
+  const double resistance = 0.05 / (5.8e7 * 1e-3 * 35e-6);
+  CHECK_THAT(results.s_parameters->values[2].real(), WithinAbs(100 / (100 + resistance), model.study.tolerance));
+  // The echoes take over 20 ns in all to settle.
+  CHECK(static_cast<double>(results.grid->steps) * results.grid->timestep < 16e-9);
+}
+
 TEST_CASE("the powers of a lossless junction add up to 1") {
   const Results results =
       solve(model_of(8.5, 11.5,

@@ -91,6 +91,16 @@ TEST_CASE("a loss tangent holds across a band that starts at 0 Hz") {
   }
 }
 
+TEST_CASE("the slow tail of a loss tangent is waited for, so a line is right far down its band") {
+  const double length = 100 * mm;
+  Model model = plate_line(length, 100);
+  model.study.frequencies = {10e6, 5e9};
+  model.domain.background = "foam";
+  model.materials["foam"].loss_tangent = 0.02;
+  const double nepers = pi * 10e6 * length / speed_of_light * 0.02;
+  CHECK_THAT(std::abs(s_parameter(solve(model), 0, 1)), WithinAbs(std::exp(-nepers), model.study.tolerance));
+}
+
 /// In nepers a metre, from the power that a two-port loses.
 double attenuation(const Results& results, std::size_t frequency, double length) {
   return -std::log(std::norm(s_parameter(results, frequency, 0)) + std::norm(s_parameter(results, frequency, 1))) /

@@ -70,6 +70,11 @@ void PortRun::allow_for(const SlowTails& tails, double duration, bool of_coils) 
     factors_.resize(first + 2 * reader_.terminals(), tails.factor(frequency, duration));
     const Complex reflection = waves.outgoing(driven_, f) / waves.incident(driven_, f);
     if (of_coils) factors_[first + 2 * driven_ + 1] = tails.factor(frequency, duration, reflection);
+    // Of what enters at another terminal, only the part that does not reach the driven one can disturb the rest.
+    for (Index terminal = 0; terminal < reader_.terminals(); ++terminal) {
+      const double through = std::norm(waves.outgoing(terminal, f) / waves.incident(driven_, f));
+      if (terminal != driven_) factors_[first + 2 * terminal] *= std::clamp(std::sqrt(std::abs(1 - through)), 0.1, 1.0);
+    }
   }
 }
 
@@ -104,12 +109,17 @@ Waves PortRun::waves(const WaveReader& reader) const {
 }
 
 std::vector<Complex> PortRun::ratios(const Matrix& spectra) const {
-  const Waves waves = reader_.waves(spectra, driven_);
+  Waves waves = reader_.waves(spectra, driven_);
   std::vector<Complex> ratios;
   ratios.reserve(2 * weights_.size());
   auto weight = weights_.begin();
   for (Index f = 0; f < spectra.columns(); ++f) {
     const Complex per_incident = 1.0 / waves.incident(driven_, f);
+    // A feed's echo may drift for long, but S does not see it. By reciprocity this run tells how it comes back.
+    for (Index other = 0; other < reader_.terminals(); ++other) {
+      if (other != driven_)
+        waves.outgoing(driven_, f) -= waves.outgoing(other, f) * per_incident * waves.incident(other, f);
+    }
     for (Index terminal = 0; terminal < reader_.terminals(); ++terminal, ++weight) {
       for (const Matrix* wave : {&waves.incident, &waves.outgoing})
         ratios.push_back(*weight * per_incident * (*wave)(terminal, f));

@@ -68,7 +68,8 @@ class PortRun {
     Matrix spectra;
   };
 
-  /// All waves over the one that enters at the driven terminal, each times the weight of its error.
+  /// All waves over the one that enters at the driven terminal, each times the weight of its error. The reflection
+  /// is without the echoes of the other terminals.
   [[nodiscard]] std::vector<Complex> ratios(const Matrix& spectra) const;
   [[nodiscard]] Fit fit(Index samples) const;
 
@@ -76,7 +77,7 @@ class PortRun {
   Index driven_;
   SignalRecord record_;
   std::vector<double> weights_;  ///< As [frequency][terminal].
-  std::vector<double> factors_;  ///< For slow tails, on each of the ratios.
+  std::vector<double> factors_;  ///< On the error of each of the ratios.
   Matrix sums_;
   SpectrumHistory history_;
   Fit last_fit_;

@@ -1,4 +1,4 @@
-// What real metal asks of a run that is shorter than a period of its lowest frequencies.
+// What real metal or a loss tangent asks of a run that is shorter than a period of its lowest frequencies.
 #pragma once
 
 #include <optional>
@@ -7,8 +7,8 @@
 
 namespace fieldfare::fdtd {
 
-/// Current soaks into metal on every scale of time. Its tail holds almost no energy and hardly moves the results from
-/// one test to the next, yet it decides the resistance at low frequencies.
+/// Current soaks into metal, and charge into a lossy dielectric, on every scale of time. Such a tail holds almost no
+/// energy and hardly moves the results from one test to the next, yet it decides the loss at low frequencies.
 class SlowTails {
  public:
   explicit SlowTails(const Model& model);
@@ -26,7 +26,8 @@ class SlowTails {
   /// How many times the duration the tail matters for.
   [[nodiscard]] double spans(double frequency, double duration) const;
 
-  std::optional<double> lowest_frequency_;  ///< That the metal is fitted to. Absent if all metal is perfect.
+  bool of_metal_;
+  std::optional<double> lowest_frequency_;  ///< That losses are fitted to. Absent if there are no such tails.
 };
 
 }  // namespace fieldfare::fdtd
