@@ -4,6 +4,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/error.hpp"
+#include "fieldfare/fdtd/stepping/layout.hpp"
 #include "fieldfare/fdtd/stepping/turning.hpp"
 #include "support/catch.hpp"
 #include "support/devices.hpp"
@@ -148,6 +149,24 @@ TEST_CASE("the energy of one driven edge is that of its capacitor") {
   stepper->advance(1);
   CHECK(std::isnan(stepper->peak().value));
   CHECK(std::isnan(stepper->energy(EnergyMeasure::physical)));
+}
+
+TEST_CASE("the places of a grid of 2^36 nodes do not wrap round") {
+  constexpr int side = 4096, thickness = 512, width = narrow_strip_width;
+  constexpr Index nodes = Index{side} * side * side;
+  Scheme scheme;
+  for (Axis& axis : scheme.axes) {
+    axis.lines.resize(side);
+    for (Absorber& absorber : axis.absorbers) absorber.magnetic.resize(thickness);
+  }
+  const Layout layout = make_layout(
+      scheme, width, GENERATE(false, true) ? narrow_strips(scheme.shape()) : separate_arrays(scheme.shape(), width));
+  CHECK(layout.field_at(side - 1, side - 1, side - 1) == nodes - 1);
+  CHECK(layout.fields.size == component_count * nodes);
+  // The last pack of the layers along z holds the last numbers of all.
+  CHECK(layout.sum_at(2, sums_per_axis - 1, layout.packs - 1, side - 1, side - 2) == layout.size - width);
+  CHECK(layout.interleaved_sums_at(2, layout.packs - 1, side - 1, side - 2) == layout.size - sums_per_axis * width);
+  CHECK(layout.size - layout.sums_origin[2] == sums_per_axis * nodes / side * 2 * thickness);
 }
 
 TEST_CASE("a grid beyond the memory is refused") {
