@@ -117,6 +117,8 @@ class CurveRules {
       // So does the strip of a flat ring, unless that is the mere pad of a via.
       if (face->tangent && is_large_disc) cell = std::min(cell, survey_.cell_for(face->width, cells_across_ring));
     }
+    const std::optional<int> normal = axis_of(body.points.front(), body.points.back());
+    if (is_large_disc && normal) add_plate(feature, *normal, cell);
     for (std::size_t i = 1; i < body.points.size(); ++i) {
       const Strut strut{body.points[i - 1], body.points[i], body.radius, index, reach_of(cell)};
       add_thick(strut, cell);
@@ -192,8 +194,21 @@ class CurveRules {
       side.reach = reach_of(cell);
       if (feature.shapes_metal()) add_pieces(side);
     }
-    if (feature.metal && !slanted.empty())
-      demands_[polygon.normal].marks.push_back({polygon.at, Reason::outline, cell});
+    if (!feature.metal || slanted.empty()) return;
+    demands_[polygon.normal].marks.push_back({polygon.at, Reason::outline, cell});
+    add_plate(feature, polygon.normal, cell);
+  }
+
+  /// A plate that is too thick to act as a foil in the cells beside it needs a line on each face.
+  void add_plate(const Feature& feature, int normal, double cell) {
+    constexpr double thickest_foil = 0.5;  // In cells.
+    double beside = cell;
+    for (const Face* face : feature.faces) {
+      if (face->axis == normal) beside = std::min(beside, survey_.cell_for(face->gap, cells_across_clearance));
+    }
+    if (sides(feature.box)[normal] < thickest_foil * beside) return;
+    for (const double at : {feature.box.from[normal], feature.box.to[normal]})
+      demands_[normal].marks.push_back({at, Reason::metal_face, infinite});
   }
 
   /// A body of triangles, a body of revolution, or one that a transform has tilted.
