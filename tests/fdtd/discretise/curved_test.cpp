@@ -99,19 +99,59 @@ TEST_CASE("a filling reaches up to a curved wall, whatever lies behind that") {
   CHECK(error_of(model, exact_resonance(1, true) / 2) < 3e-3);
 }
 
+/// Alone in a flat metal box, whose sides its fields hardly reach. The lowest mode of the box is at 9.2 GHz.
+Model in_flat_box(const Shape& shape) {
+  Model model = testing::metal_box(point(23, 23, 3), {1, 1, 1});
+  model.grid = {};
+  model.domain.box = box({-11.5, -11.5, -1.5}, {11.5, 11.5, 1.5});
+  model.materials["resistive"] = {.conductivity = {1e6, 1e6, 1e6}};
+  model.shapes = {shape};
+  return model;
+}
+
 TEST_CASE("a strip resonates alike however it is turned in its plane") {
-  const auto resonance = [&](double angle, double cells_per_wavelength) {
-    Model model = testing::metal_box(point(28, 28, 3), {1, 1, 1});
-    model.grid = {.cells_per_wavelength = cells_per_wavelength};
-    model.domain.box = box({-14, -14, -1.5}, {14, 14, 1.5});
-    model.shapes = {{"", "pec", box({-9, -1.5, 0}, {9, 1.5, 0})}};
-    model.shapes[0].transform = {{.angle = angle}};
-    model.dipoles = {{.at = point(1.5, 0.5, 0.7), .direction = {0, 0, 1}}};  // Leaves out the modes of the box.
-    return mode_near(model, 7.6e9).frequency;
+  const auto [material, thickness] = GENERATE(std::pair("resistive", 0.0), std::pair("pec", 0.1), std::pair("pec", 0.6));
+  Model model = in_flat_box({"", material, box({-9, -1.5, -thickness / 2}, {9, 1.5, thickness / 2})});
+  const Mode upright = mode_near(model, 7.8e9);
+  model.shapes[0].transform = {{.angle = GENERATE(0.35, pi / 4)}};
+  const Mode turned = mode_near(model, 7.8e9);
+  CAPTURE(material, thickness, model.shapes[0].transform[0].angle);
+  // A staircase is 6% low, and has half the Q. The loss at a rim scatters by a tenth with the way it cuts the cells.
+  CHECK_THAT(turned.frequency, WithinRel(upright.frequency, 0.01));
+  CHECK_THAT(turned.q.value_or(0), WithinRel(upright.q.value_or(0), 0.15));
+}
+
+TEST_CASE("a narrow ring resonates where a wave takes one period to go round it") {
+  const auto disc = [](double radius) { return Cylinder{point(0, 0, 0), point(0, 0, 0.035), radius * mm}; };
+  Model model = in_flat_box({.material = "pec", .geometry = disc(8), .subtract = {"hole"}});
+  model.shapes.push_back({"hole", "", disc(6.5)});
+  // The curvature raises it by the order of (width / 2 radius)^2, or 1%. A staircase is 10% low.
+  const double expected = speed_of_light / (2 * pi * 7.25 * mm);
+  CHECK_THAT(mode_near(model, expected).frequency, WithinRel(expected, 0.015));
+}
+
+TEST_CASE("a slanted strip that is too narrow for its cells stays joined to a slanted pad") {
+  Model model = empty_box({24, 24, 4}, WallKind::pec);
+  const auto strip = [](double from, double to, double width) {
+    return box({from, -width / 2, 2}, {to, width / 2, 2});
   };
-  const double upright = resonance(0, 40);
-  // The strip's fields end well short of the box's sides. A staircase is 6% low.
-  for (const double angle : {0.35, pi / 4}) CHECK_THAT(resonance(angle, 20), WithinRel(upright, 0.01));
+  model.shapes = {{"", "pec", strip(4, 10, 5)}, {"", "pec", strip(10, 24, 1.1)}};
+  const double angle = GENERATE(0.5, 0.6, 0.7);
+  for (Shape& shape : model.shapes) shape.transform = {{.angle = angle}};
+  const Scheme scheme = discretise(model, 1).scheme;
+  const auto node_at = [&](double along) {
+    return Int3{static_cast<int>(std::lround(along * std::cos(angle))), static_cast<int>(std::lround(along * std::sin(angle))), 2};
+  };
+  std::vector<Int3> reached{node_at(7)};
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    for (int way = 0; way < 4; ++way) {
+      Int3 next = reached[i];
+      next[way / 2] += way % 2 == 0 ? 1 : -1;
+      if (std::ranges::min(next) < 1 || std::ranges::contains(reached, next)) continue;
+      if (is_metal(scheme, std::min(next, reached[i]), electric(way / 2))) reached.push_back(next);
+    }
+  }
+  CHECK(std::ranges::max(reached)[0] >= node_at(22)[0]);
 }
 
 TEST_CASE("a tilted sheet or thin shell lets nothing through") {

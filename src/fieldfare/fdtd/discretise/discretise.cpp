@@ -52,7 +52,7 @@ Discretisation discretise(const Model& model, int threads) {
   Dispersion dispersion(model, grid, scene, filling);
   fit_curved_metal(model, grid, scene, filling, threads, result.warnings);
   correct_singularities(model, grid, scene, slanted_rims.bearings(), filling, threads);
-  slanted_rims.correct(filling);
+  slanted_rims.correct(filling, threads);
   dispersion.note_scaling(filling);
   add_skin_loss(model, grid, scene, slanted_rims.bearings(), filling, threads);
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "fieldfare/fdtd/discretise/factors.hpp"
-#include "fieldfare/fdtd/grid/faces.hpp"
+#include "fieldfare/fdtd/grid/parts.hpp"
 #include "fieldfare/geometry/affine.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/cover.hpp"
@@ -20,6 +20,16 @@ double line_for_side(const YeeAxis& axis, double side) {
   return axis.lines[is_on_line || axis.last - axis.first < 2 ? line : std::clamp(line, axis.first + 1, axis.last - 1)];
 }
 
+/// The axis along which the box is thinnest, if it stands on a line and fills little more than half of the cell there.
+std::optional<int> normal_of_thick_foil(const Box& box, const YeeGrid& grid) {
+  constexpr double fullest = 0.65;
+  const Vec3 lengths = sides(box);
+  const int axis = static_cast<int>(std::ranges::min_element(lengths) - lengths.begin());
+  const int cell = grid[axis].cell_of(box.from[axis] + lengths[axis] / 2);
+  const double gap = std::min(std::abs(box.from[axis] - grid[axis].lines[cell]), std::abs(box.to[axis] - grid[axis].lines[cell + 1]));
+  return gap <= grid.slack() && lengths[axis] <= fullest * grid[axis].cell(cell) ? std::optional(axis) : std::nullopt;
+}
+
 /// The one axis along which the box is nearest to a single line, if it holds that line.
 std::optional<int> normal_of(const Box& box, const YeeGrid& grid) {
   const auto [first, last] = grid.nearest(box);
@@ -30,7 +40,7 @@ std::optional<int> normal_of(const Box& box, const YeeGrid& grid) {
     if (normal || line < box.from[axis] - grid.slack() || line > box.to[axis] + grid.slack()) return std::nullopt;
     normal = axis;
   }
-  return normal;
+  return normal ? normal : normal_of_thick_foil(box, grid);
 }
 
 void snap_sides(Geometry& geometry, int normal, const YeeGrid& grid) {
@@ -82,7 +92,7 @@ Geometry snap_foil(Geometry geometry, const YeeGrid& grid) {
   const std::optional<int> normal = normal_of(extent, grid);
   if (!normal || (polygon != nullptr && polygon->normal != *normal)) return geometry;
   if (disc != nullptr && axis_of(disc->from, disc->to) != normal) return geometry;
-  const double line = grid[*normal].lines[grid[*normal].nearest(extent.from[*normal])];
+  const double line = grid[*normal].lines[grid[*normal].nearest((extent.from[*normal] + extent.to[*normal]) / 2)];
   if (box != nullptr) {
     box->from[*normal] = box->to[*normal] = line;
   } else if (disc != nullptr) {

@@ -65,7 +65,7 @@ struct RimPiece {
   bool is_narrow = false;  ///< The strip behind it or the slot before it need not hold a chain of nodes.
 };
 
-/// One conductor that lies in a plane of the grid.
+/// One conductor that lies in a plane of the grid, or between two.
 class FlatSheet {
  public:
   FlatSheet(const YeeGrid& grid, const std::vector<Remainder>& conductors, const Remainder& sheet, int normal)
@@ -73,7 +73,8 @@ class FlatSheet {
         conductors_(conductors),
         sheet_(sheet),
         normal_(normal),
-        line_(grid[normal].nearest(sheet.whole.bounds.from[normal])) {}
+        line_(grid[normal].nearest(sheet.whole.bounds.from[normal])),
+ top_(grid[normal].nearest(sheet.whole.bounds.to[normal])) {}
 
   /// Of its slanted rims, as if there were no others.
   [[nodiscard]] Bearings bearings() {
@@ -88,7 +89,7 @@ class FlatSheet {
     });
     for (auto& [spot, bearing] : found) {
       const bool is_close = bearing.outside > -0.1 * bearing.cell && bearing.outside < 0.55 * bearing.cell;
-      bearing.is_bare = spot.is_node() && is_close && !is_metal(place(spot.halves));
+      bearing.is_bare = top_ == line_ && spot.is_node() && is_close && !is_metal(place(spot.halves));
     }
     return found;
   }
@@ -169,9 +170,16 @@ class FlatSheet {
     const bool on_right = is_metal(middle + 0.05 * stride * right);
     if (on_right == is_metal(middle - 0.05 * stride * right)) return false;
     piece.outwards = (on_right ? -1.0 : 1.0) * right;
-    piece.cell = std::max({cell[0], cell[1], grid_[normal_].cell(line_ - 1), grid_[normal_].cell(line_)});
+    piece.cell = std::max({cell[0], cell[1], grid_[normal_].cell(line_ - 1), grid_[normal_].cell(top_)});
     piece.is_narrow = !is_metal(middle - stride * piece.outwards) || is_metal(middle + stride * piece.outwards);
-    return true;
+    return top_ == line_ || is_side_of_plate(middle, 0.05 * stride * piece.outwards);
+  }
+
+  /// Whether the rim goes straight up through the plate, and no other metal lies on either face there.
+  [[nodiscard]] bool is_side_of_plate(const Vec2& rim, const Vec2& step) {
+    const YeeAxis& lines = grid_[normal_];
+    return is_metal(rim - step, lines.lines[top_]) && !is_metal(rim + step, lines.lines[top_]) &&
+           !is_metal(rim - step, lines.middle(line_ - 1)) && !is_metal(rim - step, lines.middle(top_));
   }
 
   template <class Visit>
@@ -189,16 +197,18 @@ class FlatSheet {
         const double outside = std::copysign(length(away), dot(away, piece.outwards));
         if (std::abs(outside) > reach) continue;
         const Vec2 outwards = std::abs(outside) > grid_.nudge() ? 1 / outside * away : piece.outwards;
-        visit(Spot{normal_, line_, {p, q}}, Bearing{outside, outwards, piece.cell, sheet_.body});
+        visit(Spot{normal_, line_, {p, q}}, Bearing{outside, outwards, piece.cell, sheet_.body, top_});
       }
     }
   }
 
+  [[nodiscard]] bool is_metal(const Vec2& at) { return is_metal(at, sheet_.whole.bounds.from[normal_]); }
+
   /// Metal goes on straight beyond the domain.
-  [[nodiscard]] bool is_metal(const Vec2& at) {
+  [[nodiscard]] bool is_metal(const Vec2& at, double level) {
     if (near_.empty()) find_neighbours();
     const Vec3 point =
-        in_space({along(0).inward(at[0]), along(1).inward(at[1])}, normal_, sheet_.whole.bounds.from[normal_]);
+        in_space({along(0).inward(at[0]), along(1).inward(at[1])}, normal_, level);
     const auto is_in = [&](const Piece& piece) {
       const auto reaches = [&](int axis) { return piece.reaches(axis, point[axis], grid_.slack()); };
       return reaches(0) && reaches(1) && reaches(2) && holds(*piece.geometry, point, grid_.slack());
@@ -223,21 +233,27 @@ class FlatSheet {
   const Remainder& sheet_;
   int normal_;
   int line_;
+  int top_;
   std::vector<const Remainder*> near_;  ///< The conductors that may touch the sheet, once a rim needs them.
   std::vector<RimPiece> narrows_;
 };
 
-/// The normal of a conductor that is a sheet, unless it lies in a wall of metal or an absorber.
-std::optional<int> normal_of_sheet(const YeeGrid& grid, const Remainder& conductor) {
+/// Whether the conductor lies across this axis as a sheet, or as a plate of a few cells with both faces on lines. One in a
+/// wall has no rim, unless it is a sheet and the wall a magnetic one.
+bool lies_across(const YeeGrid& grid, const Remainder& conductor, int axis) {
   const Piece& whole = conductor.whole;
-  for (int axis = 0; axis < 3 && !conductor.is_line; ++axis) {
-    if (!whole.is_flat(axis) || whole.is_flat(next_axis(axis)) || whole.is_flat(next_axis(axis, 2))) continue;
-    const int line = grid[axis].nearest(whole.bounds.from[axis]);
-    const bool is_walled = (line == grid[axis].first && grid.kind({axis, 0}) != WallKind::pmc) ||
-                           (line == grid[axis].last && grid.kind({axis, 1}) != WallKind::pmc);
-    if (!is_walled && whole.reaches(axis, grid[axis].lines[line], grid.slack())) return axis;
-  }
-  return std::nullopt;
+  if (conductor.is_line || whole.is_flat(next_axis(axis)) || whole.is_flat(next_axis(axis, 2))) return false;
+  const YeeAxis& lines = grid[axis];
+  const auto [first, last] = grid.nearest(whole.bounds);
+  const auto is_clear_line = [&](int line, double face) {
+    const auto is_wall = [&](int side) { return whole.is_volume() || grid.kind({axis, side}) != WallKind::pmc; };
+    return std::abs(lines.lines[line] - face) <= grid.slack() && !(line == lines.first && is_wall(0)) &&
+           !(line == lines.last && is_wall(1));
+  };
+  if (!is_clear_line(first[axis], whole.bounds.from[axis]) || !is_clear_line(last[axis], whole.bounds.to[axis])) return false;
+  const Vec3 sides = whole.bounds.to - whole.bounds.from;
+  return whole.is_flat(axis) || (last[axis] - first[axis] <= thickest_plate &&
+                                 2 * sides[axis] < std::ranges::min(in_plane(sides, axis)));
 }
 
 }  // namespace
@@ -258,7 +274,9 @@ Bearings take_bearings(const YeeGrid& grid, const Scene& scene, int threads) {
   const std::vector<Remainder> conductors = find_remainders(scene, true);
   std::vector<FlatSheet> sheets;
   for (const Remainder& conductor : conductors) {
-    if (const auto normal = normal_of_sheet(grid, conductor)) sheets.emplace_back(grid, conductors, conductor, *normal);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (lies_across(grid, conductor, axis)) sheets.emplace_back(grid, conductors, conductor, axis);
+    }
   }
   const int count = static_cast<int>(sheets.size());
   Bearings all;

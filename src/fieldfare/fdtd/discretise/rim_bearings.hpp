@@ -1,4 +1,4 @@
-// Where the places of a grid lie against the curved and slanted rims of sheets in its planes.
+// Where the places of a grid lie against the curved and slanted rims of sheets and thin plates in its planes.
 #pragma once
 
 #include <unordered_map>
@@ -9,11 +9,13 @@ namespace fieldfare::fdtd {
 
 /// Of the bearings, in cells from the rim. Farther out the errors of the plain grid cancel round it.
 inline constexpr double rim_reach = 1.5;
+/// In cells. A thicker plate is left to its cut cells.
+inline constexpr int thickest_plate = 4;
 
 /// A node of a plane, or the middle of one of its edges or faces.
 struct Spot {
   int normal = 0;
-  int line = 0;
+  int line = 0;  ///< That of a sheet, or of the lower face of a plate.
   std::array<int, 2> halves{};  ///< Half cells along the next two axes.
 
   bool operator==(const Spot&) const = default;
@@ -36,6 +38,7 @@ struct Bearing {
   Vec2 outwards{};
   double cell = 0;         ///< The largest at the rim.
   std::uint32_t body = 0;  ///< The sheet, in `Scene::bodies`.
+  int top = 0;  ///< The line of its upper face.
   bool is_bare = false;    ///< It is a node that no metal holds, though some may reach its edges' midpoints.
 };
 

@@ -37,10 +37,16 @@ struct Rim {
     return std::tuple(axis, node[next_axis(axis)], node[next_axis(axis, 2)], node[axis]);
   }
   [[nodiscard]] bool is_corner() const { return outwards[next_axis(axis)] != 0 && outwards[next_axis(axis, 2)] != 0; }
-  /// Whether a slanted rim of its sheet's plane corrects that edge.
+  /// Whether a slanted rim in its plane corrects that edge.
   [[nodiscard]] bool yields_at(const Edge& edge, const Bearings& slanted) const {
-    const int normal = next_axis(axis, outwards[next_axis(axis)] == 0 ? 1 : 2);
-    return !is_corner() && slanted.contains(Spot::under(edge, normal, node[normal]));
+    for (const int normal : {next_axis(axis), next_axis(axis, 2)}) {
+      if (slanted.empty() || (outwards[normal] != 0 && !is_corner())) continue;
+      for (int line = std::max(node[normal] - thickest_plate, 0); line <= node[normal]; ++line) {
+        const auto found = slanted.find(Spot::under(edge, normal, line));
+        if (found != slanted.end() && found->second.top >= node[normal]) return true;
+      }
+    }
+    return false;
   }
 };
 

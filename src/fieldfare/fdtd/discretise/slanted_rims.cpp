@@ -1,16 +1,18 @@
 // A staircase lengthens the path of the current that crowds at a rim, and slows a slanted strip by several per cent.
-// At a distance s outside the rim and z off the sheet, the static field has the complex potential (s + j z)^(1/2),
-// whichever way the rim runs. Nodes take its real part, which is both the voltage and the vector potential along the
+// The static field has the same complex potential whichever way the rim runs.
+// Nodes take its real part, which is both the voltage and the vector potential along the
 // rim, and the centres of cells its imaginary part, which is the same for the dual grid. Differences of the one give
 // the field along an edge, and those of the other a flux through it that has no divergence. With their ratio as the
 // edge's constant, the true field solves the grid's equations, as at the upright rims of rims.cpp.
 #include "fieldfare/fdtd/discretise/slanted_rims.hpp"
 
 #include <cmath>
+#include <ranges>
 
 #include "fieldfare/fdtd/discretise/conformal.hpp"
 #include "fieldfare/fdtd/discretise/face_survey.hpp"
 #include "fieldfare/fdtd/discretise/factors.hpp"
+#include "fieldfare/fdtd/discretise/rim_potential.hpp"
 #include "fieldfare/fdtd/discretise/rims.hpp"
 #include "fieldfare/fdtd/discretise/wires.hpp"
 #include "fieldfare/geometry/vectors.hpp"
@@ -67,8 +69,9 @@ class RimField {
         normal_(spot.normal),
         line_(spot.line),
         bearing_(bearing),
-        widening_(widening_by_thickness(grid, filling, scene.bodies[bearing.body].drawn, spot.node(), spot.normal,
-                                        bearing.cell)) {
+        thickness_(grid[normal_].lines[bearing.top] - grid[normal_].lines[line_]) {
+    const Box& drawn = scene.bodies[bearing.body].drawn;
+    if (thickness_ == 0) widening_ = widening_by_thickness(grid, filling, drawn, spot.node(), normal_, bearing.cell);
     constexpr double least_slant = 1e-3;  // Keeps the ratio of two fields that both vanish along the rim.
     for (const int part : {0, 1}) {
       const double slant = bearing.outwards[part];
@@ -94,9 +97,17 @@ class RimField {
     slopes[p] = (corners[1] - corners[0] + corners[3] - corners[2]) / (2 * span(p));
     slopes[q] = (corners[2] - corners[0] + corners[3] - corners[1]) / (2 * span(q));
     const double flux = own == normal_ ? dot(outwards_, slopes) : outwards_[own] * slopes[normal_];
-    const double ratio = std::abs(flux * span(own) / (at(1, 0, 0) - at(-1, 0, 0)));
-    const bool is_cut_face = edge.component == magnetic(normal_) && edge.node[normal_] == line_;
-    return std::fmin(std::max(ratio, is_cut_face ? 0.03 : 0.4), is_electric(edge.component) ? 16 : 4);
+    const double field = (at(1, 0, 0) - at(-1, 0, 0)) / span(own);
+    // Along the side of a plate neither may have a part.
+    if (std::abs(field) * std::sqrt(bearing_.cell) < 1e-7 && is_level_with_metal(edge) && thickness_ > 0) return 1;
+    const bool is_cut_face = edge.component == magnetic(normal_) && is_level_with_metal(edge);
+    return std::fmin(std::max(std::abs(flux / field), is_cut_face ? 0.03 : 0.4), is_electric(edge.component) ? 16 : 4);
+  }
+
+  /// Whether it lies in the plane of the sheet, or from one face of the plate to the other.
+  [[nodiscard]] bool is_level_with_metal(const Edge& edge) const {
+    const int line = edge.node[normal_];
+    return line >= line_ && line + (is_staggered(edge.component, normal_) ? 1 : 0) <= bearing_.top;
   }
 
  private:
@@ -115,18 +126,19 @@ class RimField {
       node[axis] += steps[axis] > 0 ? 1 : 0;
     }
     const double height =
-        grid_.centre(edge)[normal_] + offset(edge, normal_, steps[normal_]) - grid_[normal_].lines[line_];
+        grid_.centre(edge)[normal_] + offset(edge, normal_, steps[normal_]) - grid_[normal_].lines[line_] - thickness_ / 2;
     const bool is_node = (steps[edge.component % 3] != 0) == is_electric(edge.component);
-    if (is_node && node[normal_] == line_) return potential_in_plane(node, outside);
-    const double radius = std::sqrt(outside * outside + height * height);
-    return is_node ? std::sqrt((radius + outside) / 2) : std::copysign(std::sqrt((radius - outside) / 2), height);
+    if (is_node && node[normal_] >= line_ && node[normal_] <= bearing_.top) return potential_beside(node, outside, height);
+    const Complex value = rim_potential(outside, height, thickness_);
+    return is_node ? value.real() : value.imag();
   }
 
-  /// Any values that rise outwards keep the rest of the field exact. A straight rise over the first cell makes the
+  /// Any values that rise outwards keep the rest of the field exact. Beside a sheet, a straight rise over the first cell makes the
   /// mildest factors.
-  [[nodiscard]] double potential_in_plane(const Int3& node, double outside) const {
+  [[nodiscard]] double potential_beside(const Int3& node, double outside, double height) const {
     if (is_on_sheet(grid_, filling_, node, normal_)) return 0;
     const double cells = std::max(outside / bearing_.cell, 0.1);
+    if (thickness_ > 0) return rim_potential(cells * bearing_.cell, height, thickness_).real();
     return std::min(cells, std::sqrt(cells)) * std::sqrt(bearing_.cell);
   }
 
@@ -135,7 +147,8 @@ class RimField {
   int normal_;
   int line_;
   const Bearing& bearing_;
-  Vec2 widening_;
+  double thickness_;  ///< On the grid. A foil has none, and is widened instead.
+  Vec2 widening_{};
   Vec3 outwards_{};
 };
 
@@ -147,17 +160,20 @@ class RimCorrector {
   void correct(const Spot& spot, const Bearing& bearing, Factors& factors) const {
     const RimField field(grid_, scene_, filling_, spot, bearing);
     const int normal = spot.normal;
-    const double level = grid_[normal].lines[spot.line];
     const double height =
         std::sqrt(std::max(std::pow(rim_reach * bearing.cell, 2) - std::pow(bearing.outside, 2), 0.0));
-    const std::array lines{last_line(spot, level - height), last_line(spot, level + height)};
+    const Vec2 levels{grid_[normal].lines[spot.line] - height, grid_[normal].lines[bearing.top] + height};
+    const std::array lines{last_line(spot, spot.line, levels[0]), last_line(spot, bearing.top, levels[1])};
     for (int component = 0; component < component_count; ++component) {
       Edge edge{spot.node(), component};
       if (Spot::under(edge, normal, spot.line) != spot) continue;
       for (int& k = edge.node[normal] = lines[0]; k < lines[1] + (is_staggered(component, normal) ? 0 : 1); ++k) {
-        if (!grid_.exists(edge) || std::abs(grid_.centre(edge)[normal] - level) > height || is_closed(edge)) continue;
-        const bool is_in_plane = k == spot.line && is_electric(component) && component != normal;
-        const double factor = in_steps(std::max(field.factor(edge), is_in_plane ? least_in_plane(edge, spot) : 0));
+        if (!grid_.exists(edge) || is_closed(edge)) continue;
+        if (const double level = grid_.centre(edge)[normal]; level < levels[0] || level > levels[1]) continue;
+        const bool is_level = field.is_level_with_metal(edge);
+        const bool is_in_plane = is_level && is_electric(component) && component != normal;
+        double factor = in_steps(std::max(field.factor(edge), is_in_plane ? least_in_plane(edge, spot) : 0));
+        if (is_level && bearing.top > spot.line) factor /= factor_of_cut(edge);
         if (factor != 1) factors.add({edge.node, edge.node}, component, factor);
       }
     }
@@ -175,11 +191,18 @@ class RimCorrector {
     return is_electric(edge.component) ? is_metal(edge) : std::ranges::all_of(edges_around(edge), is_metal);
   }
 
-  /// The line nearest to a level, or that of other metal which shields it from the spot.
-  [[nodiscard]] int last_line(const Spot& spot, double level) const {
+  /// What its cut cell has given the edge already.
+  [[nodiscard]] double factor_of_cut(const Edge& edge) const {
+    if (const CutFace* face = scene_.cuts.find(edge)) return face->open;
+    const CutEdge* cut = find_cut(scene_.cuts.edges, edge);
+    return cut != nullptr && cut->open > 0 ? 1 / cut->open : 1;
+  }
+
+  /// Going out from a face: the line nearest to a level, or that of other metal which shields it.
+  [[nodiscard]] int last_line(const Spot& spot, int face, double level) const {
     const int last = grid_[spot.normal].nearest(level);
     Int3 node = spot.node();
-    for (int& line = node[spot.normal]; line != last;) {
+    for (int& line = node[spot.normal] = face; line != last;) {
       line += last > line ? 1 : -1;
       if (is_on_sheet(grid_, filling_, node, spot.normal)) break;
     }
@@ -234,10 +257,19 @@ void SlantedRims::open_edges(Cuts& cuts) const {
   if (!bearings_.empty()) sort_by_rank(cuts.edges);
 }
 
-void SlantedRims::correct(Filling& filling) const {
+void SlantedRims::correct(Filling& filling, int threads) const {
   const RimCorrector corrector(grid_, scene_, filling, bearings_);
+  // In order, so that neighbours find each other's rows in the cache.
+  std::vector<std::pair<Spot, Bearing>> spots(std::from_range, bearings_);
+  std::ranges::sort(spots, {}, [](const auto& entry) { return Spot::Hash{}(entry.first); });
+  const auto batches = spots | std::views::chunk(1024);
+  std::vector<Factors> of_batches(batches.size(), Factors(grid_));
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+  for (std::size_t batch = 0; batch < of_batches.size(); ++batch) {
+    for (const auto& [spot, bearing] : batches[batch]) corrector.correct(spot, bearing, of_batches[batch]);
+  }
   Factors factors(grid_);
-  for (const auto& [spot, bearing] : bearings_) corrector.correct(spot, bearing, factors);
+  for (const Factors& some : of_batches) factors.append(some);
   factors.apply(filling.substances, Overlap::replace);
 }
 

@@ -1,4 +1,4 @@
-// The curved and slanted rims of sheets that lie in planes of the grid.
+// The curved and slanted rims of sheets and thin plates that lie in planes of the grid.
 #pragma once
 
 #include "fieldfare/fdtd/discretise/filling.hpp"
@@ -14,7 +14,7 @@ class SlantedRims {
   /// Keeps open the edges that leave a sheet, though their midpoints lie in it.
   void open_edges(Cuts& cuts) const;
   /// Gives the edges and faces round the rims the capacitance and inductance of the singular field.
-  void correct(Filling& filling) const;
+  void correct(Filling& filling, int threads) const;
 
   [[nodiscard]] const Bearings& bearings() const { return bearings_; }
 

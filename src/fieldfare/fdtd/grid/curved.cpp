@@ -201,14 +201,9 @@ class CurveRules {
 
   /// A plate that is too thick to act as a foil in the cells beside it needs a line on each face.
   void add_plate(const Feature& feature, int normal, double cell) {
-    constexpr double thickest_foil = 0.5;  // In cells.
-    double beside = cell;
-    for (const Face* face : feature.faces) {
-      if (face->axis == normal) beside = std::min(beside, survey_.cell_for(face->gap, cells_across_clearance));
-    }
-    if (sides(feature.box)[normal] < thickest_foil * beside) return;
+    if (sides(feature.box)[normal] < survey_.thickest_foil(feature, normal, cell)) return;
     for (const double at : {feature.box.from[normal], feature.box.to[normal]})
-      demands_[normal].marks.push_back({at, Reason::metal_face, infinite});
+      demands_[normal].marks.push_back({at, Reason::metal_face});
   }
 
   /// A body of triangles, a body of revolution, or one that a transform has tilted.

@@ -14,7 +14,6 @@ namespace {
 
 // Cells across each kind of feature at the default resolution. All rise in proportion to cells_per_wavelength.
 constexpr double cells_across_strip = 3;
-constexpr double cells_across_gap = 3;
 constexpr double cells_beside_gap = 2;  // The cell at a rim, against the gap before it.
 constexpr double cells_across_layer = 3;
 constexpr double cells_along_port = 1.3;
@@ -149,7 +148,8 @@ class FlatRules {
       demands_[face->axis].marks.push_back(sheet ? Mark{face->at(), Reason::metal_edge, cell, rim_leeway * cell}
                                                  : Mark{face->at(), Reason::metal_face, cell});
     }
-    const bool foil = thickness < std::min(finest, feature.wave_cell / edge_refinement) / 3;
+    const bool foil = thickness < std::min(finest, feature.wave_cell / edge_refinement) / 3 &&
+ (finest == infinite || thickness < survey_.thickest_foil(feature, thin_axis, finest));
     const Reason reason = thickness <= survey_.touching ? Reason::sheet : foil ? Reason::foil : Reason::metal_face;
     for (const Face* face : feature.faces) {
       if (face->axis != thin_axis || face->tangent) continue;

@@ -40,6 +40,13 @@ double Survey::cell_across(const Port& port) const {
   return cell_for(std::ranges::max(sides(port.box)), cells_across_wave_port);
 }
 
+double Survey::thickest_foil(const Feature& feature, int normal, double cell) const {
+  for (const Face* face : feature.faces) {
+    if (face->axis == normal) cell = std::min(cell, cell_for(face->gap, cells_across_gap));
+  }
+  return 0.6 * cell;
+}
+
 void Survey::gather_features(const std::vector<Part>& parts, const Band& band) {
   const auto cell_of = [&](double wavelength) {
     return std::min(largest_cell, wavelength / model.grid.cells_per_wavelength);

@@ -31,6 +31,8 @@ class Survey {
   [[nodiscard]] double wave_cell_near(const Box& box) const;
   /// The largest cell in the box of a wave port.
   [[nodiscard]] double cell_across(const Port& port) const;
+  /// Beyond this a conductor fills too much of the cells on it, which are at most `cell`, to act as a sheet.
+  [[nodiscard]] double thickest_foil(const Feature& feature, int normal, double cell) const;
   [[nodiscard]] bool inside_domain(double at, int axis) const {
     return at > domain.from[axis] + touching && at < domain.to[axis] - touching;
   }
@@ -51,6 +53,7 @@ class Survey {
   std::vector<std::pair<Box, double>> dielectrics_;  ///< Those that shorten the wave, each with its cell.
 };
 
+inline constexpr double cells_across_gap = 3;
 /// A wire is thin for cells of this many radii.
 inline constexpr double radii_in_a_thin_cell = 2.2;
 
