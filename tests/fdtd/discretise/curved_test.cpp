@@ -112,13 +112,17 @@ Model in_flat_box(const Shape& shape) {
 TEST_CASE("a strip resonates alike however it is turned in its plane") {
   const auto [material, thickness] = GENERATE(std::pair("resistive", 0.0), std::pair("pec", 0.1), std::pair("pec", 0.6));
   Model model = in_flat_box({"", material, box({-9, -1.5, -thickness / 2}, {9, 1.5, thickness / 2})});
-  const Mode upright = mode_near(model, 7.8e9);
-  model.shapes[0].transform = {{.angle = GENERATE(0.35, pi / 4)}};
-  const Mode turned = mode_near(model, 7.8e9);
-  CAPTURE(material, thickness, model.shapes[0].transform[0].angle);
-  // A staircase is 6% low, and has half the Q. The loss at a rim scatters by a tenth with the way it cuts the cells.
-  CHECK_THAT(turned.frequency, WithinRel(upright.frequency, 0.01));
-  CHECK_THAT(turned.q.value_or(0), WithinRel(upright.q.value_or(0), 0.15));
+  Model fine = model;
+  fine.grid.cells_per_wavelength = 40;
+  const Mode upright = mode_near(fine, 7.8e9);
+  for (const double angle : {0.35, pi / 4}) {
+    model.shapes[0].transform = {{.angle = angle}};
+    const Mode turned = mode_near(model, 7.8e9);
+    CAPTURE(material, thickness, angle);
+    // A staircase is 6% low, and has half the Q. The loss at a rim scatters by a tenth with the way it cuts the cells.
+    CHECK_THAT(turned.frequency, WithinRel(upright.frequency, 0.01));
+    CHECK_THAT(turned.q.value_or(0), WithinRel(upright.q.value_or(0), 0.15));
+  }
 }
 
 TEST_CASE("a narrow ring resonates where a wave takes one period to go round it") {

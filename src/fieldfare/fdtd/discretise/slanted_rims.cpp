@@ -133,13 +133,12 @@ class RimField {
     return is_node ? value.real() : value.imag();
   }
 
-  /// Any values that rise outwards keep the rest of the field exact. Beside a sheet, a straight rise over the first cell makes the
-  /// mildest factors.
+  /// Of a node level with the metal. Its value is free, since the rest of the field stays exact whatever it is. So it
+  /// can follow the metal that the grid has, and keep far enough from the rim to bound the factors.
   [[nodiscard]] double potential_beside(const Int3& node, double outside, double height) const {
+    constexpr double least_gap = 0.02;  // In cells.
     if (is_on_sheet(grid_, filling_, node, normal_)) return 0;
-    const double cells = std::max(outside / bearing_.cell, 0.1);
-    if (thickness_ > 0) return rim_potential(cells * bearing_.cell, height, thickness_).real();
-    return std::min(cells, std::sqrt(cells)) * std::sqrt(bearing_.cell);
+    return rim_potential(std::max(outside, least_gap * bearing_.cell), height, thickness_).real();
   }
 
   const YeeGrid& grid_;
@@ -212,7 +211,7 @@ class RimCorrector {
   /// An edge that runs nearly along the rim would ring fast with the sliver of a face beside it. It has little voltage,
   /// so more capacitance there does little harm.
   [[nodiscard]] double least_in_plane(const Edge& edge, const Spot& spot) const {
-    constexpr double least_product = 0.27;
+    constexpr double least_product = 0.23;
     double least = 0;
     for (const int side : {0, 1}) {
       const Edge face = face_beside(edge, next_axis(edge.component) == spot.normal ? 2 : 1, side);
