@@ -110,7 +110,8 @@ Model in_flat_box(const Shape& shape) {
 }
 
 TEST_CASE("a strip resonates alike however it is turned in its plane") {
-  const auto [material, thickness] = GENERATE(std::pair("resistive", 0.0), std::pair("pec", 0.1), std::pair("pec", 0.6));
+  const auto [material, thickness] =
+      GENERATE(std::pair("resistive", 0.0), std::pair("pec", 0.1), std::pair("pec", 0.6));
   Model model = in_flat_box({"", material, box({-9, -1.5, -thickness / 2}, {9, 1.5, thickness / 2})});
   Model fine = model;
   fine.grid.cells_per_wavelength = 40;
@@ -120,8 +121,9 @@ TEST_CASE("a strip resonates alike however it is turned in its plane") {
     const Mode turned = mode_near(model, 7.8e9);
     CAPTURE(material, thickness, angle);
     // A staircase is 6% low, and has half the Q. The loss at a rim scatters by a tenth with the way it cuts the cells.
-    CHECK_THAT(turned.frequency, WithinRel(upright.frequency, 0.01));
-    CHECK_THAT(turned.q.value_or(0), WithinRel(upright.q.value_or(0), 0.15));
+    // The corners of a plate, which are not corrected, raise it by about 1%.
+    CHECK_THAT(turned.frequency, WithinRel(upright.frequency, thickness < 0.5 ? 0.01 : 0.015));
+    CHECK_THAT(turned.q.value_or(0), WithinRel(upright.q.value_or(0), 0.1));
   }
 }
 
@@ -144,7 +146,8 @@ TEST_CASE("a slanted strip that is too narrow for its cells stays joined to a sl
   for (Shape& shape : model.shapes) shape.transform = {{.angle = angle}};
   const Scheme scheme = discretise(model, 1).scheme;
   const auto node_at = [&](double along) {
-    return Int3{static_cast<int>(std::lround(along * std::cos(angle))), static_cast<int>(std::lround(along * std::sin(angle))), 2};
+    return Int3{static_cast<int>(std::lround(along * std::cos(angle))),
+                static_cast<int>(std::lround(along * std::sin(angle))), 2};
   };
   std::vector<Int3> reached{node_at(7)};
   for (std::size_t i = 0; i < reached.size(); ++i) {

@@ -26,7 +26,8 @@ std::optional<int> normal_of_thick_foil(const Box& box, const YeeGrid& grid) {
   const Vec3 lengths = sides(box);
   const int axis = static_cast<int>(std::ranges::min_element(lengths) - lengths.begin());
   const int cell = grid[axis].cell_of(box.from[axis] + lengths[axis] / 2);
-  const double gap = std::min(std::abs(box.from[axis] - grid[axis].lines[cell]), std::abs(box.to[axis] - grid[axis].lines[cell + 1]));
+  const double gap =
+      std::min(std::abs(box.from[axis] - grid[axis].lines[cell]), std::abs(box.to[axis] - grid[axis].lines[cell + 1]));
   return gap <= grid.slack() && lengths[axis] <= fullest * grid[axis].cell(cell) ? std::optional(axis) : std::nullopt;
 }
 

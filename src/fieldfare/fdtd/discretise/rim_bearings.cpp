@@ -74,7 +74,7 @@ class FlatSheet {
         sheet_(sheet),
         normal_(normal),
         line_(grid[normal].nearest(sheet.whole.bounds.from[normal])),
- top_(grid[normal].nearest(sheet.whole.bounds.to[normal])) {}
+        top_(grid[normal].nearest(sheet.whole.bounds.to[normal])) {}
 
   /// Of its slanted rims, as if there were no others.
   [[nodiscard]] Bearings bearings() {
@@ -207,8 +207,7 @@ class FlatSheet {
   /// Metal goes on straight beyond the domain.
   [[nodiscard]] bool is_metal(const Vec2& at, double level) {
     if (near_.empty()) find_neighbours();
-    const Vec3 point =
-        in_space({along(0).inward(at[0]), along(1).inward(at[1])}, normal_, level);
+    const Vec3 point = in_space({along(0).inward(at[0]), along(1).inward(at[1])}, normal_, level);
     const auto is_in = [&](const Piece& piece) {
       const auto reaches = [&](int axis) { return piece.reaches(axis, point[axis], grid_.slack()); };
       return reaches(0) && reaches(1) && reaches(2) && holds(*piece.geometry, point, grid_.slack());
@@ -238,8 +237,8 @@ class FlatSheet {
   std::vector<RimPiece> narrows_;
 };
 
-/// Whether the conductor lies across this axis as a sheet, or as a plate of a few cells with both faces on lines. One in a
-/// wall has no rim, unless it is a sheet and the wall a magnetic one.
+/// Whether the conductor lies across this axis as a sheet, or as a plate of a few cells with both faces on lines. One
+/// in a wall has no rim, unless it is a sheet and the wall a magnetic one.
 bool lies_across(const YeeGrid& grid, const Remainder& conductor, int axis) {
   const Piece& whole = conductor.whole;
   if (conductor.is_line || whole.is_flat(next_axis(axis)) || whole.is_flat(next_axis(axis, 2))) return false;
@@ -250,10 +249,11 @@ bool lies_across(const YeeGrid& grid, const Remainder& conductor, int axis) {
     return std::abs(lines.lines[line] - face) <= grid.slack() && !(line == lines.first && is_wall(0)) &&
            !(line == lines.last && is_wall(1));
   };
-  if (!is_clear_line(first[axis], whole.bounds.from[axis]) || !is_clear_line(last[axis], whole.bounds.to[axis])) return false;
+  if (!is_clear_line(first[axis], whole.bounds.from[axis]) || !is_clear_line(last[axis], whole.bounds.to[axis]))
+    return false;
   const Vec3 sides = whole.bounds.to - whole.bounds.from;
-  return whole.is_flat(axis) || (last[axis] - first[axis] <= thickest_plate &&
-                                 2 * sides[axis] < std::ranges::min(in_plane(sides, axis)));
+  return whole.is_flat(axis) ||
+         (last[axis] - first[axis] <= thickest_plate && 2 * sides[axis] < std::ranges::min(in_plane(sides, axis)));
 }
 
 }  // namespace

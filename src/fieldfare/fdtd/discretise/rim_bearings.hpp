@@ -15,7 +15,7 @@ inline constexpr int thickest_plate = 4;
 /// A node of a plane, or the middle of one of its edges or faces.
 struct Spot {
   int normal = 0;
-  int line = 0;  ///< That of a sheet, or of the lower face of a plate.
+  int line = 0;                 ///< That of a sheet, or of the lower face of a plate.
   std::array<int, 2> halves{};  ///< Half cells along the next two axes.
 
   bool operator==(const Spot&) const = default;
@@ -38,7 +38,7 @@ struct Bearing {
   Vec2 outwards{};
   double cell = 0;         ///< The largest at the rim.
   std::uint32_t body = 0;  ///< The sheet, in `Scene::bodies`.
-  int top = 0;  ///< The line of its upper face.
+  int top = 0;             ///< The line of its upper face.
   bool is_bare = false;    ///< It is a node that no metal holds, though some may reach its edges' midpoints.
 };
 

@@ -1,9 +1,9 @@
 // A staircase lengthens the path of the current that crowds at a rim, and slows a slanted strip by several per cent.
-// The static field has the same complex potential whichever way the rim runs.
-// Nodes take its real part, which is both the voltage and the vector potential along the
-// rim, and the centres of cells its imaginary part, which is the same for the dual grid. Differences of the one give
-// the field along an edge, and those of the other a flux through it that has no divergence. With their ratio as the
-// edge's constant, the true field solves the grid's equations, as at the upright rims of rims.cpp.
+// The static field has the same complex potential whichever way the rim runs. Nodes take its real part, which is both
+// the voltage and the vector potential along the rim. The centres of cells take its imaginary part, which is the same
+// for the dual grid. Differences of the one give the field along an edge, and those of the other a flux through it that
+// has no divergence. With their ratio as the edge's constant, the true field solves the grid's equations, as at the
+// upright rims of rims.cpp.
 #include "fieldfare/fdtd/discretise/slanted_rims.hpp"
 
 #include <cmath>
@@ -125,10 +125,11 @@ class RimField {
       outside += outwards_[axis] * offset(edge, axis, steps[axis]);
       node[axis] += steps[axis] > 0 ? 1 : 0;
     }
-    const double height =
-        grid_.centre(edge)[normal_] + offset(edge, normal_, steps[normal_]) - grid_[normal_].lines[line_] - thickness_ / 2;
+    const double height = grid_.centre(edge)[normal_] + offset(edge, normal_, steps[normal_]) -
+                          grid_[normal_].lines[line_] - thickness_ / 2;
     const bool is_node = (steps[edge.component % 3] != 0) == is_electric(edge.component);
-    if (is_node && node[normal_] >= line_ && node[normal_] <= bearing_.top) return potential_beside(node, outside, height);
+    if (is_node && node[normal_] >= line_ && node[normal_] <= bearing_.top)
+      return potential_beside(node, outside, height);
     const Complex value = rim_potential(outside, height, thickness_);
     return is_node ? value.real() : value.imag();
   }

@@ -149,7 +149,7 @@ class FlatRules {
                                                  : Mark{face->at(), Reason::metal_face, cell});
     }
     const bool foil = thickness < std::min(finest, feature.wave_cell / edge_refinement) / 3 &&
- (finest == infinite || thickness < survey_.thickest_foil(feature, thin_axis, finest));
+                      (finest == infinite || thickness < survey_.thickest_foil(feature, thin_axis, finest));
     const Reason reason = thickness <= survey_.touching ? Reason::sheet : foil ? Reason::foil : Reason::metal_face;
     for (const Face* face : feature.faces) {
       if (face->axis != thin_axis || face->tangent) continue;
