@@ -54,9 +54,10 @@ void run_study(Problem& problem, Results& results) {
 Results solve(const Model& model, const StepperOptions& options, const ProgressSink& progress,
               const FrameSink& frames) {
   const Stopwatch stopwatch;
-  const Model resolved = resolve(model, options);
+  Model resolved = resolve(model, options);
+  const SlowElements slow_elements(resolved);
   Problem problem{resolved, discretise(resolved, Device::cpu(options.device.threads()).threads()), options, progress,
-                  frames};
+                  frames, slow_elements};
 
   Results results{.run = {.method = "fdtd",
                           .device = options.device.is_gpu() ? "gpu" : "cpu",

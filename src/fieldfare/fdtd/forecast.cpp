@@ -124,15 +124,17 @@ Forecast forecast(const Model& model, const StepperOptions& options) {
   const FrameSink no_frames;
   StepperOptions rehearsal = options;
   rehearsal.inspect = [&](const Scheme& scheme) { throw estimate_cost(scheme, options); };
-  Problem problem{result.resolved, discretise(result.resolved, threads), rehearsal, no_progress, no_frames};
+  Model stepped = result.resolved;
+  const SlowElements slow_elements(stepped);
+  Problem problem{stepped, discretise(stepped, threads), rehearsal, no_progress, no_frames, slow_elements};
   const Discretisation& discretisation = problem.discretisation;
   const Scheme& scheme = discretisation.scheme;
   result.timestep = scheme.timestep;
   result.cells = Index{scheme.nodes(0)} * scheme.nodes(1) * scheme.nodes(2);
   for (int axis = 0; axis < 3; ++axis) result.lines[axis] = scheme.axes[axis].lines;
   explain_timestep(model, *discretisation.filling, threads, result);
-  count_steps(result.resolved, result);
-  Results found{.warnings = result.resolved.warnings};
+  count_steps(stepped, result);
+  Results found{.warnings = stepped.warnings};
   found.warnings.append_range(discretisation.warnings);
 
   // The study makes all its preparations and checks, and is broken off when it asks for a stepper.

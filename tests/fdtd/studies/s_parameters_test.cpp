@@ -52,6 +52,34 @@ TEST_CASE("a shunt capacitor has its known response, however slowly it discharge
   CHECK(error < allowed);
 }
 
+TEST_CASE("a capacitor, a choke and a resonator that settle in microseconds are right from 0 Hz") {
+  Model model = plate_line(0.02, 20);
+  model.study.frequencies = {0, 1e4, 1e5, 1e6, 5e6, 1e7, 1e8, 2e9};
+  model.ports[1].excite = GENERATE(false, true);
+  Box across = model.ports[0].box;
+  across.from[0] = across.to[0] = 0.01;
+  const Element element = GENERATE(
+      Element{.capacitance = 1e-7}, Element{.resistance = 100, .inductance = 1e-4},
+      Element{.resistance = 1, .capacitance = 1e-9, .inductance = 1e-6, .topology = Topology::series});
+  model.elements.emplace_back(element).box = across;
+  const auto through = [&](double omega) {
+    const Complex rate(0, std::max(omega, 1e-3));
+    const Complex admittance = element.topology == Topology::series ? 1.0 / (1.0 + rate * 1e-6 + 1e9 / rate)
+                               : element.inductance                 ? 0.01 + 1e4 / rate
+                                                                    : rate * 1e-7;
+    return delay(omega, 0.02) / (1.0 + 25.0 * admittance);
+  };
+  const Results results = solve(model);
+  CHECK(results.warnings.empty());
+  CHECK(results.s_parameters->ports.size() == 2);
+  CHECK(error_of(results, 1, 0, through) < allowed);
+  CHECK(results.grid->steps < 10'000);
+
+  model.monitors = {{.name = "field", .at = across.to}};
+  model.elements[0] = {.box = across, .capacitance = 1e-6};
+  CHECK(warns(solve(model), "slow-element"));
+}
+
 TEST_CASE("a series resistor divides the voltage") {
   // A port, two wires and a resistor in a loop of 1 mm, whose reactance is under 0.02 ohms up to 1 MHz.
   Model model = metal_box({4e-3, 4e-3, 4e-3}, {8, 8, 8});

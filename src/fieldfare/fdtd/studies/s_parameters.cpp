@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
-
 #include <list>
 
 #include "fieldfare/fdtd/studies/monitors.hpp"
@@ -77,6 +76,7 @@ class NetworkStudy {
   NetworkStudy(Problem& problem, Results& results)
       : model_(problem.model),
         discretisation_(problem.discretisation),
+        slow_elements_(problem.slow_elements),
         results_(results),
         threads_(Device::cpu(problem.options.device.threads()).threads()),
         band_(pulse_band(model_, discretisation_.scheme.timestep)),
@@ -215,7 +215,7 @@ class NetworkStudy {
         }
       }
     }
-    return network;
+    return slow_elements_.join(std::move(network));
   }
 
   [[nodiscard]] SParameters empty_network(const std::vector<double>& frequencies, const WaveReader& reader) const {
@@ -250,6 +250,7 @@ class NetworkStudy {
   Stopwatch setting_up_;
   const Model& model_;
   Discretisation& discretisation_;
+  const SlowElements& slow_elements_;
   Results& results_;
   int threads_;
   Band band_;

@@ -3,6 +3,7 @@
 
 #include "fieldfare/fdtd/discretise/discretise.hpp"
 #include "fieldfare/fdtd/engine.hpp"
+#include "fieldfare/fdtd/studies/slow_elements.hpp"
 
 namespace fieldfare::fdtd {
 
@@ -12,6 +13,7 @@ struct Problem {
   const StepperOptions& options;
   const ProgressSink& progress;
   const FrameSink& frames;
+  const SlowElements& slow_elements;
 };
 
 /// One run for each port that is excited.
