@@ -5,6 +5,7 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/post/signal_record.hpp"
 #include "fieldfare/post/spectrum.hpp"
+#include "fieldfare/post/tdr.hpp"
 #include "support/catch.hpp"
 
 namespace fieldfare {
@@ -69,6 +70,17 @@ TEST_CASE("a balun passes its port to the differential mode alone") {
   for (const std::size_t to : {0, 1, 2}) network.values[network.index(0, to, 0)] = unknown;
   CHECK_FALSE(is_known(mixed_mode(network, {{"pair", 2, 0}}), 0));
   CHECK(is_known(mixed_mode(network, {{"pair", 2, 0}}), 2));
+}
+
+TEST_CASE("a step sees a series capacitor charge, though that outlasts the record") {
+  const double capacitance = 1e-9;
+  const Step step{50e-12};
+  SParameters network = unknown_network(step.frequencies(2e-9), {"in"}, {50});
+  for (std::size_t f = 0; f < network.frequencies.size(); ++f)
+    network.values[f] = 1.0 / Complex(1, 2 * pi * network.frequencies[f] * 100 * capacitance);
+  const Tdr tdr = step_response(network, 0, step);
+  // To first order in the time over 100 ns, which is 2%.
+  CHECK_THAT(tdr.impedances.back() - 50, WithinRel(tdr.times.back() / capacitance, 0.03));
 }
 
 TEST_CASE("small matrices are solved and diagonalised") {

@@ -56,8 +56,9 @@ Results solve(const Model& model, const StepperOptions& options, const ProgressS
   const Stopwatch stopwatch;
   Model resolved = resolve(model, options);
   const SlowElements slow_elements(resolved);
-  Problem problem{resolved, discretise(resolved, Device::cpu(options.device.threads()).threads()), options, progress,
-                  frames, slow_elements};
+  Problem problem{resolved, discretise(resolved, Device::cpu(options.device.threads()).threads()),
+                  options,  progress,
+                  frames,   slow_elements};
 
   Results results{.run = {.method = "fdtd",
                           .device = options.device.is_gpu() ? "gpu" : "cpu",

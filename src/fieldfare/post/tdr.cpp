@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "fieldfare/base/constants.hpp"
 
@@ -45,16 +46,19 @@ Tdr step_response(const SParameters& network, std::size_t port, const Step& step
   const double spacing = 2 * network.frequencies.front();
   const double interval = step.rise_time / samples_a_rise;
   const double start = -rises_before * step.rise_time;
-  std::vector<double> reflections(static_cast<std::size_t>((1 / (periods * spacing) - start) / interval));
+  const double shown = 1 / (periods * spacing);
+  std::vector<double> reflections(static_cast<std::size_t>((shown - start) / interval));
   for (std::size_t f = 0; f < network.frequencies.size(); ++f) {
     // The integral from the start of this frequency's part of the impulse response.
     const double omega = 2 * pi * network.frequencies[f];
     const Complex first = 2 * spacing * step.weight(network.frequencies[f]) *
                           network.values[network.index(f, port, port)] * std::polar(1 / omega, omega * start - pi / 2);
     const Complex turn = std::polar(1.0, omega * interval);
+    // The repeats of a slow tail add a slope. It shows alone before the edge, where nothing else can have happened.
+    const double slope = (first * (1.0 - std::polar(1.0, -omega * shown))).real() * interval / shown;
     Complex term = first;
-    for (double& reflection : reflections) {
-      reflection += (term - first).real();
+    for (auto&& [sample, reflection] : std::views::enumerate(reflections)) {
+      reflection += (term - first).real() - slope * static_cast<double>(sample);
       term *= turn;
     }
   }

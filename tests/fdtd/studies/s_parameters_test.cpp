@@ -58,9 +58,9 @@ TEST_CASE("a capacitor, a choke and a resonator that settle in microseconds are 
   model.ports[1].excite = GENERATE(false, true);
   Box across = model.ports[0].box;
   across.from[0] = across.to[0] = 0.01;
-  const Element element = GENERATE(
-      Element{.capacitance = 1e-7}, Element{.resistance = 100, .inductance = 1e-4},
-      Element{.resistance = 1, .capacitance = 1e-9, .inductance = 1e-6, .topology = Topology::series});
+  const Element element =
+      GENERATE(Element{.capacitance = 1e-7}, Element{.resistance = 100, .inductance = 1e-4},
+               Element{.resistance = 1, .capacitance = 1e-9, .inductance = 1e-6, .topology = Topology::series});
   model.elements.emplace_back(element).box = across;
   const auto through = [&](double omega) {
     const Complex rate(0, std::max(omega, 1e-3));

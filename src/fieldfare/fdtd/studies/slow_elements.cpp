@@ -61,13 +61,15 @@ SlowElements::SlowElements(Model& model) {
     if (has_monitors(model)) {
       model.warnings.push_back(
           {"slow-element",
-           std::format("{}the element \"{}\" settles so slowly that results below {} may miss its effect. Run the model "
-                       "without its point, field, flux and far-field monitors for those, or start the band higher.",
-                       element.origin.prefix(), element.name, with_prefix(limit, Dimension::frequency, 2))});
+           std::format(
+               "{}the element \"{}\" settles so slowly that results below {} may miss its effect. Run the model "
+               "without its point, field, flux and far-field monitors for those, or start the band higher.",
+               element.origin.prefix(), element.name, with_prefix(limit, Dimension::frequency, 2))});
       continue;
     }
     elements_.push_back(element);
-    ports.push_back({.name = element.name, .box = element.box, .direction = element.direction, .origin = element.origin});
+    ports.push_back(
+        {.name = element.name, .box = element.box, .direction = element.direction, .origin = element.origin});
     // What is left of it is a gap, which still takes the place of any metal along it.
     element.topology = Topology::parallel;
     element.resistance = element.inductance = element.capacitance = std::nullopt;
