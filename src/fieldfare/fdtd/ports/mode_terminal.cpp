@@ -152,16 +152,17 @@ WaveReading ModeTerminal::reading(double frequency) const {
   for (const Complex weight : amperes.values())
     reading.per_probe.push_back(waves(0, weight * std::polar(1 / root_impedance_, half_step)));
   if (runs_on_) reading.per_pulse = waves(-crowding * feeds.front().amplitude, 0);
-
-  if (cut_off && frequency < (1 + cut_off_margin) * *cut_off) {
-    reading.error_weight = frequency < (1 - cut_off_margin) * *cut_off ? std::exp(-2 * std::abs(exponent.real())) : 0;
-  } else {
-    // The feed reflects as seen from another reference, and solving for S then magnifies each run's error.
-    const Complex load = root_impedance_ * root_impedance_;
-    const double mismatch = modal ? 0 : std::abs((load - reading.reference) / (load + reading.reference));
-    reading.error_weight = 1 / std::sqrt(1 - mismatch);
-  }
+  reading.error_weight = error_weight(frequency, reading.reference, exponent);
   return reading;
+}
+
+double ModeTerminal::error_weight(double frequency, Complex reference, Complex exponent) const {
+  if (cut_off && frequency < (1 + cut_off_margin) * *cut_off)
+    return frequency < (1 - cut_off_margin) * *cut_off ? std::exp(-2 * std::abs(exponent.real())) : 0;
+  // The feed reflects as seen from another reference, and solving for S then magnifies each run's error.
+  const Complex load = root_impedance_ * root_impedance_;
+  const double mismatch = modal ? 0 : std::abs((load - reference) / (load + reference));
+  return 1 / std::sqrt(1 - mismatch);
 }
 
 std::optional<PortMode> ModeTerminal::mode(const std::vector<double>& frequencies) const {

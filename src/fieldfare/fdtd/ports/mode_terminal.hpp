@@ -28,6 +28,7 @@ class ModeTerminal : public Terminal {
   void add_drives(const Band& band, Discretisation& discretisation);
   /// The exponent of the wave's travel to the reference plane, as the grid's own cells carry it.
   [[nodiscard]] Complex travel(Complex propagation) const;
+  [[nodiscard]] double error_weight(double frequency, Complex reference, Complex exponent) const;
 
   const CrossSection& section_;
   const SampledMode& mode_;
