@@ -12,15 +12,20 @@ namespace {
 
 // Costs, in updates of one pack, each of which takes about ten nanoseconds.
 constexpr double row_cost = 1;
+constexpr double cut_row_cost = 6;  // It is fetched on its own, and shares its ends with other tiles.
 constexpr double patch_cost = 6;
-constexpr double team_cost = 1000;  // Waking the threads and joining them.
 
+/// These grow with the team, since lines and counters come from other cores, over a busier bus.
 struct Costs {
   double line;  ///< From beyond the core's cache, partly hidden behind the arithmetic.
   double tile;
+  double team;  ///< Waking the threads and joining them.
+
+  static Costs of(int threads) {
+    const double doublings = std::log2(threads);
+    return {.line = 0.1 + 0.075 * doublings, .tile = threads > 1 ? 80.0 : 10.0, .team = 250 * doublings};
+  }
 };
-constexpr Costs alone{.line = 0.2, .tile = 10};
-constexpr Costs in_a_team{.line = 0.4, .tile = 80};  // Lines and counters come from other cores, over a busy bus.
 
 /// Forecasts the time of a batch from the work in all its tiles and in the longest chain of them.
 class Forecast {
@@ -34,10 +39,11 @@ class Forecast {
 
   /// Also lowers the threads of the tiling to as many as it can keep busy.
   double time(Tiling& tiling) const {
-    const Costs costs = tiling.threads > 1 ? in_a_team : alone;
+    const Costs costs = Costs::of(tiling.threads);
     const Int3 count = tile_counts(places_, tiling.size, tiling.depth);
     const double row_packs = static_cast<double>(places_[0]) / count[0];
-    const double update = 1 + row_cost / row_packs + patch_cost / (row_packs * places_[1] / count[1]) +
+    const double update = 1 + (count[0] > 1 ? cut_row_cost : row_cost) / row_packs +
+                          patch_cost / (row_packs * places_[1] / count[1]) +
                           costs.line * pack_bytes_ / cache_line * fetches(tiling, count) / tiling.depth;
     const double passes = divide_up(steps_, tiling.depth);
     const double work = packs_ * steps_ * update + passes * count[0] * count[1] * count[2] * costs.tile;
@@ -51,8 +57,8 @@ class Forecast {
     }
     const double chain = chain_tiles * (tile_updates * update + costs.tile);
     tiling.threads = static_cast<int>(std::clamp<double>(std::ceil(work / chain), 1, tiling.threads));
-    // Halfway between full overlap of the chain with the other work, and none.
-    return std::max(work / tiling.threads, chain) + std::min(work / tiling.threads, chain) / 2 + team_cost;
+    // The shorter of the two hides behind the longer, but not wholly.
+    return std::hypot(work / tiling.threads, chain) + costs.team;
   }
 
  private:
@@ -102,6 +108,7 @@ Tiling choose_tiling(const Layout& layout, int number_bytes, int steps, const Co
     const int depth = divide_up(steps, divide_up(steps, most_steps));
     const Int3 whole{layout.packs + depth, layout.nodes[1] + depth, layout.nodes[2] + depth};
     for (const int packs : {whole[0], 64, 32, 16}) {
+      if (packs < std::min(whole[0], 4 * depth)) continue;  // It would soon slide off the lines that it has fetched.
       for (const int rows : {whole[1], 48, 32, 24, 20, 16, 14, 12, 10, 8, 6, 4, 3}) {
         consider({{packs, rows, whole[2]}, depth, 1});
         if (cores.count == 1) continue;
