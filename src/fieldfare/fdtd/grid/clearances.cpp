@@ -47,19 +47,27 @@ struct Approach {
   const Obstacle* obstacle = nullptr;
 };
 
-/// The distance from a point on the strut is convex, so a search by thirds finds its least.
+/// The distance from a point on the strut is convex, so halving by its slope finds its least.
 Approach approach(const Strut& strut, const Obstacle& obstacle) {
   const auto at = [&](double share) {
     const Vec3 point = strut.from + share * (strut.to - strut.from);
     const Vec3 other = obstacle.nearest_to(point);
     return Approach{length(other - point) - strut.radius - obstacle.radius(), {point, other}, &obstacle};
   };
+  const Vec3 way = strut.to - strut.from;
+  const double level = 1e-9 * dot(way, way);
+  const auto slope = [&](double share) {
+    const Vec3 point = strut.from + share * way;
+    return dot(point - obstacle.nearest_to(point), way);
+  };
+  if (slope(0) > level) return at(0);
+  if (slope(1) < -level) return at(1);
   Vec2 range{0, 1};
-  for (int round = 0; round < 45; ++round) {
-    const Vec2 thirds{std::lerp(range[0], range[1], 1.0 / 3), std::lerp(range[0], range[1], 2.0 / 3)};
-    const double rise = at(thirds[1]).width - at(thirds[0]).width;
-    if (rise <= 0) range[0] = thirds[0];
-    if (rise >= 0) range[1] = thirds[1];
+  for (int round = 0; round < 32; ++round) {
+    const double middle = (range[0] + range[1]) / 2;
+    const double rise = slope(middle);
+    if (std::abs(rise) <= level) break;
+    range[rise > 0 ? 1 : 0] = middle;
   }
   return at((range[0] + range[1]) / 2);
 }
