@@ -22,6 +22,9 @@ namespace {
 
 using namespace vectors;
 
+/// No straight rim needs less, but on the faces that it cuts. Where rims meet, it spares the timestep.
+constexpr double least_factor = 0.6;
+
 /// The four edges that meet at a node within a plane.
 std::array<Edge, 4> edges_at(const Int3& node, int normal) {
   std::array<Edge, 4> edges{};
@@ -99,11 +102,12 @@ class RimField {
     const double flux = own == normal_ ? dot(outwards_, slopes) : outwards_[own] * slopes[normal_];
     const double field = (at(1, 0, 0) - at(-1, 0, 0)) / span(own);
     // Along the side of a plate neither may have a part.
-    if (std::abs(field) * std::sqrt(bearing_.cell) < 1e-7 && is_level_with_metal(edge) && thickness_ > 0) return 1;
+    if (std::abs(field) * std::sqrt(bearing_.cell) < 1e-7 && is_level_with_metal(edge) && is_of_plate()) return 1;
     const bool is_cut_face = edge.component == magnetic(normal_) && is_level_with_metal(edge);
-    return std::fmin(std::max(std::abs(flux / field), is_cut_face ? 0.03 : 0.4), is_electric(edge.component) ? 16 : 4);
+    return std::fmin(std::max(std::abs(flux / field), is_cut_face ? 0.03 : least_factor), is_electric(edge.component) ? 16 : 4);
   }
 
+  [[nodiscard]] bool is_of_plate() const { return thickness_ > 0; }
   /// Whether it lies in the plane of the sheet, or from one face of the plate to the other.
   [[nodiscard]] bool is_level_with_metal(const Edge& edge) const {
     const int line = edge.node[normal_];
@@ -170,16 +174,24 @@ class RimCorrector {
       for (int& k = edge.node[normal] = lines[0]; k < lines[1] + (is_staggered(component, normal) ? 0 : 1); ++k) {
         if (!grid_.exists(edge) || is_closed(edge)) continue;
         if (const double level = grid_.centre(edge)[normal]; level < levels[0] || level > levels[1]) continue;
-        const bool is_level = field.is_level_with_metal(edge);
-        const bool is_in_plane = is_level && is_electric(component) && component != normal;
-        double factor = in_steps(std::max(field.factor(edge), is_in_plane ? least_in_plane(edge, spot) : 0));
-        if (is_level && bearing.top > spot.line) factor /= factor_of_cut(edge);
+        const double factor = final_factor(edge, spot, field);
         if (factor != 1) factors.add({edge.node, edge.node}, component, factor);
       }
     }
   }
 
  private:
+  /// It takes the place of the cut cells on the side of a plate, and gives way to those of any other body.
+  [[nodiscard]] double final_factor(const Edge& edge, const Spot& spot, const RimField& field) const {
+    const bool is_level = field.is_level_with_metal(edge);
+    const double of_cut = factor_of_cut(edge);
+    if (of_cut != 1 && !(is_level && field.is_of_plate())) return 1;
+    double least = 0;
+    if (is_level && !is_staggered(edge.component, spot.normal))
+      least = is_electric(edge.component) ? least_in_plane(edge, spot) : least_of_cut_face(edge, spot);
+    return in_steps(std::max(field.factor(edge), least)) / of_cut;
+  }
+
   /// This bounds the number of media.
   static double in_steps(double factor) {
     constexpr double steps = 24;  // In a doubling.
@@ -223,6 +235,14 @@ class RimCorrector {
           std::max(least, least_product / RimField(grid_, scene_, filling_, found->first, found->second).factor(face));
     }
     return least;
+  }
+
+  /// A sliver of a face needs all its open edges to be corrected with it.
+  [[nodiscard]] double least_of_cut_face(const Edge& face, const Spot& spot) const {
+    const auto is_tame = [&](const Edge& edge) {
+      return filling_.is_metal(edge) || bearings_.contains(Spot::under(edge, spot.normal, spot.line));
+    };
+    return std::ranges::all_of(edges_around(face), is_tame) ? 0 : least_factor;
   }
 
   const YeeGrid& grid_;
