@@ -104,7 +104,8 @@ class RimField {
     // Along the side of a plate neither may have a part.
     if (std::abs(field) * std::sqrt(bearing_.cell) < 1e-7 && is_level_with_metal(edge) && is_of_plate()) return 1;
     const bool is_cut_face = edge.component == magnetic(normal_) && is_level_with_metal(edge);
-    return std::fmin(std::max(std::abs(flux / field), is_cut_face ? 0.03 : least_factor), is_electric(edge.component) ? 16 : 4);
+    return std::fmin(std::max(std::abs(flux / field), is_cut_face ? 0.03 : least_factor),
+                     is_electric(edge.component) ? 16 : 4);
   }
 
   [[nodiscard]] bool is_of_plate() const { return thickness_ > 0; }
