@@ -23,7 +23,7 @@ namespace {
 using namespace vectors;
 
 /// No straight rim needs less, but on the faces that it cuts. Where rims meet, it spares the timestep.
-constexpr double least_factor = 0.6;
+constexpr double least_rim_factor = 0.6;
 
 /// The four edges that meet at a node within a plane.
 std::array<Edge, 4> edges_at(const Int3& node, int normal) {
@@ -104,7 +104,7 @@ class RimField {
     // Along the side of a plate neither may have a part.
     if (std::abs(field) * std::sqrt(bearing_.cell) < 1e-7 && is_level_with_metal(edge) && is_of_plate()) return 1;
     const bool is_cut_face = edge.component == magnetic(normal_) && is_level_with_metal(edge);
-    return std::fmin(std::max(std::abs(flux / field), is_cut_face ? 0.03 : least_factor),
+    return std::fmin(std::max(std::abs(flux / field), is_cut_face ? 0.03 : least_rim_factor),
                      is_electric(edge.component) ? 16 : 4);
   }
 
@@ -243,7 +243,7 @@ class RimCorrector {
     const auto is_tame = [&](const Edge& edge) {
       return filling_.is_metal(edge) || bearings_.contains(Spot::under(edge, spot.normal, spot.line));
     };
-    return std::ranges::all_of(edges_around(face), is_tame) ? 0 : least_factor;
+    return std::ranges::all_of(edges_around(face), is_tame) ? 0 : least_rim_factor;
   }
 
   const YeeGrid& grid_;
