@@ -14,6 +14,8 @@ FF_CUDA_KERNEL(SumProbeParts<double>);
 FF_CUDA_KERNEL(AddToSpectra);
 FF_CUDA_KERNEL(GatherView<float>);
 FF_CUDA_KERNEL(GatherView<double>);
+FF_CUDA_KERNEL(GatherRecords<float>);
+FF_CUDA_KERNEL(GatherRecords<double>);
 FF_CUDA_KERNEL(AddViewToSpectra);
 FF_CUDA_KERNEL(PickSpectra);
 FF_CUDA_KERNEL(CopyGhosts<float>);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "fieldfare/base/error.hpp"
+#include "fieldfare/fdtd/stepping/recorded_views.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -130,6 +131,12 @@ class Packer {
     for (const Probe& probe : scheme_.probes) {
       if (probe.wide) continue;
       for (const Term& term : probe.terms) add(term.edge, -1, terms++);
+    }
+    for (const View& view : scheme_.views) {
+      packing_.first_view_terms.push_back(terms);
+      if (!is_recorded(view, scheme_)) continue;
+      const ViewTerms list = list_terms(view, scheme_.turns);
+      for (const Term& term : list.terms) add(term.edge, -1, terms++);
     }
     packing_.term_places.resize(terms);
     std::ranges::stable_sort(visits, {}, &Visit::key);

@@ -38,7 +38,8 @@ struct Packing {
   int batch_steps = 0;
   int record_size = 0;  ///< The numbers that one step records: the edges of sites, then the parts of wide probes.
   int first_part = 0;
-  std::vector<int> term_places;  ///< Where in a record each term of each probe that is not wide lies, in order.
+  std::vector<int> term_places;       ///< Where in a record each term of each probe that is not wide lies, in order.
+  std::vector<int> first_view_terms;  ///< Those of each recorded view follow, from here on.
   std::vector<PackRecursions> recursions;
   std::vector<std::uint32_t> circuit_entries;  ///< The first entry that uses each stretch of the circuit table.
   int circuit_rows = 0;

@@ -21,6 +21,13 @@ struct TermEntry {
   double weight;
 };
 
+template <class Real>
+FF_HD double sum_terms(const TermEntry* first, const TermEntry* end, const Real* record) {
+  double sum = 0;
+  for (const TermEntry* term = first; term < end; ++term) sum += term->weight * record[term->place];
+  return sum;
+}
+
 /// One frequency of one probe.
 struct FourierEntry {
   int probe;
@@ -63,11 +70,7 @@ struct SumProbes {
     const ProbeEntry probe = probes[item % probes.size()];
     if ((first_step + step) % probe.interval != 0 && (first_step + step) % probe.fourier_interval != 0) return;
     const Real* record = batch.records + step * batch.record_size;
-    double sum = 0;
-    for (int term = probe.first_term; term < probe.end_term; ++term) {
-      sum += terms[term].weight * record[terms[term].place];
-    }
-    values[item] = sum;
+    values[item] = sum_terms(terms.data() + probe.first_term, terms.data() + probe.end_term, record);
   }
 };
 

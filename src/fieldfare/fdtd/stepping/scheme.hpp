@@ -165,6 +165,9 @@ struct View {
   bool late = false;  ///< Its Fourier integrals, all magnetic, take H at (n + 1/2) dt as frames do, which costs a stop.
 };
 
+/// The longest interval up to the given one that suits every schedule.
+constexpr int quick_interval(int most) { return most < 4 ? most : most / 4 * 4; }
+
 struct Scheme {
   double timestep = 0;
   std::array<Axis, 3> axes;

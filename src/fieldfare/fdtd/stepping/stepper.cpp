@@ -36,6 +36,10 @@ class ScheduledStepper final : public Stepper {
                             [this, view](Index step, std::span<const float> values) {
                               if (sink_) sink_(view, step, values);
                             });
+      if (!is_recorded(scheme.views[view], scheme)) continue;
+      const Packing& packing = lattice_.packing();
+      viewers_.back().use_records(list_terms(scheme.views[view], scheme.turns),
+                                  std::span(packing.term_places).subspan(packing.first_view_terms[view]));
     }
     recorder_.add(Batch<Real>{});  // Loads the kernels now, and not during the first steps.
     stream_.wait();
@@ -63,6 +67,7 @@ class ScheduledStepper final : public Stepper {
         first += length;
       }
       recorder_.add(batch);
+      for (Viewer& viewer : viewers_) viewer.read(step_ - count, batch);
     }
   }
 

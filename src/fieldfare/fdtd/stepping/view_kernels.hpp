@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fieldfare/base/span.hpp"
-#include "fieldfare/fdtd/stepping/layout.hpp"
+#include "fieldfare/fdtd/stepping/recorder_kernels.hpp"
 
 namespace fieldfare::fdtd {
 
@@ -62,6 +62,22 @@ struct GatherView {
       }
       to[i] = static_cast<float>(sum);
     }
+  }
+};
+
+/// For a view that is recorded within the passes. One item for each value of some readings.
+template <class Real>
+struct GatherRecords {
+  Span<const int> first_terms;  ///< Of each value, and one past the last.
+  const TermEntry* terms;
+  const Real* first_record;
+  Index between_records;
+  float* values;
+
+  FF_HD void operator()(Index item) const {
+    const Index count = first_terms.size() - 1, value = item % count;
+    const Real* record = first_record + item / count * between_records;
+    values[item] = static_cast<float>(sum_terms(terms + first_terms[value], terms + first_terms[value + 1], record));
   }
 };
 

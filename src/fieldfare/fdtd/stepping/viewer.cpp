@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <utility>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/device/launch.hpp"
-#include "fieldfare/fdtd/stepping/turning.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
 
-/// Frames that wait on a GPU take at most this many numbers, unless one alone is larger.
+constexpr Index never = std::numeric_limits<Index>::max();
+
+/// Frames that wait take at most this many numbers, unless one alone is larger.
 constexpr Index waiting_frame_values = 1 << 20;
 
 PlacedTap place_tap(const Tap& tap, int axis, const Layout& layout) {
@@ -30,8 +32,7 @@ PlacedTap place_tap(const Tap& tap, int axis, const Layout& layout) {
 
 PlacedPart place_part(const Sampling& part, int turns, const Layout& layout, std::vector<PlacedTap>& taps) {
   FF_ASSERT(part.size() <= std::numeric_limits<std::uint32_t>::max());
-  Int3 axes{turned_axis(0, turns), turned_axis(1, turns), turned_axis(2, turns)};
-  std::ranges::stable_partition(axes, [&](int axis) { return part.taps[axis].size() > 1; });
+  const Int3 axes = loop_order(part, turns);
   PlacedPart placed{.origin = layout.fields.origin + part.component * layout.fields.component};
   for (int loop = 0; loop < 3; ++loop) {
     placed.first_tap[loop] = static_cast<int>(taps.size());
@@ -51,6 +52,7 @@ Viewer::Viewer(Stream& stream, const View& view, const Scheme& scheme, const Lay
       interval_(view.interval),
       first_step_(view.first_step),
       last_step_(view.last_step),
+      lead_(reads_late(view) ? 1 : 0),
       run_(stream.device().is_gpu() ? 1 : 512) {
   FF_ASSERT(interval_ > 0);
   const bool of_one_field = frequencies_.empty() || view.late;
@@ -65,13 +67,19 @@ Viewer::Viewer(Stream& stream, const View& view, const Scheme& scheme, const Lay
     part_ends_.emplace_back(values_, is_electric(part.component));
     FF_ASSERT(!of_one_field || part_ends_.back().second == part_ends_.front().second);
   }
-  if (of_one_field && values_ > 0 && !part_ends_.front().second) lead_ = 1;
   parts_ = Buffer(stream, parts);
   taps_ = Buffer(stream, taps);
-  const Index frames = stream.device().is_gpu() ? std::clamp<Index>(waiting_frame_values / (values_ + 1), 1, 256) : 1;
+  const Index frames = std::clamp<Index>(waiting_frame_values / (values_ + 1), 1, 256);
   readings_ = Buffer<float>(stream, values_ * (frequencies_.empty() ? frames : readings_in_visit));
   phases_ = Buffer<float>(stream, 2 * std::ssize(frequencies_) * readings_in_visit);
   sums_ = Buffer<float>(stream, 2 * std::ssize(frequencies_) * values_);
+}
+
+void Viewer::use_records(const ViewTerms& list, std::span<const int> places) {
+  std::vector<TermEntry> terms;
+  for (const auto& [term, place] : std::views::zip(list.terms, places)) terms.push_back({place, term.weight});
+  first_terms_ = Buffer(*stream_, list.first);
+  terms_ = Buffer(*stream_, terms);
 }
 
 void Viewer::start(const std::vector<float>& sums) {
@@ -81,9 +89,29 @@ void Viewer::start(const std::vector<float>& sums) {
   sums_.upload(sums);
 }
 
+Index Viewer::next_reading(Index step) const {
+  const Index next = divide_up(std::max({step, first_step_, Index{0}}), interval_) * interval_;
+  return next <= last_step_ && values_ > 0 ? next : never;
+}
+
 Index Viewer::next_stop(Index steps) const {
-  const Index step = divide_up(std::max({steps - lead_, first_step_, Index{0}}), interval_) * interval_;
-  return step <= last_step_ && values_ > 0 ? step + lead_ : std::numeric_limits<Index>::max();
+  const Index step = first_terms_.size() > 0 ? never : next_reading(steps - lead_);
+  return step == never ? never : step + lead_;
+}
+
+template <class Real>
+void Viewer::read(Index first_step, const Batch<Real>& batch) {
+  if (first_terms_.size() == 0) return;
+  for (Index step = next_reading(first_step); step < first_step + batch.steps;) {
+    const Index earlier = std::ssize(waiting_);
+    const Real* record = batch.records + (step - first_step) * batch.record_size;
+    for (; step < first_step + batch.steps && std::ssize(waiting_) < capacity(); step = next_reading(step + 1))
+      waiting_.push_back(step);
+    for_each(*stream_, (std::ssize(waiting_) - earlier) * values_,
+             GatherRecords<Real>{first_terms_.view(), terms_.data(), record, interval_ * batch.record_size,
+                                 readings_.data() + earlier * values_});
+    empty_if_full();
+  }
 }
 
 template <class Real>
@@ -91,6 +119,10 @@ void Viewer::read(Index steps, const Real* state) {
   float* values = readings_.data() + std::ssize(waiting_) * values_;
   for_each(*stream_, items_, GatherView<Real>{parts_.view(), taps_.data(), run_, state, values});
   waiting_.push_back(steps - lead_);
+  empty_if_full();
+}
+
+void Viewer::empty_if_full() {
   if (std::ssize(waiting_) < capacity()) return;
   send_frames();
   add_to_spectra();
@@ -157,5 +189,7 @@ double view_bytes(const View& view) {
 
 template void Viewer::read(Index, const float*);
 template void Viewer::read(Index, const double*);
+template void Viewer::read(Index, const Batch<float>&);
+template void Viewer::read(Index, const Batch<double>&);
 
 }  // namespace fieldfare::fdtd

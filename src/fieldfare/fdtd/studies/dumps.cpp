@@ -51,7 +51,7 @@ std::vector<Value> resample(const std::vector<Value>& values, Int3& shape, int a
   return result;
 }
 
-/// H is cheapest to read together with E, a step before the dump asks for it. That gives the same Fourier sum if the
+/// Fields are cheapest to read at multiples of 4 steps, and H together with E. That gives the same Fourier sum if the
 /// sum takes in a whole pulse with its ringing, and nothing of the pulse's spectrum folds onto its frequencies.
 bool needs_exact_steps(const Model& model, const Timing& timing, double timestep) {
   const TimeDomain& settings = model.time_domain;
@@ -78,13 +78,16 @@ Dumps::Dumps(const Model& model, const YeeGrid& grid, Discretisation& discretisa
                                                   .coordinates = coordinates(grid, lines, dump.on_dual_lines()),
                                                   .frequencies = timing.frequencies}});
     if (timing.frequencies.empty() && !sink) continue;
-    View view{
-        .interval = timing.frequencies.empty() ? settings.sample_interval(timing, timestep_)
-                                               : settings.fourier_interval(timing, timestep_),
-        .frequencies = timing.frequencies,
-        .first_step = timing.first_step(timestep_),
-        .last_step = timing.last_step(timestep_),
-        .late = dump.comes_from_h() && !timing.frequencies.empty() && needs_exact_steps(model, timing, timestep_)};
+    View view{.interval = settings.sample_interval(timing, timestep_),
+              .frequencies = timing.frequencies,
+              .first_step = timing.first_step(timestep_),
+              .last_step = timing.last_step(timestep_)};
+    if (!timing.frequencies.empty()) {
+      const bool exact = needs_exact_steps(model, timing, timestep_);
+      const int nyquist = settings.fourier_interval(timing, timestep_);
+      view.interval = exact ? nyquist : quick_interval(nyquist);
+      view.late = exact && dump.comes_from_h();
+    }
     const bool on_faces = dump.quantity == DumpQuantity::h || dump.quantity == DumpQuantity::b;
     for (int axis = 0; axis < 3; ++axis) {
       Sampling wanted = dump_sampling(grid, lines, on_faces ? magnetic(axis) : electric(axis), dump.points);

@@ -16,10 +16,7 @@ namespace {
 using Values = std::span<const std::complex<float>>;
 
 /// As seldom as aliasing allows, on steps at which passes end anyway.
-int view_interval(const Pulse& pulse) {
-  const int interval = pulse.fourier_interval();
-  return interval < 4 ? interval : interval / 4 * 4;
-}
+int view_interval(const Pulse& pulse) { return quick_interval(pulse.fourier_interval()); }
 
 std::vector<double> frequencies_of(const Model& model, const FluxMonitor& monitor, const Band& band) {
   std::vector<double> frequencies =
