@@ -7,6 +7,8 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/fdtd/discretise/causal.hpp"
+#include "fieldfare/fdtd/discretise/yee_grid.hpp"
+#include "fieldfare/fdtd/grid/domain.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
 #include "fieldfare/fdtd/studies/generic_edges.hpp"
 #include "fieldfare/fdtd/studies/stopping.hpp"
@@ -23,6 +25,21 @@ constexpr int drives_a_run = 18;
 constexpr int most_runs = 13;  ///< One more than the twelve modes of a cube that share a frequency.
 /// Single precision resolves decay only so far: a Q above this is held to the tolerance that this Q would be.
 constexpr double highest_exact_q = 2e4;
+
+/// Towards an open wall, modes cling to the shapes. Points spread over all the air could miss a cavity among those.
+NodeBox nodes_with_modes(const Model& model) {
+  constexpr int margin = 1;
+  const YeeGrid grid(model);
+  const NodeBox contents = grid.nearest(bounds_of_contents(model));
+  NodeBox nodes = grid.nearest(grid.domain());
+  for (int axis = 0; axis < 3 && !model.shapes.empty(); ++axis) {
+    if (absorbs(model.domain.walls[axis][0]))
+      nodes.first[axis] = std::max(nodes.first[axis], contents.first[axis] - margin);
+    if (absorbs(model.domain.walls[axis][1]))
+      nodes.last[axis] = std::min(nodes.last[axis], contents.last[axis] + margin);
+  }
+  return nodes;
+}
 
 /// Modes that share a frequency ring as one in any single run, so each run strikes the model in other places, and
 /// runs are added until one shows no further mode.
@@ -95,7 +112,8 @@ class ModeSearch {
     Scheme& scheme = discretisation_.scheme;
     for (const PlacedPort& port : discretisation_.ports)
       scheme.probes[port.voltage].interval = pulse_.nyquist_interval();
-    for (const Term& term : generic_edges(scheme, listeners, 0)) {
+    const NodeBox nodes = nodes_with_modes(model_);
+    for (const Term& term : generic_edges(scheme, nodes, listeners, 0)) {
       scheme.probes.push_back({.terms = {{term.edge, 1 / term.weight}}, .interval = pulse_.nyquist_interval()});
     }
     if (scheme.probes.size() == first_listener_) {
@@ -104,7 +122,7 @@ class ModeSearch {
                        "the shapes: of two that overlap, the later wins.");
     }
     for (int run = 0; run < most_runs && model_.dipoles.empty(); ++run) {
-      for (const Term& term : generic_edges(scheme, drives_a_run, run + 1)) {
+      for (const Term& term : generic_edges(scheme, nodes, drives_a_run, run + 1)) {
         scheme.drives.push_back({term.edge, term.weight, static_cast<int>(first_strike_) + run});
       }
     }
