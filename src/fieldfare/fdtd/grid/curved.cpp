@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "fieldfare/base/constants.hpp"
-#include "fieldfare/base/overloaded.hpp"
 #include "fieldfare/fdtd/grid/clearances.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/scan.hpp"
@@ -22,6 +21,7 @@ using namespace vectors;
 constexpr double fewest_across_curve = 4;
 constexpr double fewest_across_round_metal = 6;
 constexpr double most_across_curve = 12;
+constexpr double most_across_bore = 56;  // Within a thin wall.
 constexpr double cells_across_clearance = 3;
 constexpr double cells_across_ring = 3;
 constexpr double cells_across_bent_wire = 10;
@@ -71,6 +71,14 @@ struct Soundings {
   }
 };
 
+/// The centre line and radius of a sphere, a cylinder or a wire.
+std::optional<Wire> as_round(const Geometry& geometry) {
+  if (const auto* sphere = std::get_if<Sphere>(&geometry)) return Wire{{sphere->center, sphere->center}, sphere->radius};
+  if (const auto* rod = std::get_if<Cylinder>(&geometry)) return Wire{{rod->from, rod->to}, rod->radius};
+  if (const auto* wire = std::get_if<Wire>(&geometry)) return *wire;
+  return std::nullopt;
+}
+
 class CurveRules {
  public:
   CurveRules(const Survey& survey, Demands& demands) : survey_(survey), demands_(demands) {}
@@ -95,12 +103,32 @@ class CurveRules {
   void add_feature(std::size_t index) {
     const Feature& feature = survey_.features[index];
     if (feature.wire) return add_thin_wire(index, *feature.wire);
-    std::visit(
-        Overloaded{[](const Box&) {}, [&](const Polygon& polygon) { add_polygon(index, polygon); },
-                   [&](const Sphere& sphere) { add_round(index, {{sphere.center, sphere.center}, sphere.radius}); },
-                   [&](const Cylinder& rod) { add_round(index, {{rod.from, rod.to}, rod.radius}); },
-                   [&](const Wire& wire) { add_round(index, wire); }, [&](const auto&) { add_freeform(feature); }},
-        feature.geometry);
+    if (const std::optional<Wire> round = as_round(feature.geometry)) return add_round(index, *round);
+    if (const auto* polygon = std::get_if<Polygon>(&feature.geometry)) return add_polygon(index, *polygon);
+    if (!std::holds_alternative<Box>(feature.geometry)) add_freeform(feature);
+  }
+
+  /// A round wall that is thinner than the cells becomes a staircase, which moves a cut-off or a resonance by 2% or 3%.
+  /// The bore of a plated via holds no field, and its wall needs no cells.
+  [[nodiscard]] double cell_for_wall(const Feature& feature, const Wire& bore, double cell) const {
+    const double finest = survey_.cell_for(2 * bore.radius, most_across_bore);
+    const bool is_ring = !std::holds_alternative<Sphere>(feature.geometry) && std::ranges::min(sides(*feature.cut)) < cell;
+    if (finest >= cell || is_ring) return cell;
+    constexpr double cells_in_a_guide = 5;  // A quarter of a wavelength.
+    bool holds_field = survey_.cell_for(2 * bore.radius, cells_in_a_guide) > feature.wave_cell ||
+                       std::ranges::any_of(survey_.model.ports, [&](const Port& port) {
+                         return port.kind == PortKind::wave && overlap(port.box, feature.box);
+                       });
+    double wall = 0;
+    for (const Feature& other : survey_.features) {
+      if (!other.metal || !overlap(other.box, feature.box)) continue;
+      const std::optional<Wire> round = as_round(other.geometry);
+      if (!round) continue;
+      holds_field = holds_field || round->radius < bore.radius;
+      const double thickness = round->radius - bore.radius;
+      if (thickness > survey_.touching && (wall == 0 || thickness < wall) && &other < &feature) wall = thickness;
+    }
+    return holds_field && wall > 0 ? std::clamp(survey_.scale * wall, finest, cell) : cell;
   }
 
   void add_round(std::size_t index, const Wire& body) {
@@ -117,6 +145,7 @@ class CurveRules {
       // So does the strip of a flat ring, unless that is the mere pad of a via.
       if (face->tangent && is_large_disc) cell = std::min(cell, survey_.cell_for(face->width, cells_across_ring));
     }
+    if (feature.cut) cell = cell_for_wall(feature, body, cell);
     const std::optional<int> normal = axis_of(body.points.front(), body.points.back());
     if (is_large_disc && normal) add_plate(feature, *normal, cell);
     for (std::size_t i = 1; i < body.points.size(); ++i) {

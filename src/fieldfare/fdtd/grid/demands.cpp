@@ -112,7 +112,9 @@ class FlatRules {
     if (rim.width > survey_.touching) cell = std::min(cell, survey_.cell_for(rim.width, cells_across_strip));
     for (const Face* face : feature.faces) {
       if (face->axis != thin_axis || face->gap == infinite) continue;
-      cell = std::min(cell, survey_.cell_for(distance(rim.extent, face->across), cells_over_ground));
+      // The end of a hole may touch the metal in it, as the short of a coaxial line does its core.
+      const double height = std::max(distance(rim.extent, face->across), face->gap);
+      cell = std::min(cell, survey_.cell_for(height, cells_over_ground));
     }
     return cell;
   }
@@ -185,18 +187,6 @@ class FlatRules {
     return (has_e_along(0) || has_e_along(1)) && spans(port.box) && std::ranges::all_of(survey_.features, is_layer);
   }
 
-  /// A round wall that is thinner than the cells becomes a staircase, which moves a guide's cut-off by 2% or 3%.
-  [[nodiscard]] double cell_within(const Port& port) const {
-    constexpr double finest_for_a_wall = 4;
-    const double usual = survey_.cell_across(port);
-    double cell = usual;
-    for (const Face& face : survey_.faces) {
-      if (face.tangent && face.hollow && overlap(survey_.features[face.body].box, port.box))
-        cell = std::min(cell, std::max(face.width, usual / finest_for_a_wall));
-    }
-    return cell;
-  }
-
   /// The port's plane is a line. Its sides hold the mode in, and ask for no fine cells.
   void add_wave_port(const Port& port) {
     mark_box(port.box, Reason::interface);
@@ -204,7 +194,7 @@ class FlatRules {
     demands_[normal].marks.push_back({port.box.from[normal], Reason::port});
     if (port.modes == 1 && holds_plane_wave(port)) return;
     for (const int axis : {next_axis(normal), next_axis(normal, 2)})
-      demands_[axis].zones.push_back({port.box.from[axis], port.box.to[axis], cell_within(port)});
+      demands_[axis].zones.push_back({port.box.from[axis], port.box.to[axis], survey_.cell_across(port)});
     // A line's narrow cells set the timestep, which then offsets none of the lag that its long cells cause.
     for (const Feature& feature : survey_.features) {
       if (!feature.is_hole && feature.bulk_cell < survey_.largest_cell && overlap(feature.box, port.box))

@@ -5,8 +5,10 @@
 #include <format>
 #include <limits>
 #include <optional>
+#include <ranges>
 
 #include "fieldfare/fdtd/discretise/bodies.hpp"
+#include "fieldfare/fdtd/discretise/wires.hpp"
 #include "fieldfare/fdtd/grid/demands.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/model/describe.hpp"
@@ -73,36 +75,74 @@ bool require_missed_conductors(const Survey& survey, const Model& gridded, int a
   return !missed.empty();
 }
 
-}  // namespace
-
-GridLines choose_grid(const Model& model, const SizeCheck& check_size, std::vector<Warning>& warnings) {
-  const GridLines& given = model.grid.lines;
-  std::array<Index, 3> counts{std::ssize(given[0]), std::ssize(given[1]), std::ssize(given[2])};
-  if (std::ranges::min(counts) > 0) {
-    check_size(counts);
-    return given;
+/// Cells that other things asked for may leave a wire too thick to act as a thin one, and yet with a single node
+/// across it, where it acts as if up to 20% thinner. Asks for cells that resolve those. Returns whether there was any.
+bool resolve_thick_wires(const Survey& survey, const Model& gridded, Demands& demands) {
+  constexpr double coarsest = 0.95, wanted = 0.75;  // Of the radius.
+  const YeeGrid grid(gridded);
+  bool found = false;
+  for (const Feature& feature : survey.features) {
+    if (!feature.wire || feature.wire->radius <= 0 || is_thin_wire(feature.geometry, grid)) continue;
+    const auto& [points, radius] = *feature.wire;
+    for (const auto& [from, to] : std::views::pairwise(points)) {
+      const std::optional<int> upright = axis_of(from, to);
+      for (int axis = 0; upright && axis < 3; ++axis) {
+        const YeeAxis& along = grid[axis];
+        const auto is_coarse = [&](double side) {
+          return along.cell(along.cell_of(from[axis] + side * radius)) > coarsest * radius;
+        };
+        if (axis == *upright || !survey.model.grid.lines[axis].empty() || !(is_coarse(-0.5) || is_coarse(0.5))) continue;
+        demands[axis].marks.push_back({from[axis], Reason::wire, wanted * radius});
+        found = true;
+      }
+    }
   }
-  const Survey survey(model);
-  Demands demands = gather_demands(survey);
+  return found;
+}
+
+/// On the axes that have no given lines.
+GridLines plan_lines(const Model& model, const Demands& demands, const SizeCheck& check_size) {
   const Grading grading = choose_grading(model.grid, demands);
+  GridLines lines = model.grid.lines;
+  std::array<Index, 3> counts{std::ssize(lines[0]), std::ssize(lines[1]), std::ssize(lines[2])};
   std::array<std::optional<AxisPlan>, 3> plans;
   for (int axis = 0; axis < 3; ++axis) {
     if (counts[axis] > 0) continue;
     constexpr double beyond_any_memory = 1e15;
     plans[axis].emplace(demands[axis], grading);
-    warn_of_lost_detail(model, demands[axis], axis, warnings);
     counts[axis] = static_cast<Index>(std::min(plans[axis]->cell_count(), beyond_any_memory)) + 1;
   }
   check_size(counts);
-
-  Model gridded = model;
-  GridLines& lines = gridded.grid.lines;
   for (int axis = 0; axis < 3; ++axis) {
     if (plans[axis]) lines[axis] = plans[axis]->lines();
   }
+  return lines;
+}
+
+}  // namespace
+
+GridLines choose_grid(const Model& model, const SizeCheck& check_size, std::vector<Warning>& warnings) {
+  const GridLines& given = model.grid.lines;
+  if (std::ranges::none_of(given, &std::vector<double>::empty)) {
+    check_size({std::ssize(given[0]), std::ssize(given[1]), std::ssize(given[2])});
+    return given;
+  }
+  const Survey survey(model);
+  Demands demands = gather_demands(survey);
+  Model gridded = model;
+  GridLines& lines = gridded.grid.lines;
+  lines = plan_lines(model, demands, check_size);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (given[axis].empty()) warn_of_lost_detail(model, demands[axis], axis, warnings);
+  }
+  // The new cells may in turn be too fine for a wire in line with them.
+  for (int round = 0; round < 2 && resolve_thick_wires(survey, gridded, demands); ++round)
+    lines = plan_lines(model, demands, check_size);
+
+  const Grading grading = choose_grading(model.grid, demands);
   constexpr int most_rounds = 20;  // A conductor that is still missed then is reported as lost.
   for (int axis = 0; axis < 3; ++axis) {
-    for (int round = 0; plans[axis] && round < most_rounds; ++round) {
+    for (int round = 0; given[axis].empty() && round < most_rounds; ++round) {
       if (!require_missed_conductors(survey, gridded, axis, grading, demands[axis])) break;
       lines[axis] = AxisPlan(demands[axis], grading).lines();
     }
