@@ -1,10 +1,13 @@
 #include "fieldfare/fdtd/engine.hpp"
 
+#include <algorithm>
+
 #include "fieldfare/base/stopwatch.hpp"
 #include "fieldfare/fdtd/discretise/causal.hpp"
 #include "fieldfare/fdtd/grid/domain.hpp"
 #include "fieldfare/fdtd/grid/grid.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
+#include "fieldfare/fdtd/ports/enclosure.hpp"
 #include "fieldfare/fdtd/ports/openings.hpp"
 #include "fieldfare/fdtd/studies/studies.hpp"
 
@@ -31,6 +34,9 @@ Model resolve(const Model& model, const StepperOptions& options) {
     require_memory(shape, options);
   };
   resolved.grid.lines = choose_grid(resolved, check_size, resolved.warnings);
+  const bool is_automatic =
+      !model.domain.box && !model.domain.padding && std::ranges::all_of(model.grid.lines, &std::vector<double>::empty);
+  if (is_automatic) drop_dead_padding(resolved, Device::cpu(options.device.threads()).threads());
   return resolved;
 }
 
