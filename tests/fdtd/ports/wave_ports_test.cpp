@@ -129,6 +129,18 @@ TEST_CASE("a guide is the same however it is drawn") {
   CHECK_FALSE(results.z_parameters);
 }
 
+TEST_CASE("the air round a closed guide is dropped, but not if a slot or an open end lets the field out") {
+  const std::string tube = box("copper", "-3, -3, 0", "26, 13, 20") + box("vacuum", "0, 0, 0", "22.86, 10.16, 20");
+  const std::string both = ports("0, 0", "22.86, 10.16", 20);
+  const auto is_padded = [](const Model& model) { return modes_of(model).grid->lines[1].back() > 0.018; };
+  Model model = model_of(9, 11, tube + both);
+  CHECK_FALSE(is_padded(model));
+  CHECK(error_of(solve(model), 1, 0, [](double omega) { return std::exp(-0.02 * propagation(omega)); }) < grid_phase);
+  model.ports.pop_back();
+  CHECK(is_padded(model));
+  CHECK(is_padded(model_of(9, 11, tube + box("vacuum", "17, 10.16, 5", "17.5, 13, 15") + both)));
+}
+
 TEST_CASE("de-embedding takes out the guide, and a given impedance replaces the mode's") {
   Model model = wr90(20, "'pec'", "deembed = 10\nimpedance = 300");
   model.ports[1].impedance = 600;
@@ -227,6 +239,35 @@ TEST_CASE("a coaxial line has its impedance, whether its core is thin, a cell th
              WithinRel(vacuum_impedance / (2 * pi) * std::log(3.5 / core), 0.02));
 }
 
+TEST_CASE("a coaxial line with no wave port has its impedance, though its shield is thin or its core a cell thick") {
+  const auto [core, shield] = GENERATE(table<double, double>({{0.5, 4.5}, {1, 3.7}}));
+  // It is shorted at both ends, and fed across a gap in its core. Two lengths on like grids take out the reactance of
+  // that.
+  const auto reactance = [&](double length) {
+    const Results results = solve(
+        model_of(0.5, 6,
+                 "domain.walls = 'pec'\n" + rod("pec", shield, -1, 31) + rod("vacuum", 3.5, 0, length) +
+                     rod("pec", core, 1, length) +
+                     "[[ports]]\nkind = 'lumped'\nbox = { from = [0, 0, 0], to = [0, 0, 1] }\ndirection = 'z'\n"));
+    return results.z_parameters->values[0].imag();
+  };
+  const double per_mm = 2 * pi * 0.5e6 / speed_of_light;
+  CHECK_THAT((reactance(30) - reactance(20)) / (std::tan(30 * per_mm) - std::tan(20 * per_mm)),
+             WithinRel(vacuum_impedance / (2 * pi) * std::log(3.5 / core), 0.02));
+}
+
+TEST_CASE("a round cavity has its resonance, within a thin wall or amid open air") {
+  const auto [wall, walls] = GENERATE(table<double, std::string>({{0.45, "pec"}, {2, "open"}}));
+  const Results results =
+      solve(io::toml::parse_model(std::format("format = 1\nlength_unit = 'mm'\ndomain.walls = '{}'\n", walls) +
+                                      "study = { kind = 'resonances', frequencies = [10e9, 12.5e9] }\n" +
+                                      rod("pec", 10 + wall, -2, 10) + rod("vacuum", 10, 0, 8),
+                                  "test.toml"));
+  REQUIRE(results.modes->size() == 1);
+  // A staircase would put it 2% or 3% high.
+  CHECK_THAT(results.modes->front().frequency, WithinRel(2.4048 * speed_of_light / (2 * pi * 0.01), 0.005));
+}
+
 TEST_CASE("a radial lumped port on the end of a coaxial line sees a short turn its reflection") {
   const Results results = solve(model_of(1, 10,
                                          "domain.walls = 'pec'\n" + box("pec", "-2.3, -2.3, 0", "2.3, 2.3, 5") +
@@ -250,24 +291,52 @@ const std::string microstrip =
     "materials.laminate.permittivity = 3.66\n" + domain("-10, 0, 0", "10, 10, 8", "{ ymin = 'pec' }") +
     box("laminate", "-10, 0, 0", "10, 0.762, 8") + box("pec", "-0.83, 0.762, 0", "0.83, 0.762, 8");
 
-TEST_CASE("a microstrip has the impedance and permittivity of Hammerstad and Jensen") {
-  const double u = 1.66 / 0.762;
+/// The effective permittivity and the impedance of a strip that is `u` heights wide.
+std::pair<double, double> hammerstad_jensen(double u, double substrate) {
   const double a = 1 + std::log((std::pow(u, 4) + std::pow(u / 52, 2)) / (std::pow(u, 4) + 0.432)) / 49 +
                    std::log(1 + std::pow(u / 18.1, 3)) / 18.7;
-  const double permittivity = 2.33 + 1.33 * std::pow(1 + 10 / u, -a * 0.564 * std::pow(2.76 / 6.66, 0.053));
+  const double b = 0.564 * std::pow((substrate - 0.9) / (substrate + 3), 0.053);
+  const double permittivity = (substrate + 1) / 2 + (substrate - 1) / 2 * std::pow(1 + 10 / u, -a * b);
   const double shape = 6 + (2 * pi - 6) * std::exp(-std::pow(30.666 / u, 0.7528));
-  const double impedance =
-      vacuum_impedance / (2 * pi * std::sqrt(permittivity)) * std::log(shape / u + std::sqrt(1 + 4 / (u * u)));
+  return {permittivity,
+          vacuum_impedance / (2 * pi * std::sqrt(permittivity)) * std::log(shape / u + std::sqrt(1 + 4 / (u * u)))};
+}
+
+/// The ports then lie inside the domain, and the board, which is the first shape, runs on behind them.
+void extend_board(Model& model) {
+  for (Box* box : {&*model.domain.box, &std::get<Box>(model.shapes[0].geometry)}) {
+    box->from[2] -= 0.003;
+    box->to[2] += 0.003;
+  }
+}
+
+TEST_CASE("a microstrip's mode does not depend on a box as small as five widths by five heights") {
+  const double u = GENERATE(0.3, 1.0, 5.0);
+  const auto at = [](double x, double y) { return std::format("{}, {}", x, y); };
+  Model model =
+      model_of(0, 2,
+               "materials.alumina.permittivity = 10\n" + domain("-25, 0, 0", "25, 12, 4", "{ ymin = 'pec' }") +
+                   box("alumina", "-25, 0, 0", "25, 1, 4") + box("pec", at(-u / 2, 1) + ", 0", at(u / 2, 1) + ", 4") +
+                   ports(at(-2.5 * u, 0), at(2.5 * u, 5), 4));
+  if (GENERATE(false, true)) extend_board(model);
+  const auto [permittivity, impedance] = hammerstad_jensen(u, 10);
+  const PortMode mode = modes_of(model).port_modes.at(0);
+  // The grid errs by up to 0.5% and 0.9%. The rim alone would add several times that.
+  CHECK_THAT(mode.effective_permittivity[0], WithinRel(permittivity, 0.006));
+  CHECK_THAT(mode.impedance[0].real(), WithinRel(impedance, 0.012));
+  // Kirschning and Jansen's dispersion at 2 GHz mm, less terms that are negligible there. It is good to 0.6%.
+  const double p1 = 0.27488 + (0.6315 + 0.525 / std::pow(1.0314, 20)) * u - 0.065683 * std::exp(-8.7513 * u);
+  const double p = p1 * 0.33622 * (1 - std::exp(-0.3442)) * std::pow(0.1844 * 2, 1.5763);
+  CHECK_THAT(mode.effective_permittivity.back(), WithinRel(10 - (10 - permittivity) / (1 + p), 0.007));
+}
+
+TEST_CASE("a microstrip has the impedance and permittivity of Hammerstad and Jensen") {
+  const auto [permittivity, impedance] = hammerstad_jensen(1.66 / 0.762, 3.66);
   // The second box is the usual one: six widths by six heights. The third is as low as that, but wide.
   const std::string boxes =
       GENERATE(ports("-10, 0", "10, 10", 8), ports("-5, 0", "5, 4.6", 8), ports("-10, 0", "10, 4.6", 8));
   Model model = model_of(0, 5, microstrip + boxes);
-  if (GENERATE(false, true)) {  // The ports lie inside the domain, and the board runs on behind them.
-    for (Box* box : {&*model.domain.box, &std::get<Box>(model.shapes[0].geometry)}) {
-      box->from[2] -= 0.003;
-      box->to[2] += 0.003;
-    }
-  }
+  if (GENERATE(false, true)) extend_board(model);
   const Results results = solve(model);
   CHECK(results.warnings.empty());
   CHECK_THAT(results.port_modes[0].impedance[0].real(), WithinRel(impedance, 0.02));
@@ -278,7 +347,13 @@ TEST_CASE("a microstrip has the impedance and permittivity of Hammerstad and Jen
   CHECK_THAT(std::sqrt(self * self - mutual * mutual).real(), WithinRel(impedance, 0.02));
   CHECK_THAT(std::pow(std::acos(self / mutual).real() * speed_of_light / (2 * pi * 1e9 * 0.008), 2),
              WithinRel(permittivity, 0.01));
-  CHECK(warns(modes_of(model_of(0, 5, microstrip + ports("-2, 0", "2, 2", 8))), "small-port"));
+}
+
+TEST_CASE("a small box on an open line grows where the line runs on, and is reported where it cannot") {
+  Model model = model_of(0, 5, microstrip + ports("-2, 0", "2, 2", 8));
+  CHECK_FALSE(warns(modes_of(model), "small-port"));
+  extend_board(model);
+  CHECK(warns(modes_of(model), "small-port"));
 }
 
 TEST_CASE("a coplanar line's mode is taken, and not the slot-line mode of its floating grounds") {
@@ -295,6 +370,18 @@ TEST_CASE("a coplanar line's mode is taken, and not the slot-line mode of its fl
     CHECK_THAT(mode.impedance[f].real(),
                WithinRel(vacuum_impedance / (4 * std::sqrt(5.4)) * elliptic_ratio(0.25 / 0.45), 0.02));
   }
+}
+
+TEST_CASE("the box of a grounded coplanar line is not widened until the space under its grounds takes over") {
+  const Results results =
+      modes_of(model_of(1, 25,
+                        "materials.laminate.permittivity = 3.66\ndomain.walls = { ymin = 'pec' }\n" +
+                            box("laminate", "-6, 0, 0", "6, 0.5, 2") + box("pec", "-0.4, 0.5, 0", "0.4, 0.5, 2") +
+                            box("pec", "-6, 0.5, 0", "-0.6, 0.5, 2") + box("pec", "0.6, 0.5, 0", "6, 0.5, 2") +
+                            ports("-2, 0", "2, 2.5", 2)));
+  CHECK_FALSE(warns(results, "port-mode"));
+  CHECK(std::ranges::is_sorted(results.port_modes[0].effective_permittivity));
+  CHECK(results.port_modes[0].effective_permittivity.back() < 3.66);
 }
 
 TEST_CASE("coupled striplines give their even and odd modes, with Cohn's impedances") {

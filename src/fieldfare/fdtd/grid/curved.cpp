@@ -73,7 +73,8 @@ struct Soundings {
 
 /// The centre line and radius of a sphere, a cylinder or a wire.
 std::optional<Wire> as_round(const Geometry& geometry) {
-  if (const auto* sphere = std::get_if<Sphere>(&geometry)) return Wire{{sphere->center, sphere->center}, sphere->radius};
+  if (const auto* sphere = std::get_if<Sphere>(&geometry))
+    return Wire{{sphere->center, sphere->center}, sphere->radius};
   if (const auto* rod = std::get_if<Cylinder>(&geometry)) return Wire{{rod->from, rod->to}, rod->radius};
   if (const auto* wire = std::get_if<Wire>(&geometry)) return *wire;
   return std::nullopt;
@@ -112,7 +113,8 @@ class CurveRules {
   /// The bore of a plated via holds no field, and its wall needs no cells.
   [[nodiscard]] double cell_for_wall(const Feature& feature, const Wire& bore, double cell) const {
     const double finest = survey_.cell_for(2 * bore.radius, most_across_bore);
-    const bool is_ring = !std::holds_alternative<Sphere>(feature.geometry) && std::ranges::min(sides(*feature.cut)) < cell;
+    const bool is_ring =
+        !std::holds_alternative<Sphere>(feature.geometry) && std::ranges::min(sides(*feature.cut)) < cell;
     if (finest >= cell || is_ring) return cell;
     constexpr double cells_in_a_guide = 5;  // A quarter of a wavelength.
     bool holds_field = survey_.cell_for(2 * bore.radius, cells_in_a_guide) > feature.wave_cell ||

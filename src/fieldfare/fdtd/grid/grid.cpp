@@ -91,7 +91,8 @@ bool resolve_thick_wires(const Survey& survey, const Model& gridded, Demands& de
         const auto is_coarse = [&](double side) {
           return along.cell(along.cell_of(from[axis] + side * radius)) > coarsest * radius;
         };
-        if (axis == *upright || !survey.model.grid.lines[axis].empty() || !(is_coarse(-0.5) || is_coarse(0.5))) continue;
+        if (axis == *upright || !survey.model.grid.lines[axis].empty() || !(is_coarse(-0.5) || is_coarse(0.5)))
+          continue;
         demands[axis].marks.push_back({from[axis], Reason::wire, wanted * radius});
         found = true;
       }

@@ -63,7 +63,8 @@ class BandSweep {
   [[nodiscard]] SampledMode mode(Index number, bool rimless) const {
     const Profiles& samples = by_mode_[number];
     return {section_, frequencies_, samples, number < std::ssize(choice_.signals),
-            rimless ? std::optional(without_rim(section_, choice_.signals, samples)) : std::nullopt};
+            rimless ? std::optional(without_rim(section_, choice_.signals, samples, std::ranges::max(frequencies_)))
+                    : std::nullopt};
   }
 
  private:
@@ -174,8 +175,8 @@ SampledMode::SampledMode(const CrossSection& section, std::vector<double> freque
       is_line_(is_line),
       rimless_(std::move(rimless)),
       power_(bilinear(samples_.electric, samples_.magnetic)) {
-  // The rim's current lowers an open line's inductance by as much as doing without it raises it. The change goes with
-  // the square of the difference in the profile, so this much of that is half way.
+  // The rim's current lowers an open line's inductance by about as much as doing without it raises it. The change goes
+  // with the square of the difference in the profile, so this much of that is half way.
   if (rimless_)
     add_scaled(samples_.magnetic.values(), std::sqrt(0.5), (rimless_->magnetic - samples_.magnetic).values());
   sum_forms();
@@ -235,8 +236,13 @@ LineConstants SampledMode::constants(double frequency, bool is_static) const {
     }
     return total;
   };
-  const Complex series = sum(magnetic_, axial_electric_);
-  const double of_rim = rimless_ ? rimless_->electric_ratio * std::abs(rate * value(rimless_->excess) / series) : 0;
+  Complex series = sum(magnetic_, axial_electric_);
+  double of_rim = 0;
+  if (rimless_) {
+    const Complex excess = rate * value(rimless_->excess);
+    of_rim = rimless_->electric_ratio * std::abs(excess / (series - excess));
+    series += (rimless_->magnetic_ratio - 1) * excess;
+  }
   return {series * vacuum_impedance,
           sum(electric_, axial_magnetic_) / ((1 + of_rim) * vacuum_impedance * std::pow(value(power_of_forms_), 2))};
 }

@@ -91,10 +91,7 @@ class Survey {
 
  private:
   [[nodiscard]] bool conducts(const Edge& edge) const {
-    if (is_shorted(scheme_, edge) || filling_.is_metal(edge)) return true;
-    const Response& response = response_at(scheme_, edge);
-    return (response.loss > 0 || response.circuit > 0) &&
-           -relative_constant(scheme_, response, top_frequency_).imag() > conductor_loss;
+    return filling_.is_metal(edge) || acts_as_metal(scheme_, edge, top_frequency_);
   }
 
   [[nodiscard]] Edge edge(const Side& side, const Layer& layer) const {
@@ -227,10 +224,18 @@ bool is_shorted(const Scheme& scheme, const Edge& edge) {
          on_metal_wall(next_axis(edge.component, 2));
 }
 
+bool acts_as_metal(const Scheme& scheme, const Edge& edge, double frequency) {
+  if (is_shorted(scheme, edge)) return true;
+  const Response& response = response_at(scheme, edge);
+  return (response.loss > 0 || response.circuit > 0) &&
+         -relative_constant(scheme, response, frequency).imag() > conductor_loss;
+}
+
 Guide find_guide(const PortPlane& plane, const Discretisation& discretisation, double top_frequency) {
   // An absorber holds what touches the port's plane, even if the device widens at once. But a guide that was drawn
-  // with a lid, or one that starts inside the domain, shows only in front of the plane.
-  std::vector layers{Layer{plane.layer(1).line, plane.layer(0).cell}};
+  // with a lid, or one that starts inside the domain, shows only in front of the plane. The first cell there is
+  // passed over, since it holds the correction for the end of a strip.
+  std::vector layers{plane.layer(1)};
   if (plane.on_outer_face() && !hides_loss(plane, discretisation.scheme, plane.layer(-1), layers[0]))
     layers.insert(layers.begin(), plane.layer(-1));
   for (const Layer& layer : layers) {

@@ -31,6 +31,8 @@ struct Guide {
 
 /// Whether the edge is held at zero.
 bool is_shorted(const Scheme& scheme, const Edge& edge);
+/// Whether it is that, or a conductor at the frequency.
+bool acts_as_metal(const Scheme& scheme, const Edge& edge, double frequency);
 
 /// Metal may part a box into several spaces, such as the inside of a coaxial line and what lies around it. The guide
 /// is the one with a signal conductor of its own, or else the one that is enclosed. Throws InputError if there is none,

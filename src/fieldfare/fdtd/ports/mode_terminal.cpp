@@ -39,10 +39,12 @@ Complex across_cell(Complex propagation, double cell) { return 2.0 * std::asinh(
 }  // namespace
 
 ModeTerminal::ModeTerminal(const Port& its_port, std::string its_name, const CrossSection& section,
-                           const BandModes& modes, int number, const Band& band, Discretisation& discretisation)
+                           const BandModes& modes, const BandModes& line_modes, int number, const Band& band,
+                           Discretisation& discretisation)
     : Terminal(its_port, std::move(its_name)),
       section_(section),
       mode_(modes.modes[number]),
+      line_(line_modes.modes[number]),
       runs_on_(modes.runs_on),
       root_impedance_(std::sqrt(load_of(port, modes, number, band))) {
   modal = !mode_.is_line() && !port.impedance_given;
@@ -123,7 +125,7 @@ WaveReading ModeTerminal::reading(double frequency) const {
   const int front = section_.plane.layer(0).cell;
   const double cell = axis.lines[front + 1] - axis.lines[front];
   const double half_step = pi * frequency * section_.scheme.timestep;
-  const LineConstants line = mode_.constants(frequency);
+  const LineConstants line = line_.constants(frequency);
   const Complex impedance = line.impedance();
   const Complex exponent = travel(line.propagation());
   WaveReading reading{.reference = modal ? impedance : port.impedance};
@@ -134,7 +136,7 @@ WaveReading ModeTerminal::reading(double frequency) const {
   const Complex to_wave = std::sqrt(std::cos(half_step)) / (2.0 * std::sqrt(reading.reference));
   // Where the line runs on, only the source has the profile's crowded current. A sheet gives it to the line's whole
   // current, whose field then lies on one side.
-  constexpr double one_sided = 1.7;  // It would be 2 if the magnetic wall behind the sheet had no end.
+  constexpr double one_sided = 1.1;  // Measured. It would be 2 if the magnetic wall behind the sheet had no end.
   const Complex crowding = mode_.source_impedance(frequency);
   const Complex of_sheet = runs_on_ ? 0 : one_sided * crowding;
   const auto waves = [&](Complex voltage, Complex current) {
@@ -173,7 +175,7 @@ std::optional<PortMode> ModeTerminal::mode(const std::vector<double>& frequencie
   };
   PortMode result{.name = name, .line = mode_.is_line(), .cut_off = cut_off};
   for (const double frequency : frequencies) {
-    const LineConstants line = mode_.constants(in_scheme(frequency));
+    const LineConstants line = line_.constants(in_scheme(frequency));
     result.propagation.push_back(line.propagation());
     result.impedance.push_back(line.impedance());
     result.effective_permittivity.push_back(

@@ -15,8 +15,9 @@ inline constexpr double cut_off_margin = 0.03;
 class ModeTerminal : public Terminal {
  public:
   /// Adds its probes and drives to a scheme that has its feeds. The section and the modes must outlive it.
+  /// `modes` give the profiles, and `line_modes` the impedance and the propagation constant.
   ModeTerminal(const Port& its_port, std::string its_name, const CrossSection& section, const BandModes& modes,
-               int number, const Band& band, Discretisation& discretisation);
+               const BandModes& line_modes, int number, const Band& band, Discretisation& discretisation);
 
   [[nodiscard]] WaveReading reading(double frequency) const override;
   [[nodiscard]] std::optional<PortMode> mode(const std::vector<double>& frequencies) const override;
@@ -32,6 +33,7 @@ class ModeTerminal : public Terminal {
 
   const CrossSection& section_;
   const SampledMode& mode_;
+  const SampledMode& line_;
   bool runs_on_;
   double root_impedance_;  ///< Scales the probes to the size of a wave.
   Matrix voltmeter_;

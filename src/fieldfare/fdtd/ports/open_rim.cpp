@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "fieldfare/fdtd/ports/rim_statics.hpp"
+
 namespace fieldfare::fdtd {
 namespace {
 
@@ -32,13 +34,13 @@ struct Network {
   }
 };
 
-/// By Wheeler's rule, the share by which the energy of a field changes for each metre that the rim moves.
-double share_per_metre(const CrossSection& section, std::span<const Complex> profile, Response SectionEdge::* field) {
+/// By Wheeler's rule, the share by which the magnetic energy changes for each metre that the rim moves.
+double share_per_metre(const CrossSection& section, std::span<const Complex> profile) {
   double on_rim = 0, all = 0;
   for (std::size_t i = 0; i < profile.size(); ++i) {
     const SectionEdge& edge = section.edges[i];
-    if ((edge.*field).gain == 0) continue;
-    const double energy = std::norm(profile[i]) / (edge.*field).gain;
+    if (edge.magnetic.gain == 0) continue;
+    const double energy = std::norm(profile[i]) / edge.magnetic.gain;
     all += energy;
     if (meets_rim(section, edge)) on_rim += energy / edge.length;
   }
@@ -81,20 +83,25 @@ bool meets_rim(const CrossSection& section, const SectionEdge& edge) {
 
 /// The energy of a line and its image fades within half their distance.
 double share_beyond_rim(const CrossSection& section, std::span<const Complex> y) {
-  return share_per_metre(section, y, &SectionEdge::magnetic) * std::min(section.size / 4, section.shorter_side / 2);
+  return share_per_metre(section, y) * std::min(section.size / 4, section.shorter_side / 2);
 }
 
-Rimless without_rim(const CrossSection& section, const std::vector<Index>& signals, const Profiles& samples) {
+Rimless without_rim(const CrossSection& section, const std::vector<Index>& signals, const Profiles& samples,
+                    double frequency) {
   Rimless rimless{.magnetic = without_rim_current(section, signals, samples.magnetic)};
   const Matrix change = rimless.magnetic - samples.magnetic;
   rimless.excess = bilinear(change, change);
   scale(rimless.excess.values(), 0.5);
   const std::span<const Complex> y = samples.magnetic.column(0);
-  const double per_metre = share_per_metre(section, y, &SectionEdge::magnetic);
+  const double per_metre = share_per_metre(section, y);
   if (per_metre == 0) return rimless;
   // The excess falls with the square of the radius.
   rimless.radius = 2 * std::abs(rimless.excess(0, 0)) / (per_metre * inner(y, y).real());
-  rimless.electric_ratio = share_per_metre(section, samples.electric.column(0), &SectionEdge::electric) / per_metre;
+  const RimStatics statics =
+      rim_statics(section, signals, section.conductor_currents(samples.magnetic).column(0), frequency);
+  if (statics.crowding < 1e-6) return rimless;
+  rimless.magnetic_ratio = std::clamp(2 * statics.inductance / statics.crowding, 0.0, 2.0);
+  rimless.electric_ratio = std::clamp(2 * statics.elastance / statics.crowding, 0.0, 2.0);
   return rimless;
 }
 

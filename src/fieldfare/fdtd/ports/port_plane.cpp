@@ -9,6 +9,7 @@ namespace fieldfare::fdtd {
 PortPlane::PortPlane(const Model& model, const Port& port, const YeeGrid& grid, const Scheme& scheme)
     : direction_(port.direction),
       nodes_(grid.nearest(port.box)),
+      domain_(grid.nearest(grid.domain())),
       label_(
           std::format("{}the wave port \"{}\" at {}", port.origin.prefix(), port.name, describe_box(model, port.box))) {
   const YeeAxis& lines = grid[normal()];
@@ -21,11 +22,19 @@ PortPlane::PortPlane(const Model& model, const Port& port, const YeeGrid& grid, 
   }
   for (const int along : {0, 1}) {
     wraps_[along] = scheme.axes[axis(along)].periodic && cells(along) == scheme.nodes(axis(along)) - 1;
+    for (const int side : {0, 1}) open_[along][side] = grid.kind({axis(along), side}) == WallKind::open;
     if (cells(along) > 0) continue;
     fail(std::format("covers no cell along {}.\nLet its box cover the guide's cross-section, inside the domain.",
                      axis_names[axis(along)]));
   }
 }
+
+int PortPlane::room(int along, int side) const {
+  const int across = axis(along);
+  return side == 0 ? nodes_.first[across] - domain_.first[across] : domain_.last[across] - nodes_.last[across];
+}
+
+void PortPlane::widen(int along, int side) { side == 0 ? --nodes_.first[axis(along)] : ++nodes_.last[axis(along)]; }
 
 Layer PortPlane::layer(int depth) const {
   const int line = nodes_.first[normal()] + sign() * depth;

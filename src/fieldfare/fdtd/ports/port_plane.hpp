@@ -34,6 +34,11 @@ class PortPlane {
   /// Whether the box spans a periodic axis, so that its last line is its first.
   [[nodiscard]] bool wraps(int along) const { return wraps_[along]; }
   [[nodiscard]] bool on_outer_face() const { return on_outer_face_; }
+  /// The cells between a side of the box and the wall of the domain, and whether that wall is open.
+  [[nodiscard]] int room(int along, int side) const;
+  [[nodiscard]] bool is_open(int along, int side) const { return open_[along][side]; }
+  /// Moves a side of the box outwards by a cell.
+  void widen(int along, int side);
 
   /// The line so many cells into the device, and the cell beyond it.
   [[nodiscard]] Layer layer(int depth) const;
@@ -56,7 +61,9 @@ class PortPlane {
  private:
   Direction direction_;
   NodeBox nodes_;
+  NodeBox domain_;
   std::array<bool, 2> wraps_{};
+  std::array<std::array<bool, 2>, 2> open_{};
   bool on_outer_face_ = false;
   std::string label_;
 };

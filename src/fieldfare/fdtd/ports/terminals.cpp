@@ -8,6 +8,7 @@
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/fdtd/ports/feed.hpp"
 #include "fieldfare/fdtd/ports/mode_terminal.hpp"
+#include "fieldfare/fdtd/ports/widening.hpp"
 #include "fieldfare/fdtd/studies/traces.hpp"
 
 namespace fieldfare::fdtd {
@@ -112,7 +113,7 @@ Terminals::Terminals(const Model& model, Discretisation& discretisation, const B
     for (int mode = 0; mode < port.modes; ++mode) {
       terminals_.push_back(
           std::make_unique<ModeTerminal>(port, port.modes == 1 ? port.name : std::format("{}:{}", port.name, mode + 1),
-                                         wave->section, *wave->modes, mode, band, discretisation));
+                                         wave->section, *wave->modes, *wave->line_modes, mode, band, discretisation));
     }
     ++wave;
   }
@@ -120,17 +121,26 @@ Terminals::Terminals(const Model& model, Discretisation& discretisation, const B
     probes_.insert(probes_.end(), terminal->probes.begin(), terminal->probes.end());
 }
 
+const Terminals::Solved& Terminals::solve(CrossSection section, int count, const Band& band) {
+  Solved& solved = solved_.emplace_back(Solved{std::move(section), {}});
+  const auto twin = std::ranges::find_if(solved_, [&](const Solved& other) {
+    return other.modes && std::ssize(other.modes->modes) == count && other.section.matches(solved.section);
+  });
+  solved.modes =
+      twin != solved_.end() ? twin->modes : std::make_shared<BandModes>(solve_modes(solved.section, count, band));
+  return solved;
+}
+
 void Terminals::solve_wave_ports(const Model& model, const Discretisation& discretisation, const Band& band) {
   const YeeGrid grid(model);
   for (const Port& port : model.ports) {
     if (port.kind != PortKind::wave) continue;
-    WavePort& wave = wave_ports_.emplace_back(
-        WavePort{port, {PortPlane(model, port, grid, discretisation.scheme), discretisation, band.to}, {}});
-    const auto twin = std::ranges::find_if(wave_ports_, [&](const WavePort& other) {
-      return other.modes && other.port.modes == port.modes && other.section.matches(wave.section);
-    });
-    wave.modes = twin != wave_ports_.end() ? twin->modes
-                                           : std::make_shared<BandModes>(solve_modes(wave.section, port.modes, band));
+    const CrossSection drawn(PortPlane(model, port, grid, discretisation.scheme), discretisation, band.to);
+    const std::optional<PortPlane> wider = widened_plane(drawn, port.modes, band.to);
+    const Solved& line = solve(wider ? CrossSection(*wider, discretisation, band.to) : drawn, port.modes, band);
+    // Inside the domain the port has a cap, which is part of the structure and must stay as it is drawn.
+    const Solved& fed = wider && !drawn.plane.on_outer_face() ? solve(drawn, port.modes, band) : line;
+    wave_ports_.push_back({port, fed.section, fed.modes, line.modes});
   }
 }
 

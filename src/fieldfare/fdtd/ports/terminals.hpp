@@ -26,15 +26,23 @@ class Terminals {
   [[nodiscard]] Index number_of(const std::string& port) const;
 
  private:
-  struct WavePort {
-    const Port& port;
+  struct Solved {
     CrossSection section;
     std::shared_ptr<const BandModes> modes;
   };
+  struct WavePort {
+    const Port& port;
+    const CrossSection& section;
+    std::shared_ptr<const BandModes> modes;
+    std::shared_ptr<const BandModes> line_modes;  ///< Those of a wider box than the port can have, or else the same.
+  };
 
+  /// Equal sections share their modes.
+  const Solved& solve(CrossSection section, int count, const Band& band);
   void solve_wave_ports(const Model& model, const Discretisation& discretisation, const Band& band);
 
-  std::list<WavePort> wave_ports_;
+  std::list<Solved> solved_;
+  std::vector<WavePort> wave_ports_;
   std::vector<std::unique_ptr<const Terminal>> terminals_;
   std::vector<int> probes_;
 };
