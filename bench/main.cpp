@@ -32,7 +32,7 @@ Device choose_device(const Arguments& arguments) {
 
 std::vector<Case> choose_cases(const Device& device, const std::string& filter) {
   std::vector<Case> cases = all_cases(device);
-  std::erase_if(cases, [&](const Case& one) { return (one.name + " " + one.label).find(filter) == std::string::npos; });
+  std::erase_if(cases, [&](const Case& one) { return !(one.name + " " + one.label).contains(filter); });
   if (!cases.empty()) return cases;
   throw InputError({.key = "--filter"},
                    std::format("no row contains \"{}\".\nGive part of a name and its case, such as fdtd.", filter));

@@ -14,7 +14,7 @@ namespace {
 nlohmann::json solve_example(const std::string& name) {
   const Shell shell;
   const Reply reply = shell.solve(io::read_file(FF_SOURCE_DIR "/examples/" + name));
-  CHECK(reply.errors.find("warning") == std::string::npos);
+  CHECK_FALSE(reply.errors.contains("warning"));
   INFO(reply.errors);
   REQUIRE(reply.status == 0);
   return shell.results();

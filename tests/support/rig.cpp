@@ -72,7 +72,7 @@ bool is_metal(const Scheme& scheme, const Int3& node, int component) {
 }
 
 bool has_warning(const Discretisation& result, std::string_view code) {
-  return std::ranges::count(result.warnings, code, &Warning::code) > 0;
+  return std::ranges::contains(result.warnings, code, &Warning::code);
 }
 
 std::vector<Recording> run(Discretisation result, Index steps, int driven, const Signal& signal) {

@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <format>
 #include <print>
 #include <utility>
@@ -23,8 +24,9 @@ run::Outcome solve(const RunCommand& command) {
   return run::run_model(command.request, {progress, [&](const Warning& warning) { console.warn(warning); }});
 }
 
+/// Unlike std::print, it cannot throw.
 ExitStatus fail(ExitStatus status, std::string_view message) {
-  std::println(stderr, "error: {}", message);
+  std::fprintf(stderr, "error: %.*s\n", static_cast<int>(message.size()), message.data());
   return status;
 }
 

@@ -169,7 +169,7 @@ SParameters mixed_mode(const SParameters& network, const std::vector<PortPair>& 
   const std::vector<Mixture> modes = mixtures(network, pairs);
   SParameters mixed{.frequencies = network.frequencies};
   for (const Mixture& mode : modes) {
-    if (std::ranges::count(network.modal, mode.parts[0].first) > 0) mixed.modal.push_back(mixed.ports.size());
+    if (std::ranges::contains(network.modal, mode.parts[0].first)) mixed.modal.push_back(mixed.ports.size());
     mixed.ports.push_back(mode.name);
   }
   for (std::size_t f = 0; f < network.frequencies.size(); ++f) {

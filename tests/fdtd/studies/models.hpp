@@ -17,7 +17,7 @@ inline Results solve(const Model& model, const Device& device = Device::cpu(1)) 
 }
 
 inline bool warns(const Results& results, const std::string& code) {
-  return std::ranges::count(results.warnings, code, &Warning::code) > 0;
+  return std::ranges::contains(results.warnings, code, &Warning::code);
 }
 
 inline std::vector<double> evenly(double from, double to, int intervals) {

@@ -83,9 +83,9 @@ TEST_CASE("the highest priority comes last, and of equals the earlier") {
 TEST_CASE("files as real tools write them give the clean file's model") {
   std::string text = "\xEF\xBB\xBF<?xml version=\"1.0\"?>\r\n<!-- note -->\r\n" + plain + "\r\n<Viewer zoom=\"2\"/>";
   text = edited(text, "0,1,2,4", " 4, 1,\r\n0,2,1.0000000000000002e+00,2,");
-  text = edited(
-      text, "<Properties>",
-      R"(<ParameterSet><Parameter name="w" value="2"/></ParameterSet><Properties><DebyeMaterial Name="unused"><Primitives/></DebyeMaterial>)");
+  text = edited(text, "<Properties>",
+                R"(<ParameterSet><Parameter name="w" value="2"/></ParameterSet>)"
+                R"(<Properties><DebyeMaterial Name="unused"><Primitives/></DebyeMaterial>)");
   text = edited(text, R"(<P1 X="4")", R"x(<P1 X="if(w<3,2*w,0)")x");
   text = edited(text, "<Property ", R"(<Weight Epsilon="term:1,1,1" Kappa="1.000000e+00"/><Property )");
   text = edited(text, R"(Excite="0,0,1">)", R"x(Excite="0,0,1"><Weight X="1" Y="1" Z="term:(x<3)&(rho>1)"/>)x");

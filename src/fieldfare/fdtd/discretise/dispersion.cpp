@@ -102,7 +102,7 @@ Shares scaled_weights(const Substance& weights, const Shares& scales) {
 Dispersion::Dispersion(const Model& model, const YeeGrid& grid, const Scene& scene, const Filling& filling)
     : model_(model), grid_(grid), scene_(scene) {
   for (const Body& body : scene.bodies) {
-    if (is_dispersive(body) && std::ranges::count(materials_, body.material) == 0) materials_.push_back(body.material);
+    if (is_dispersive(body) && !std::ranges::contains(materials_, body.material)) materials_.push_back(body.material);
   }
   if (!materials_.empty()) plain_ = filling.substances;
 }

@@ -154,7 +154,7 @@ LossBand band_of(const Model& model, const YeeGrid& grid) {
 }  // namespace
 
 std::optional<LossyMetal> find_lossy_metal(const Model& model, const YeeGrid& grid, const Scene& scene, int threads) {
-  const auto has_metal = [](const auto& pair) { return std::ranges::count(pair, WallKind::metal, &Wall::kind) > 0; };
+  const auto has_metal = [](const auto& pair) { return std::ranges::contains(pair, WallKind::metal, &Wall::kind); };
   if (std::ranges::none_of(scene.bodies, has_loss) && std::ranges::none_of(model.domain.walls, has_metal))
     return std::nullopt;
 

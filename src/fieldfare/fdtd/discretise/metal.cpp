@@ -207,7 +207,7 @@ bool cuts_nothing(const Body& body, const YeeGrid& grid, const std::vector<Remai
     if (!body.is_flat(axis) && first == grid[axis].nearest(body.bounds.to[axis])) return true;
   }
   return std::ranges::none_of(conductors, [&](const Remainder& conductor) {
-    return std::ranges::count(conductor.cutters, &body.geometry, &Piece::geometry) > 0;
+    return std::ranges::contains(conductor.cutters, &body.geometry, &Piece::geometry);
   });
 }
 

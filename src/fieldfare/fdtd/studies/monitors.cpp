@@ -255,7 +255,7 @@ void Monitors::collect(Stepper& stepper, Results& results, const std::string& ex
     return 1.0 / (pulse_.spectrum(frequency) * (strength ? strength(frequency) : 1.0));
   };
   for (const Warning& warning : warnings_) {
-    if (std::ranges::count(results.warnings, warning.message, &Warning::message) == 0)
+    if (!std::ranges::contains(results.warnings, warning.message, &Warning::message))
       results.warnings.push_back(warning);
   }
   for (std::size_t i = 0; i < points_.size(); ++i)

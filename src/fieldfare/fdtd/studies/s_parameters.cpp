@@ -97,7 +97,7 @@ class NetworkStudy {
       const Waves waves = drive(waiting[next], waiting.size());
       // What an idle terminal sends back can be taken out of S only with a run of its own.
       for (Index terminal = 0; terminal < terminals_.size(); ++terminal) {
-        if (std::ranges::count(waiting, terminal) > 0) continue;
+        if (std::ranges::contains(waiting, terminal)) continue;
         const double echo = largest_echo(waves, waiting[next], terminal, 0, std::ssize(watch_.frequencies));
         if (echo > model_.study.tolerance) waiting.push_back(terminal);
       }

@@ -106,7 +106,7 @@ class Parser {
 
   static void check_coordinates(const Element& element) {
     for (const std::string_view name : {"x", "y", "z"}) {
-      if (std::ranges::count(element.properties, name, &Property::name) > 0) continue;
+      if (std::ranges::contains(element.properties, name, &Property::name)) continue;
       throw InputError(std::format("its vertices have no property {}.\nExport the file again.", name));
     }
   }

@@ -11,7 +11,7 @@ double WordReader::number() {
   if (const auto value = parse_number(word)) return *value;
   if (word.empty()) fail("the file ends where a number should be.\nIt is cut short: export or copy it again.");
   fail(std::format("\"{:.40}\" stands where a number should be.\nExport the file again{}.", word,
-                   word.find(',') != std::string_view::npos ? ", with decimal points" : ""));
+                   word.contains(',') ? ", with decimal points" : ""));
 }
 
 void WordReader::fail(const std::string& message) const {
