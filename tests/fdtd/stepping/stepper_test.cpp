@@ -165,7 +165,8 @@ TEST_CASE("the places of a grid of 2^36 nodes do not wrap round") {
   CHECK(layout.fields.size == component_count * nodes);
   // The last pack of the layers along z holds the last numbers of all.
   CHECK(layout.sum_at(2, sums_per_axis - 1, layout.packs - 1, side - 1, side - 2) == layout.size - width);
-  CHECK(layout.interleaved_sums_at(2, layout.packs - 1, side - 1, side - 2) == layout.size - sums_per_axis * width);
+  CHECK(layout.interleaved_sums_at(2, layout.packs - 1, side - 1, side - 2) ==
+        layout.size - Index{sums_per_axis} * width);
   CHECK(layout.size - layout.sums_origin[2] == sums_per_axis * nodes / side * 2 * thickness);
 }
 
