@@ -31,7 +31,7 @@ int turns_for(const Scheme& scheme, const StepperOptions& options) {
   constexpr int halo = 2 * tile.depth;
   const int lanes = cpu::vector_bytes(cpu::supported_instruction_sets().back()) / sizeof(Real);
   const Grain of_gpu{{tile.lanes * tile.width - halo, tile.rows() - halo, 1}, {-halo, -halo, halo}, 8};
-  return choose_turns(scheme, options.device.is_gpu() ? of_gpu : Grain{{lanes, 1, 1}, {lanes, 2, 0}});
+  return choose_turns(scheme, options.device.is_gpu() ? of_gpu : Grain{{lanes, 1, 1}, {lanes, 0, 0}});
 }
 
 template <class Real>

@@ -13,13 +13,13 @@ bool reads_late(const View& view) {
 }
 
 bool is_recorded(const View& view, const Scheme& scheme) {
-  constexpr int rare_interval = 100, nodes_for_value = 24;
+  constexpr int short_interval = 16, rare_interval = 100, nodes_for_value = 24;
   const bool is_timed_like_probe = view.frequencies.empty() || view.late;
   if (!is_timed_like_probe || view.interval >= rare_interval || is_periodic(scheme)) return false;
   Index values = 0;
   for (const Sampling& part : view.parts) values += part.size();
   const bool is_small = values * nodes_for_value <= Index{scheme.nodes(0)} * scheme.nodes(1) * scheme.nodes(2);
-  return is_small && (reads_late(view) || view.interval % 4 != 0);
+  return is_small && (reads_late(view) || view.interval % 4 != 0 || view.interval <= short_interval);
 }
 
 Int3 loop_order(const Sampling& part, int turns) {

@@ -1,5 +1,5 @@
-// Stopping between passes costs most at steps that are no multiple of 4. So a small view that is often read at such
-// steps is recorded within the passes, as probes are.
+// Stopping between passes costs most where it is frequent, or at steps that are no multiple of 4. A small view that
+// needs such stops is recorded within the passes, as probes are.
 #pragma once
 
 #include "fieldfare/fdtd/stepping/scheme.hpp"

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "fieldfare/fdtd/stepping/periodic.hpp"
+#include "fieldfare/fdtd/stepping/recorded_views.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -97,9 +98,12 @@ double dear_grains(const Scheme& scheme, const Int3& size) {
       for (const auto& [first, end] : stretches[*row++]) marks.mark(first, end, y, z);
     }
   }
-  for (const Drive& drive : scheme.drives) {
-    const auto [x, y, z] = drive.edge.node;
-    marks.mark(x, x + 1, y, z);
+  const auto mark = [&](const Int3& node) { marks.mark(node[0], node[0] + 1, node[1], node[2]); };
+  for (const Drive& drive : scheme.drives) mark(drive.edge.node);
+  for (const View& view : scheme.views) {
+    if (!is_recorded(view, scheme)) continue;
+    const ViewTerms list = list_terms(view, scheme.turns);
+    for (const Term& term : list.terms) mark(term.edge.node);
   }
   return marks.count();
 }

@@ -22,7 +22,7 @@ Edge turn(const Edge& edge, int turns);
 Scheme turn(const Scheme& scheme, int turns);
 
 /// The block of nodes that a schedule steps as one. It costs as much when partly empty, and more when any of its nodes
-/// has a circuit, a magnetic medium or a drive.
+/// has a circuit, a magnetic medium or a drive, or is recorded for a view.
 struct Grain {
   Int3 size;
   Int3 overhead;    ///< Of going along an axis once, in nodes.
