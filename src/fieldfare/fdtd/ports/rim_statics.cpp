@@ -73,6 +73,7 @@ class StaticPlane {
       numbers.push_back(node.signal >= 0 ? node.signal : held ? -1 : unknowns++);
     }
     std::vector<SparseEntry> entries;
+    entries.reserve(unknowns + 4 * links_.size());
     for (int i = 0; i < unknowns; ++i) entries.push_back({i, i, leak});
     for (const Link& link : links_) {
       const int from = numbers[link.from], to = numbers[link.to];
