@@ -31,6 +31,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 find_package(Eigen3 REQUIRED NO_MODULE)
+pkg_check_modules(LAPACK REQUIRED IMPORTED_TARGET openblas lapacke)
 find_library(MUPARSER_LIBRARY muparser REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/fieldfare/*.cpp)
@@ -39,7 +40,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/fieldfare/cli/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/fieldfare/cli/")
 
 # These pass wide vectors only to functions that are inlined, so the calling convention does not matter.
-file(GLOB simd_sources src/fieldfare/fdtd/stepping/cpu/row_kernel_*.cpp)
+file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*_baseline.cpp src/*_avx2.cpp src/*_avx512.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 
 add_library(fieldfare STATIC ${sources})
@@ -47,7 +48,10 @@ add_library(fieldfare::fieldfare ALIAS fieldfare)
 target_include_directories(fieldfare PUBLIC src)
 target_compile_definitions(fieldfare PUBLIC FF_VERSION="${PROJECT_VERSION}" PRIVATE EIGEN_MPL2_ONLY)
 target_link_libraries(fieldfare PUBLIC OpenMP::OpenMP_CXX
-                      PRIVATE ${pugixml_library} nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::HDF5 ${MUPARSER_LIBRARY})
+                      PRIVATE ${pugixml_library} nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::HDF5 PkgConfig::LAPACK
+                              ${MUPARSER_LIBRARY} ${CMAKE_DL_LIBS})
+# A program that calls no BLAS then does not wait for it to load.
+target_link_options(fieldfare INTERFACE LINKER:--as-needed)
 if(CMAKE_CUDA_COMPILER)
   target_sources(fieldfare PRIVATE ${cuda_sources})
   target_compile_definitions(fieldfare PUBLIC FF_WITH_CUDA)

@@ -20,7 +20,15 @@ struct Arguments {
   int threads = 0;
 };
 
-std::vector<Case> all_cases(const Device& device) { return fdtd_cases(device); }
+std::vector<Case> all_cases(const Device& device) {
+  std::vector<Case> cases;
+  for (const auto cases_of : {
+           fdtd_cases,
+       }) {
+    cases.append_range(cases_of(device));
+  }
+  return cases;
+}
 
 Device choose_device(const Arguments& arguments) {
   if (arguments.device == "cpu") return Device::cpu(arguments.threads);

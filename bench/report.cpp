@@ -8,23 +8,28 @@
 namespace fieldfare::bench {
 namespace {
 
-constexpr auto columns = "{:<15} {:<36} {:>9} {:>9} {:>16}  {:<10} {}\n";
+constexpr auto columns = "{:<17} {:<36} {:>10} {:>10} {:>16}  {:<10} {}\n";
 
-std::string seconds_text(std::optional<double> seconds) { return seconds ? std::format("{:.4f}", *seconds) : ""; }
+std::string seconds_text(std::optional<double> seconds) {
+  if (!seconds) return "";
+  if (*seconds < 1e-3) return std::format("{:.1f} us", 1e6 * *seconds);
+  return *seconds < 1 ? std::format("{:.2f} ms", 1e3 * *seconds) : std::format("{:.2f} s", *seconds);
+}
 
 }  // namespace
 
 void print_heading(const Machine& machine) {
   std::println("{}, {} CPU threads. Copies move {:.1f} GB/s.\n", machine.device.name(), machine.device.threads(),
                machine.bytes_per_second / 1e9);
-  std::print(columns, "name", "case", "seconds", "floor", "result", "method", "peer");
+  std::print(columns, "name", "case", "time", "floor", "result", "method", "peer");
 }
 
 void print_row(const Row& row) {
   const auto& [seconds, peer, floor_seconds, figure, method] = row.measurement;
-  std::print(columns, row.name, row.label, seconds_text(seconds), seconds_text(floor_seconds),
-             figure ? figure->text : "", method,
-             peer ? std::format("{}: {:.2f} s, {:.1f}x", peer->name, peer->seconds, peer->seconds / seconds) : "");
+  std::print(
+      columns, row.name, row.label, seconds_text(seconds), seconds_text(floor_seconds), figure ? figure->text : "",
+      method,
+      peer ? std::format("{}: {}, {:.2f}x", peer->name, seconds_text(peer->seconds), peer->seconds / seconds) : "");
   std::fflush(stdout);
 }
 

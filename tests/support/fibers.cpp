@@ -7,6 +7,7 @@
 #include <list>
 #include <numeric>
 #include <random>
+#include <span>
 
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/device/intrinsics.hpp"
@@ -33,7 +34,7 @@ struct Barrier {
 
 struct Warp {
   Barrier barrier;
-  double offered[2][warp_size] = {};  ///< By the round's parity: a thread may be one round ahead of another.
+  Letter offered[2][warp_size] = {};  ///< By the round's parity: a thread may be one round ahead of another.
 };
 
 struct Copy {
@@ -55,6 +56,7 @@ struct Thread {
 
 struct Block {
   int index = 0;
+  int count = 0;  ///< Of the launch.
   std::vector<char> shared;
   Barrier barrier;
   Barrier warps_barrier;
@@ -79,10 +81,10 @@ void arrive_and_wait(Barrier& barrier) {
 
 Warp& own_warp() { return running->block->warps[running->index / warp_size]; }
 
-const double* offer_to_warp(double value) {
+const Letter* offer_to_warp(const Letter& value) {
   Warp& warp = own_warp();
   FF_ASSERT(warp.barrier.members == warp_size);
-  double* offered = warp.offered[warp.barrier.round % 2];
+  Letter* offered = warp.offered[warp.barrier.round % 2];
   offered[running->index % warp_size] = value;
   arrive_and_wait(warp.barrier);
   return offered;
@@ -147,7 +149,8 @@ void run_on_fibers(const LaunchShape& shape, int threads, const std::function<vo
   std::list<Block> alive;
   for (int idle_rounds = 0; !waiting.empty() || !alive.empty();) {
     for (; !waiting.empty() && (shape.resident || alive.size() < 2); waiting.pop_back()) {
-      start_block(alive.emplace_back(Block{.index = waiting.back()}), threads, shape.shared_bytes, kernel);
+      start_block(alive.emplace_back(Block{.index = waiting.back(), .count = shape.blocks}), threads,
+                  shape.shared_bytes, kernel);
     }
     made_progress = false;
     for (Block& block : alive) take_turns(block, random);
@@ -171,6 +174,7 @@ using namespace testing;
 
 int thread_index() { return running->index; }
 int block_index() { return running->block->index; }
+int block_count() { return running->block->count; }
 char* shared_memory() { return running->block->shared.data(); }
 void sync_block() { arrive_and_wait(running->block->barrier); }
 
@@ -180,16 +184,26 @@ void sync_warps(int count) {
   arrive_and_wait(barrier);
 }
 
-double shuffle_down(double value, int distance) {
-  const int lane = running->index % warp_size + distance;
-  const double* offered = offer_to_warp(value);
-  return lane >= 0 && lane < warp_size ? offered[lane] : value;
+void sync_warp() { arrive_and_wait(own_warp().barrier); }
+
+void shuffle(void* value, int bytes, int lane) {
+  for (int done = 0; done < bytes; done += sizeof(Letter)) {
+    char* part = static_cast<char*>(value) + done;
+    const int size = std::min<int>(bytes - done, sizeof(Letter));
+    Letter own{};
+    std::memcpy(&own, part, size);
+    std::memcpy(part, offer_to_warp(own) + lane, size);
+  }
 }
 
 unsigned warp_or(unsigned bits) {
-  const double* offered = offer_to_warp(bits);
-  for (int lane = 0; lane < warp_size; ++lane) bits |= static_cast<unsigned>(offered[lane]);
+  for (const Letter& other : std::span(offer_to_warp({bits}), warp_size)) bits |= other.words[0];
   return bits;
+}
+
+unsigned warp_max(unsigned value) {
+  for (const Letter& other : std::span(offer_to_warp({value}), warp_size)) value = std::max(value, other.words[0]);
+  return value;
 }
 
 void copy_async(void* to, const void* from, bool valid, int bytes) {

@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <type_traits>
+#include <vector>
 
 #include "fieldfare/base/portable.hpp"
 #include "fieldfare/base/types.hpp"
@@ -17,6 +18,11 @@ class Span {
   template <class U>
     requires std::is_same_v<const U, T>
   FF_HD Span(Span<U> other) : data_(other.data()), size_(other.size()) {}
+  /// For a stream on the CPU.
+  Span(std::vector<std::remove_const_t<T>>& values) : Span(values.data(), std::ssize(values)) {}
+  Span(const std::vector<std::remove_const_t<T>>& values)
+    requires std::is_const_v<T>
+      : Span(values.data(), std::ssize(values)) {}
 
   FF_HD T* data() const { return data_; }
   FF_HD Index size() const { return size_; }

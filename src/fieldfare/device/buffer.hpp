@@ -10,6 +10,10 @@
 
 namespace fieldfare {
 
+/// Asks for a buffer whose first values are of no interest.
+inline constexpr struct Unset {
+} unset;
+
 /// Owns memory on the device of a stream. It is released in stream order, so never under a running kernel.
 template <class T>
 class Buffer {
@@ -19,6 +23,7 @@ class Buffer {
   Buffer() = default;
   /// All bytes zero.
   Buffer(Stream& stream, Index size) : memory_(allocate(stream, size)) { clear(); }
+  Buffer(Stream& stream, Index size, Unset /*tag*/) : memory_(allocate(stream, size)) {}
   Buffer(Stream& stream, const std::vector<T>& values) : memory_(allocate(stream, std::ssize(values))) {
     upload(values);
   }

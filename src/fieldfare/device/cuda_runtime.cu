@@ -56,7 +56,8 @@ std::string name(int ordinal) {
 
 GpuLimits limits(int ordinal) {
   return {attribute(ordinal, cudaDevAttrMultiProcessorCount),
-          attribute(ordinal, cudaDevAttrMaxSharedMemoryPerBlockOptin)};
+          attribute(ordinal, cudaDevAttrMaxSharedMemoryPerBlockOptin),
+          attribute(ordinal, cudaDevAttrComputeCapabilityMajor) >= 9};
 }
 
 Index free_bytes(int ordinal) {
@@ -68,12 +69,13 @@ Index free_bytes(int ordinal) {
          pool_bytes(ordinal, cudaMemPoolAttrUsedMemCurrent);
 }
 
-StreamHandle create_stream(int ordinal) {
+StreamHandle create_stream(int ordinal, Priority priority) {
   check(cudaSetDevice(ordinal), "start");
   auto keep_all = std::numeric_limits<std::uint64_t>::max();
   check(cudaMemPoolSetAttribute(pool(ordinal), cudaMemPoolAttrReleaseThreshold, &keep_all), "set up its memory pool");
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  const int rank = priority == Priority::urgent ? std::numeric_limits<int>::min() : 0;  // The runtime clamps it.
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, rank), "create a stream");
   return stream;
 }
 
@@ -83,6 +85,23 @@ void destroy_stream(StreamHandle stream) noexcept {
 }
 
 void wait(StreamHandle stream) { check(cudaStreamSynchronize(stream), "finish its work"); }
+
+EventHandle create_event(bool timed) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, timed ? cudaEventDefault : cudaEventDisableTiming), "create an event");
+  return event;
+}
+
+void destroy_event(EventHandle event) noexcept { cudaEventDestroy(event); }
+void record(EventHandle event, StreamHandle stream) { check(cudaEventRecord(event, stream), "record an event"); }
+void wait(EventHandle event) { check(cudaEventSynchronize(event), "finish its work"); }
+void follow(StreamHandle stream, EventHandle event) { check(cudaStreamWaitEvent(stream, event), "order its work"); }
+
+double seconds_between(EventHandle first, EventHandle second) {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, first, second), "time its work");
+  return 1e-3 * milliseconds;
+}
 
 void* allocate(StreamHandle stream, Index bytes) {
   void* memory = nullptr;

@@ -5,6 +5,7 @@
 
 #include "fieldfare/device/device.hpp"
 
+struct CUevent_st;
 struct CUstream_st;
 
 namespace fieldfare {
@@ -19,13 +20,18 @@ inline constexpr bool built_with_cuda = false;
 struct GpuLimits {
   int multiprocessors = 0;
   int shared_bytes = 0;  ///< The most that one block may have.
+  bool overlaps_kernels = false;
 };
+
+/// Blocks of an urgent stream start before those that are waiting in others.
+enum class Priority { normal, urgent };
 
 }  // namespace fieldfare
 
 // Defined only in a build with CUDA: call them under `if constexpr (built_with_cuda)`.
 namespace fieldfare::cuda {
 
+using EventHandle = CUevent_st*;
 using StreamHandle = CUstream_st*;
 
 GpuSurvey survey();
@@ -33,9 +39,16 @@ std::string name(int ordinal);
 GpuLimits limits(int ordinal);
 Index free_bytes(int ordinal);
 
-StreamHandle create_stream(int ordinal);
+StreamHandle create_stream(int ordinal, Priority priority);
 void destroy_stream(StreamHandle stream) noexcept;
 void wait(StreamHandle stream);
+
+EventHandle create_event(bool timed);
+void destroy_event(EventHandle event) noexcept;
+void record(EventHandle event, StreamHandle stream);
+void wait(EventHandle event);
+void follow(StreamHandle stream, EventHandle event);
+double seconds_between(EventHandle first, EventHandle second);
 
 /// From the card's pool, which keeps released memory for the next request.
 void* allocate(StreamHandle stream, Index bytes);

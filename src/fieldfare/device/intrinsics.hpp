@@ -2,9 +2,13 @@
 // host test device defines them, and so runs such kernels unchanged.
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "fieldfare/base/pack.hpp"
+#include "fieldfare/base/types.hpp"
 
 namespace fieldfare {
 
@@ -19,6 +23,7 @@ struct alignas(16) Letter {
 
 int thread_index();
 int block_index();
+int block_count();
 /// The block's dynamic shared memory, aligned to 16 bytes.
 char* shared_memory();
 void sync_block();
@@ -26,10 +31,36 @@ void sync_block();
 void sync_warps(int count);
 
 // Every thread of a warp must take part in these.
+void sync_warp();
+/// The value of that lane, modulo the warp's size.
+void shuffle(void* value, int bytes, int lane);
+template <class T>
+T shuffle(T value, int lane) {
+  shuffle(&value, sizeof(T), lane & (warp_size - 1));
+  return value;
+}
+template <class T>
+T shuffle_xor(T value, int mask) {
+  return shuffle(value, thread_index() ^ mask);
+}
 /// The value of the thread `distance` lanes on, or this thread's own if there is none.
-double shuffle_down(double value, int distance);
-inline double shuffle_up(double value, int distance) { return shuffle_down(value, -distance); }
+template <class T>
+T shuffle_down(T value, int distance) {
+  const int lane = thread_index() % warp_size + distance;
+  return shuffle(value, lane >= 0 && lane < warp_size ? lane : thread_index());
+}
+template <class T>
+T shuffle_up(T value, int distance) {
+  return shuffle_down(value, -distance);
+}
+unsigned warp_max(unsigned value);
 unsigned warp_or(unsigned bits);
+/// A bit for each lane that says yes.
+inline unsigned ballot(bool vote) { return warp_or(vote ? 1U << thread_index() % warp_size : 0); }
+
+inline int count_bits(unsigned bits) { return std::popcount(bits); }
+/// There must be one.
+inline int lowest_bit(unsigned bits) { return std::countr_zero(bits); }
 
 /// The same integer, or pointer into shared memory, which the compiler will now keep and not compute again.
 template <class T>
@@ -61,8 +92,22 @@ inline void prefetch(const void* /*from*/) {}
 inline unsigned lanes_together() { return 0; }
 inline void rejoin(unsigned /*lanes*/) {}
 
-/// Adds to a counter in shared memory, and gives its value before.
-inline int take_from(int& counter, int count) { return (counter += count) - count; }
+/// Adds to an integer that other threads add to as well, and gives its value before.
+template <class Integer>
+Integer take_from(Integer& counter, Integer count) {
+  return (counter += count) - count;
+}
+/// Other blocks see this thread's earlier writes before its later ones, and it reads in order too.
+inline void fence() {}
+/// Reads past L1, for what another block of the same launch wrote.
+template <class T>
+T load_fresh(const T* from) {
+  return *from;
+}
+/// A kernel launched as `early` calls this before it touches memory that the kernel before it uses.
+inline void await_earlier_kernel() {}
+/// Lets an `early` kernel start once every block has come here.
+inline void admit_next_kernel() {}
 
 void post(Letter* box, const Letter& letter);
 /// Reads past the caches, so that polling sees another block's `post`.
@@ -72,6 +117,7 @@ Letter poll(const Letter* box);
 
 FF_DEVICE int thread_index() { return threadIdx.x; }
 FF_DEVICE int block_index() { return blockIdx.x; }
+FF_DEVICE int block_count() { return gridDim.x; }
 FF_DEVICE char* shared_memory() {
   extern __shared__ __align__(16) char dynamic_shared[];
   return dynamic_shared;
@@ -79,13 +125,44 @@ FF_DEVICE char* shared_memory() {
 FF_DEVICE void sync_block() { __syncthreads(); }
 FF_DEVICE void sync_warps(int count) { asm volatile("barrier.sync 1, %0;" ::"r"(count * warp_size) : "memory"); }
 
-template <class Real>
-FF_DEVICE Real shuffle_down(Real value, int distance) {
-  return __shfl_down_sync(~0U, value, distance);
+FF_DEVICE void sync_warp() { __syncwarp(); }
+
+template <class T, class Move>
+FF_DEVICE T by_words(T value, Move move) {
+  unsigned words[divide_up<int>(sizeof(T), 4)] = {};
+  memcpy(words, &value, sizeof(T));
+  FF_UNROLL for (unsigned& word : words) word = move(word);
+  memcpy(&value, words, sizeof(T));
+  return value;
 }
-template <class Real>
-FF_DEVICE Real shuffle_up(Real value, int distance) {
-  return __shfl_up_sync(~0U, value, distance);
+template <class T>
+FF_DEVICE T shuffle(T value, int lane) {
+  return by_words(value, [&](unsigned word) { return __shfl_sync(~0U, word, lane); });
+}
+template <class T>
+FF_DEVICE T shuffle_xor(T value, int mask) {
+  return by_words(value, [&](unsigned word) { return __shfl_xor_sync(~0U, word, mask); });
+}
+template <class T>
+FF_DEVICE T shuffle_down(T value, int distance) {
+  return by_words(value, [&](unsigned word) { return __shfl_down_sync(~0U, word, distance); });
+}
+template <class T>
+FF_DEVICE T shuffle_up(T value, int distance) {
+  return by_words(value, [&](unsigned word) { return __shfl_up_sync(~0U, word, distance); });
+}
+
+FF_DEVICE unsigned ballot(bool vote) { return __ballot_sync(~0U, vote); }
+FF_DEVICE int count_bits(unsigned bits) { return __popc(bits); }
+FF_DEVICE int lowest_bit(unsigned bits) { return __ffs(bits) - 1; }
+
+FF_DEVICE unsigned warp_max(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(~0U, value);
+#else
+  for (int distance = 1; distance < warp_size; distance *= 2) value = max(value, shuffle_xor(value, distance));
+  return value;
+#endif
 }
 
 FF_DEVICE unsigned warp_or(unsigned bits) {
@@ -145,7 +222,34 @@ FF_DEVICE void prefetch(const void* from) { asm volatile("prefetch.global.L1 [%0
 FF_DEVICE unsigned lanes_together() { return __activemask(); }
 FF_DEVICE void rejoin(unsigned lanes) { __syncwarp(lanes); }
 
-FF_DEVICE int take_from(int& counter, int count) { return atomicAdd(&counter, count); }
+template <class Integer>
+FF_DEVICE Integer take_from(Integer& counter, Integer count) {
+  using Word = std::conditional_t<sizeof(Integer) == 8, unsigned long long, unsigned>;
+  return atomicAdd(reinterpret_cast<Word*>(&counter), static_cast<Word>(count));
+}
+FF_DEVICE void fence() { __threadfence(); }
+template <class T>
+FF_DEVICE T load_fresh(const T* from) {
+  using Word =
+      std::conditional_t<alignof(T) % 16 == 0, uint4, std::conditional_t<alignof(T) % 8 == 0, uint2, unsigned>>;
+  Word words[sizeof(T) / sizeof(Word)];
+  FF_UNROLL for (int i = 0; i < sizeof(T) / sizeof(Word); ++i) words[i] =
+      __ldcg(reinterpret_cast<const Word*>(from) + i);
+  T value;
+  memcpy(&value, words, sizeof(T));
+  return value;
+}
+
+FF_DEVICE void await_earlier_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+FF_DEVICE void admit_next_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
 
 FF_DEVICE void post(Letter* box, const Letter& letter) {
   const auto* halves = reinterpret_cast<const std::uint64_t*>(&letter);

@@ -1,6 +1,8 @@
 // The GPU side of launch.hpp.
 #pragma once
 
+#include <algorithm>
+
 #include "fieldfare/device/cuda_check.cuh"
 #include "fieldfare/device/launch.hpp"
 
@@ -32,13 +34,20 @@ void for_each(StreamHandle stream, Index count, const Kernel& kernel) {
 
 template <class Kernel>
 void launch(StreamHandle stream, const LaunchShape& shape, const Kernel& kernel) {
-  check(cudaFuncSetAttribute(run_blocks<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize, shape.shared_bytes),
-        "reserve shared memory");
+  constexpr int free_shared_bytes = 48 << 10;
+  if (shape.shared_bytes > free_shared_bytes || shape.blocks == 0) {
+    check(cudaFuncSetAttribute(run_blocks<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               std::max(shape.shared_bytes, free_shared_bytes)),
+          "reserve shared memory");
+  }
   if (shape.blocks == 0) return;
-  cudaLaunchAttribute cooperative{.id = cudaLaunchAttributeCooperative};
-  cooperative.val.cooperative = shape.resident;
+  cudaLaunchAttribute attributes[] = {{.id = cudaLaunchAttributeCooperative},
+                                      {.id = cudaLaunchAttributeProgrammaticStreamSerialization}};
+  attributes[0].val.cooperative = shape.resident;
+  attributes[1].val.programmaticStreamSerializationAllowed = shape.early;
   const cudaLaunchConfig_t config{
-      dim3(shape.blocks), dim3(Kernel::threads), static_cast<std::size_t>(shape.shared_bytes), stream, &cooperative, 1};
+      dim3(shape.blocks), dim3(Kernel::threads), static_cast<std::size_t>(shape.shared_bytes), stream,
+      attributes,         std::size(attributes)};
   check(cudaLaunchKernelEx(&config, run_blocks<Kernel>, kernel), "launch a kernel");
 }
 

@@ -11,6 +11,9 @@ struct LaunchShape {
   int blocks = 1;
   int shared_bytes = 0;
   bool resident = false;  ///< All blocks run at once, so that they may wait for one another.
+  /// It may start before the kernel ahead of it has ended, and waits by `await_earlier_kernel`. Only where the card
+  /// `overlaps_kernels`.
+  bool early = false;
 };
 
 namespace cuda {
@@ -36,7 +39,8 @@ struct GpuLauncher {
   GpuLimits limits;
 
   template <class Kernel>
-  void operator()(Stream& stream, const LaunchShape& shape, const Kernel& kernel) const {
+  void operator()(Stream& stream, LaunchShape shape, const Kernel& kernel) const {
+    shape.early = shape.early && limits.overlaps_kernels;
     cuda::launch(stream.handle(), shape, kernel);
   }
 };

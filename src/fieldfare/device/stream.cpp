@@ -7,14 +7,15 @@
 #include <cstring>
 #include <new>
 
+#include "fieldfare/device/instruction_set.hpp"
+
 namespace fieldfare {
 namespace {
 
-constexpr Index cache_line = 64;
 constexpr Index huge_page = Index{2} << 20;
 
 void* allocate_on_host(Index bytes) {
-  const Index alignment = bytes >= huge_page ? huge_page : cache_line;
+  const Index alignment = bytes >= huge_page ? huge_page : Index{cache_line};
   const Index rounded = divide_up(bytes, alignment) * alignment;
   void* memory = std::aligned_alloc(alignment, rounded);
   if (memory == nullptr) throw std::bad_alloc();
@@ -31,9 +32,9 @@ void zero_on_host(char* memory, Index bytes, int threads) {
 
 }  // namespace
 
-Stream::Stream(Device device) : device_(device) {
+Stream::Stream(Device device, Priority priority) : device_(device) {
   if constexpr (built_with_cuda) {
-    if (device.is_gpu()) handle_ = cuda::create_stream(device.ordinal());
+    if (device.is_gpu()) handle_ = cuda::create_stream(device.ordinal(), priority);
   }
 }
 

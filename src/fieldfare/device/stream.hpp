@@ -8,7 +8,7 @@ namespace fieldfare {
 /// An ordered queue of work on one device. A CPU does the work at once. It outlives the buffers made on it.
 class Stream {
  public:
-  explicit Stream(Device device);
+  explicit Stream(Device device, Priority priority = Priority::normal);
   ~Stream();
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
+#include "fieldfare/device/instruction_set.hpp"
 #include "fieldfare/fdtd/stepping/memory.hpp"
 #include "fieldfare/fdtd/stepping/packing.hpp"
 #include "fieldfare/fdtd/stepping/periodic.hpp"
@@ -42,7 +42,7 @@ Cost estimate_cost(const Scheme& given, const StepperOptions& options) {
   const Device& device = options.device;
   const Scheme scheme = is_periodic(given) ? unroll(given) : given;
   const int real = options.precision == Precision::float32 ? sizeof(float) : sizeof(double);
-  const int width = (device.is_gpu() ? 16 : cpu::vector_bytes(cpu::supported_instruction_sets().back())) / real;
+  const int width = (device.is_gpu() ? 16 : vector_bytes(supported_instruction_sets().back())) / real;
   const Layout layout = make_layout(scheme, width, separate_arrays(scheme.shape(), width));
   const double cells = cell_count(scheme);
   const double state = real * static_cast<double>(layout.size);

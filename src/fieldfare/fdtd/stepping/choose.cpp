@@ -1,8 +1,8 @@
 // From the options to a stepper of the right precision on the right processor.
 #include <format>
 
+#include "fieldfare/device/instruction_set.hpp"
 #include "fieldfare/fdtd/stepping/cpu/cpu_schedules.hpp"
-#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
 #include "fieldfare/fdtd/stepping/gpu/gpu_schedules.hpp"
 #include "fieldfare/fdtd/stepping/memory.hpp"
 #include "fieldfare/fdtd/stepping/turning.hpp"
@@ -29,7 +29,7 @@ int turns_for(const Scheme& scheme, const StepperOptions& options) {
   if (options.schedule == ScheduleKind::plain) return 0;
   constexpr FusedShape tile = deep_shape<Real>;
   constexpr int halo = 2 * tile.depth;
-  const int lanes = cpu::vector_bytes(cpu::supported_instruction_sets().back()) / sizeof(Real);
+  const int lanes = vector_bytes(supported_instruction_sets().back()) / sizeof(Real);
   const Grain of_gpu{{tile.lanes * tile.width - halo, tile.rows() - halo, 1}, {-halo, -halo, halo}, 8};
   return choose_turns(scheme, options.device.is_gpu() ? of_gpu : Grain{{lanes, 1, 1}, {lanes, 0, 0}});
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
+#include "fieldfare/device/instruction_set.hpp"
 
 namespace fieldfare::fdtd::cpu {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "fieldfare/base/portable.hpp"
 #include "fieldfare/base/types.hpp"
-#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
+#include "fieldfare/device/instruction_set.hpp"
 
 namespace fieldfare::fdtd::cpu {
 

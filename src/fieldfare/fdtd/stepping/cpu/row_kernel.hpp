@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
+#include "fieldfare/device/instruction_set.hpp"
 #include "fieldfare/fdtd/stepping/cpu/lookahead.hpp"
 #include "fieldfare/fdtd/stepping/cpu/tiles.hpp"
 #include "fieldfare/fdtd/stepping/tables.hpp"

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
+#include "fieldfare/device/instruction_set.hpp"
 
 namespace fieldfare::fdtd::cpu {
 namespace {

@@ -11,7 +11,7 @@ namespace fieldfare::fdtd::cpu {
 template <InstructionSet kSet, class Number>
 struct Simd {
   using Real = Number;
-  using Launch = Launcher<kSet>;
+  using Launch = CpuLauncher<kSet>;
   using V [[gnu::vector_size(vector_bytes(kSet))]] = Real;
   static constexpr int width = vector_bytes(kSet) / sizeof(Real);
 };

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
+#include "fieldfare/device/instruction_set.hpp"
 #include "fieldfare/fdtd/stepping/cpu/tiles.hpp"
 #include "fieldfare/fdtd/stepping/schedule.hpp"
 

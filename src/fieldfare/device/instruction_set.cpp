@@ -1,10 +1,10 @@
-#include "fieldfare/fdtd/stepping/cpu/instruction_set.hpp"
+#include "fieldfare/device/instruction_set.hpp"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
-namespace fieldfare::fdtd::cpu {
+namespace fieldfare {
 namespace {
 
 #if defined(__x86_64__)
@@ -50,4 +50,4 @@ void relax() {
 #endif
 }
 
-}  // namespace fieldfare::fdtd::cpu
+}  // namespace fieldfare

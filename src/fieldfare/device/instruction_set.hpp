@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace fieldfare::fdtd::cpu {
+namespace fieldfare {
 
 inline constexpr int cache_line = 64;
 
@@ -17,7 +17,7 @@ constexpr int vector_bytes(InstructionSet set) { return 16 << static_cast<int>(s
 
 /// `run` compiles a kernel, which must be inlined throughout, as a function of its own in one instruction set.
 template <InstructionSet kSet>
-struct Launcher {
+struct CpuLauncher {
   template <class Kernel, class... Arguments>
   [[gnu::noinline]] static void run(const Arguments&... arguments) {
     Kernel::run(arguments...);
@@ -26,7 +26,7 @@ struct Launcher {
 
 #ifdef __x86_64__
 template <>
-struct Launcher<InstructionSet::avx2> {
+struct CpuLauncher<InstructionSet::avx2> {
   template <class Kernel, class... Arguments>
   [[gnu::noinline, gnu::target("avx2,fma")]] static void run(const Arguments&... arguments) {
     Kernel::run(arguments...);
@@ -34,7 +34,7 @@ struct Launcher<InstructionSet::avx2> {
 };
 
 template <>
-struct Launcher<InstructionSet::avx512> {
+struct CpuLauncher<InstructionSet::avx512> {
   template <class Kernel, class... Arguments>
   [[gnu::noinline, gnu::target("avx512f,fma")]] static void run(const Arguments&... arguments) {
     Kernel::run(arguments...);
@@ -58,4 +58,4 @@ class FlushDenormals {
 /// Tells the core that this thread is waiting in a loop.
 void relax();
 
-}  // namespace fieldfare::fdtd::cpu
+}  // namespace fieldfare
