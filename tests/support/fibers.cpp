@@ -227,4 +227,14 @@ Letter poll(const Letter* box) {
   return *box;
 }
 
+void post(int* box, int value) {
+  made_progress = true;
+  *box = value;
+}
+
+int poll(const int* box) {
+  yield();
+  return *box;
+}
+
 }  // namespace fieldfare

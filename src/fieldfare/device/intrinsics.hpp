@@ -112,6 +112,8 @@ inline void admit_next_kernel() {}
 void post(Letter* box, const Letter& letter);
 /// Reads past the caches, so that polling sees another block's `post`.
 Letter poll(const Letter* box);
+void post(int* box, int value);
+int poll(const int* box);
 
 #else
 
@@ -264,6 +266,14 @@ FF_DEVICE Letter poll(const Letter* box) {
                : "=l"(halves[0]), "=l"(halves[1])
                : "l"(box));
   return letter;
+}
+
+FF_DEVICE void post(int* box, int value) { asm volatile("st.relaxed.gpu.global.b32 [%0], %1;" ::"l"(box), "r"(value)); }
+
+FF_DEVICE int poll(const int* box) {
+  int value;
+  asm volatile("ld.relaxed.gpu.global.b32 %0, [%1];" : "=r"(value) : "l"(box));
+  return value;
 }
 
 #endif
