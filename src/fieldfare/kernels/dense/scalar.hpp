@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <tuple>
 #include <type_traits>
 
 #include "fieldfare/base/portable.hpp"
@@ -45,6 +46,12 @@ inline constexpr bool is_complex = !std::is_same_v<std::remove_const_t<T>, RealO
 
 template <class T>
 concept Scalar = std::is_same_v<RealOf<T>, float> || std::is_same_v<RealOf<T>, double>;
+
+/// Of a routine's single, double, complex and double complex forms, the one for T.
+template <class T>
+constexpr auto form_for(auto s, auto d, auto c, auto z) {
+  return std::get<(is_complex<T> ? 2 : 0) + (sizeof(RealOf<T>) == 8 ? 1 : 0)>(std::tuple{s, d, c, z});
+}
 
 /// a b + c
 template <class T>
