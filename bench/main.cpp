@@ -6,6 +6,7 @@
 #include "fdtd/cases.hpp"
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/io/files.hpp"
+#include "matvec/cases.hpp"
 #include "report.hpp"
 
 namespace fieldfare::bench {
@@ -24,6 +25,7 @@ std::vector<Case> all_cases(const Device& device) {
   std::vector<Case> cases;
   for (const auto cases_of : {
            fdtd_cases,
+           matvec_cases,
        }) {
     cases.append_range(cases_of(device));
   }

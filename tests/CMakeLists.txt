@@ -37,5 +37,15 @@ foreach(name IN LISTS programs)
   unite_by_folder(${name})
 endforeach()
 
+# Each example of the kernel library checks its own answer.
+file(GLOB kernel_examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/kernels/*.cpp)
+foreach(source IN LISTS kernel_examples)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example-${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(example-${name} PRIVATE fieldfare::fieldfare)
+  add_dependencies(tests example-${name})
+  add_test(NAME example-${name} COMMAND example-${name})
+endforeach()
+
 add_dependencies(test-cli fieldfare-cli)
 target_compile_definitions(test-cli PRIVATE FF_PROGRAM="$<TARGET_FILE:fieldfare-cli>")
