@@ -99,6 +99,9 @@ Integer take_from(Integer& counter, Integer count) {
 }
 /// Other blocks see this thread's earlier writes before its later ones, and it reads in order too.
 inline void fence() {}
+/// Adds one to a counter. Whoever polls the new count can read past L1 what this block wrote before its last barrier.
+/// Unlike `fence`, this keeps what L1 holds.
+inline void count_finished(int& counter) { ++counter; }
 /// Reads past L1, for what another block of the same launch wrote.
 template <class T>
 T load_fresh(const T* from) {
@@ -230,6 +233,9 @@ FF_DEVICE Integer take_from(Integer& counter, Integer count) {
   return atomicAdd(reinterpret_cast<Word*>(&counter), static_cast<Word>(count));
 }
 FF_DEVICE void fence() { __threadfence(); }
+FF_DEVICE void count_finished(int& counter) {
+  asm volatile("red.release.gpu.global.add.s32 [%0], 1;" ::"l"(&counter) : "memory");
+}
 template <class T>
 FF_DEVICE T load_fresh(const T* from) {
   using Word =
