@@ -1,0 +1,10 @@
+#include "fieldfare/kernels/fft/cpu_fourier.hpp"
+
+#ifdef __x86_64__
+namespace fieldfare::kernels::fft {
+
+FF_CPU_FOURIER(InstructionSet::avx512, float);
+FF_CPU_FOURIER(InstructionSet::avx512, double);
+
+}  // namespace fieldfare::kernels::fft
+#endif

@@ -1,0 +1,3 @@
+#include "fieldfare/kernels/fft/gpu_fourier.cuh"
+
+FF_GPU_FOURIER(float);

@@ -1,0 +1,10 @@
+#include "fieldfare/kernels/poisson/cpu_poisson.hpp"
+
+#ifdef __x86_64__
+namespace fieldfare::kernels::fft {
+
+FF_CPU_POISSON(InstructionSet::avx2, float);
+FF_CPU_POISSON(InstructionSet::avx2, double);
+
+}  // namespace fieldfare::kernels::fft
+#endif

@@ -1,0 +1,3 @@
+#include "fieldfare/kernels/poisson/gpu_poisson.cuh"
+
+FF_GPU_POISSON(double);
