@@ -4,9 +4,11 @@
 #include <CLI/CLI.hpp>
 
 #include "fdtd/cases.hpp"
+#include "fft/cases.hpp"
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/io/files.hpp"
 #include "matvec/cases.hpp"
+#include "poisson/cases.hpp"
 #include "report.hpp"
 
 namespace fieldfare::bench {
@@ -26,6 +28,8 @@ std::vector<Case> all_cases(const Device& device) {
   for (const auto cases_of : {
            fdtd_cases,
            matvec_cases,
+           fft_cases,
+           poisson_cases,
        }) {
     cases.append_range(cases_of(device));
   }

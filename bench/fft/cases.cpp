@@ -26,8 +26,13 @@ class FftTrial {
 
  private:
   FftTrial(const Device& device, int n)
-      : n_(n), points_(Index{n} * n * n), columns_(kReal ? n / 2 + 1 : n), stream_(device),
-        values_(stream_, points_, unset), returned_(stream_, points_, unset), spectrum_(stream_, columns_ * n * n, unset) {
+      : n_(n),
+        points_(Index{n} * n * n),
+        columns_(kReal ? n / 2 + 1 : n),
+        stream_(device),
+        values_(stream_, points_, unset),
+        returned_(stream_, points_, unset),
+        spectrum_(stream_, columns_ * n * n, unset) {
     for_each(stream_, real_count(values_), FillWithNoise<Real>{reals(values_)});
   }
 
@@ -46,7 +51,8 @@ class FftTrial {
       fft.forward(stream_, values_.view(), spectrum_.view());
       fft.inverse(stream_, spectrum_.view(), returned_.view());
     });
-    require_close(root_mean_square(stream_, real_count(values_), Difference<Real>{reals(values_), reals(returned_)}), "the round trip");
+    require_close(root_mean_square(stream_, real_count(values_), Difference<Real>{reals(values_), reals(returned_)}),
+                  "the round trip");
     const double bytes = static_cast<double>(real_count(values_) + real_count(spectrum_)) * sizeof(Real);
     result.floor_seconds = 2 * bytes / machine.bytes_per_second;
     return result;
@@ -56,7 +62,8 @@ class FftTrial {
     const Cufft cufft(stream_, {n_, n_, n_}, 1, kReal, precision_of<Real>);
     Buffer<std::complex<Real>> theirs(stream_, spectrum_.size(), unset);
     cufft.forward(values_.data(), theirs.data());
-    const double difference = root_mean_square(stream_, real_count(theirs), Difference<Real>{reals(theirs), reals(spectrum_)});
+    const double difference =
+        root_mean_square(stream_, real_count(theirs), Difference<Real>{reals(theirs), reals(spectrum_)});
     require_close(difference / std::sqrt(points_), "the spectrum");
     return {"cuFFT", median_seconds(stream_, [&] {
               cufft.forward(values_.data(), theirs.data());
@@ -80,8 +87,9 @@ class FftTrial {
 
   [[nodiscard]] std::string scipy_script() const {
     const bool single = sizeof(Real) == sizeof(float);
-    return std::format("a = np.random.rand({0}, {0}, {0}).astype(np.{1})\ndef work(): fft.i{2}(fft.{2}(a), a.shape, overwrite_x=True)",
-                       n_, kReal ? (single ? "float32" : "float64") : (single ? "complex64" : "complex128"), kReal ? "rfftn" : "fftn");
+    return std::format(
+        "a = np.random.rand({0}, {0}, {0}).astype(np.{1})\ndef work(): fft.i{2}(fft.{2}(a), a.shape, overwrite_x=True)",
+        n_, kReal ? (single ? "float32" : "float64") : (single ? "complex64" : "complex128"), kReal ? "rfftn" : "fftn");
   }
 
   /// The values are near one, and rounding grows with the root of the number of stages.
@@ -123,7 +131,8 @@ std::vector<Case> fft_cases(const Device& device) {
   std::vector<Case> cases;
   add_fft_cases<double, true>(cases, "fft", powers);
   add_fft_cases<double, false>(cases, "fft", powers);
-  add_fft_cases<double, true>(cases, "fft-sizes", gpu ? Sizes{64, 200, 251, 343, 360, 384, 500, 640} : Sizes{105, 127, 200});
+  add_fft_cases<double, true>(cases, "fft-sizes",
+                              gpu ? Sizes{64, 200, 251, 343, 360, 384, 500, 640} : Sizes{105, 127, 200});
   add_fft_cases<double, false>(cases, "fft-sizes", gpu ? Sizes{243, 384} : Sizes{120});
   add_fft_cases<float, true>(cases, "fft-single", gpu ? Sizes{256, 512, 1024} : Sizes{256});
   add_fft_cases<float, false>(cases, "fft-single", gpu ? Sizes{256, 512} : Sizes{128});

@@ -27,7 +27,8 @@ void execute(cufftHandle plan, const void* from, void* to, int direction) {
 
 Cufft::Cufft(Stream& stream, std::vector<int> extents, int batch, bool real, Precision precision) {
   const auto make = [&](cufftHandle& plan, cufftType type) {
-    check(FF_FUNCTION(library(), cufftPlanMany)(&plan, static_cast<int>(extents.size()), extents.data(), nullptr, 1, 0, nullptr, 1, 0, type, batch));
+    check(FF_FUNCTION(library(), cufftPlanMany)(&plan, static_cast<int>(extents.size()), extents.data(), nullptr, 1, 0,
+                                                nullptr, 1, 0, type, batch));
     check(FF_FUNCTION(library(), cufftSetStream)(plan, stream.handle()));
   };
   const bool single = precision == Precision::float32;

@@ -47,7 +47,8 @@ def work():
     a *= table
     a = fft.irfftn(a, [n] * len(periodic), periodic, overwrite_x=True) if periodic else a
     return fft.idctn(a, axes=walls, overwrite_x=True) if walls else a)",
-                       n, std::array{"[]", "[0]", "[0, 1, 2]"}.at(static_cast<int>(walled)), single ? "float32" : "float64");
+                       n, std::array{"[]", "[0]", "[0, 1, 2]"}.at(static_cast<int>(walled)),
+                       single ? "float32" : "float64");
   }
 };
 

@@ -23,7 +23,8 @@ struct FillRightSide {
   Real* f;
 
   FF_HD void operator()(Index i) const {
-    f[i] = static_cast<Real>((noise(i) - noise((i + cube.size() / 3) % cube.size())) / cube.heights[i / cube.n / cube.n]);
+    f[i] =
+        static_cast<Real>((noise(i) - noise((i + cube.size() / 3) % cube.size())) / cube.heights[i / cube.n / cube.n]);
   }
 };
 

@@ -44,7 +44,8 @@ struct Factorise {
   Real *inverse_pivots, *links;
 
   FF_DEVICE void operator()(Index column) const {
-    const double lateral = spectrum.eigenvalues[column % spectrum.columns] + spectrum.eigenvalues[column / spectrum.columns];
+    const double lateral =
+        spectrum.eigenvalues[column % spectrum.columns] + spectrum.eigenvalues[column / spectrum.columns];
     double inverse = 0;
     for (int k = 0; k < cube.n; ++k) {
       const double below = link_below(cube, k), above = link_below(cube, k + 1);
@@ -146,7 +147,7 @@ struct TurnAndScale {
       v[j] = {v[j].re * factor(swapped), v[j].im * factor(!swapped)};
     }
     mix(v);
-    FF_UNROLL for (int j = 0; j < 4; ++j) *at[j] = v[j] * conjugate(turn[j]);
+    FF_UNROLL for (int j = 0; j < 4; ++j) * at[j] = v[j] * conjugate(turn[j]);
   }
 };
 
@@ -175,7 +176,8 @@ double time_cufft_solver(Stream& stream, const Cube& cube, const Real* f, Real* 
     cufft.inverse(modes.data(), to);
   };
 
-  if (cube.walled == Walled::none) return median_seconds(stream, [&] { solve(f, u, modes.size(), Scale<Real>{spectrum}); });
+  if (cube.walled == Walled::none)
+    return median_seconds(stream, [&] { solve(f, u, modes.size(), Scale<Real>{spectrum}); });
   if (by_planes) {
     Buffer<Real> inverse_pivots(stream, modes.size(), unset), links(stream, n, unset);
     const Factorise<Real> factors{spectrum, cube, inverse_pivots.data(), links.data()};

@@ -22,7 +22,8 @@ int main() {
   }
 
   Stream stream(survey_gpus().count > 0 ? Device::gpu() : Device::cpu());
-  kernels::Poisson<double> poisson(stream, {{{n, 1.0 / n, Wall::periodic}, {n, 1.0 / n, Wall::neumann}, {heights, Wall::dirichlet}}});
+  kernels::Poisson<double> poisson(
+      stream, {{{n, 1.0 / n, Wall::periodic}, {n, 1.0 / n, Wall::neumann}, {heights, Wall::dirichlet}}});
   Buffer<double> field(stream, f);
   poisson.solve(stream, field.view(), field.view());
 

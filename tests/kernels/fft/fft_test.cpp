@@ -34,7 +34,8 @@ template <class Real>
 std::vector<long double> direct_spectrum(const std::vector<Real>& values, Values kind, Extents extents, AxisSet axes) {
   const bool real = kind == Values::real;
   std::vector<Exact> work(values.size() / (real ? 1 : 2));
-  for (std::size_t i = 0; i < work.size(); ++i) work[i] = real ? Exact(values[i]) : Exact(values[2 * i], values[2 * i + 1]);
+  for (std::size_t i = 0; i < work.size(); ++i)
+    work[i] = real ? Exact(values[i]) : Exact(values[2 * i], values[2 * i + 1]);
   for (Index axis = 0, stride = 1; axis < 3; stride *= extents[axis++]) {
     if (axes[axis]) work = sum_directly(work, extents[axis], stride);
   }
@@ -91,7 +92,8 @@ TEST_CASE("lengths of several stages match the direct sum", "[card]") {
 }
 
 TEST_CASE("grids match the direct sum", "[card]") {
-  const Extents extents = GENERATE(values<Extents>({{1, 1, 1}, {1, 1, 12}, {1, 6, 5}, {9, 1, 4}, {2, 2, 2}, {7, 11, 13}, {32, 16, 7}, {45, 9, 7}, {64, 8, 5}}));
+  const Extents extents = GENERATE(values<Extents>(
+      {{1, 1, 1}, {1, 1, 12}, {1, 6, 5}, {9, 1, 4}, {2, 2, 2}, {7, 11, 13}, {32, 16, 7}, {45, 9, 7}, {64, 8, 5}}));
   check_every_kind(extents);
 }
 
@@ -131,9 +133,11 @@ TEST_CASE("slabs of planes and then columns make the whole transform", "[card]")
   Buffer<double> spectrum(stream, 2 * columns * ny * nz);
   const RealFft<double> planes(stream, {nx, ny, thickness}, {true, true, false});
   for (Index z = 0; z < nz; z += thickness) {
-    planes.forward(stream, {input.data() + z * nx * ny, thickness * nx * ny}, {as_complex(spectrum).data() + z * columns * ny, planes.spectrum_size()});
+    planes.forward(stream, {input.data() + z * nx * ny, thickness * nx * ny},
+                   {as_complex(spectrum).data() + z * columns * ny, planes.spectrum_size()});
   }
-  Fft<double>(stream, {columns, ny, nz}, {false, false, true}).forward(stream, as_complex(spectrum), as_complex(spectrum));
+  Fft<double>(stream, {columns, ny, nz}, {false, false, true})
+      .forward(stream, as_complex(spectrum), as_complex(spectrum));
   CHECK(error_in_ulps(to_host(spectrum), direct_spectrum(values, Values::real, {nx, ny, nz}, all_axes)) < most_ulps);
 }
 
@@ -164,9 +168,11 @@ TEST_CASE("an empty grid is no work, and wrong arguments are refused", "[card]")
   Buffer<double> memory(stream, 64);
   std::complex<double>* start = as_complex(memory).data();
   const Fft<double> fft(stream, {2, 2, 2});
-  CHECK_THROWS_WITH(fft.forward(stream, {start, 8}, {start + 8, 7}), "`spectrum` has 7 numbers, but the plan is for 8.");
+  CHECK_THROWS_WITH(fft.forward(stream, {start, 8}, {start + 8, 7}),
+                    "`spectrum` has 7 numbers, but the plan is for 8.");
   CHECK_THROWS_WITH(fft.forward(stream, {start, 8}, {start + 7, 8}), "`values` and `spectrum` overlap.");
-  CHECK_THROWS_AS(RealFft<double>(stream, {2, 2, 2}).forward(stream, {memory.data(), 8}, {start, 8}), std::invalid_argument);
+  CHECK_THROWS_AS(RealFft<double>(stream, {2, 2, 2}).forward(stream, {memory.data(), 8}, {start, 8}),
+                  std::invalid_argument);
 }
 
 }  // namespace

@@ -15,7 +15,12 @@ namespace fieldfare::testing {
 template <class Launcher>
 kernels::fft::Schedule<Launcher> eager_schedule(GpuLimits limits) {
   limits.shared_bytes = 16 << 10;  // Lines of over 1,000 points are then long.
-  return {.gpu = kernels::fft::GpuTiles<Launcher>{.launch = {limits}, .tile_bytes = 4 << 10, .least_piped_bytes = 0, .slab_bytes = 8 << 10, .lag_bytes = 1, .ring_bytes = 1},
+  return {.gpu = kernels::fft::GpuTiles<Launcher>{.launch = {limits},
+                                                  .tile_bytes = 4 << 10,
+                                                  .least_piped_bytes = 0,
+                                                  .slab_bytes = 8 << 10,
+                                                  .lag_bytes = 1,
+                                                  .ring_bytes = 1},
           .long_batch_bytes = 64 << 10};
 }
 

@@ -19,7 +19,9 @@ constexpr int unstretched = -1;
 /// Cells that fill 0 to `length`. A stretched axis has smooth widths that vary threefold, and join up round its ends.
 PoissonAxis make_axis(Index cells, double length, Walls walls, bool stretched) {
   if (!stretched) return {cells, length / cells, walls};
-  const auto face = [&](Index k) { return length * (static_cast<double>(k) / cells + std::sin(2 * pi * k / cells + 1) / (4 * pi)); };
+  const auto face = [&](Index k) {
+    return length * (static_cast<double>(k) / cells + std::sin(2 * pi * k / cells + 1) / (4 * pi));
+  };
   Field widths(cells);
   for (Index k = 0; k < cells; ++k) widths[k] = face(k + 1) - face(k);
   return {widths, walls};
@@ -49,21 +51,26 @@ Field on_cells(const PoissonGrid& grid, const Function& of) {
 }
 
 bool has_no_ground(const PoissonGrid& grid) {
-  return std::ranges::all_of(grid, [](const auto& axis) { return axis.walls.low != dirichlet && axis.walls.high != dirichlet; });
+  return std::ranges::all_of(
+      grid, [](const auto& axis) { return axis.walls.low != dirichlet && axis.walls.high != dirichlet; });
 }
 
 /// Takes out the mean over the volume, if the grid cannot tell it.
 Field centred(const PoissonGrid& grid, Field field) {
   if (!has_no_ground(grid)) return field;
-  const Field volumes = on_cells(grid, [&](Extents at) { return grid[0].widths[at[0]] * grid[1].widths[at[1]] * grid[2].widths[at[2]]; });
-  const double mean = std::inner_product(field.begin(), field.end(), volumes.begin(), 0.0) / std::reduce(volumes.begin(), volumes.end());
+  const Field volumes =
+      on_cells(grid, [&](Extents at) { return grid[0].widths[at[0]] * grid[1].widths[at[1]] * grid[2].widths[at[2]]; });
+  const double mean = std::inner_product(field.begin(), field.end(), volumes.begin(), 0.0) /
+                      std::reduce(volumes.begin(), volumes.end());
   for (double& value : field) value -= mean;
   return field;
 }
 
 /// The textbook stencil, with a ghost cell beyond each wall.
 Field laplacian(const PoissonGrid& grid, const Field& u) {
-  const auto value = [&](Extents at) { return u[at[0] + grid[0].widths.size() * (at[1] + grid[1].widths.size() * at[2])]; };
+  const auto value = [&](Extents at) {
+    return u[at[0] + grid[0].widths.size() * (at[1] + grid[1].widths.size() * at[2])];
+  };
   return on_cells(grid, [&](Extents at) {
     double sum = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -88,7 +95,8 @@ void check_recovery(Extents cells, int mix, int stretched) {
   const PoissonGrid grid = make_grid(cells, mix_of_walls(mix), stretched);
   const Field expected = centred(grid, random_values<double>(cells[0] * cells[1] * cells[2]));
   std::vector<Real> f;
-  for (const double value : laplacian(grid, expected)) f.push_back(static_cast<Real>(value + (has_no_ground(grid) ? 3 : 0)));
+  for (const double value : laplacian(grid, expected))
+    f.push_back(static_cast<Real>(value + (has_no_ground(grid) ? 3 : 0)));
   // Rounding of the largest eigenvalue's order is noise, so only one part in sqrt(size) falls on the lowest mode. That
   // mode is at least a quarter wave long.
   double largest = 3;
@@ -141,7 +149,8 @@ TEST_CASE("every mix of walls converges at second order, with any axis stretched
   for (int mix = 0; mix < 125; ++mix) {
     for (const int stretched : {unstretched, 0, 1, 2}) {
       CAPTURE(mix, stretched);
-      const double coarse = manufactured_error(stream, 12, mix, stretched), fine = manufactured_error(stream, 24, mix, stretched);
+      const double coarse = manufactured_error(stream, 12, mix, stretched),
+                   fine = manufactured_error(stream, 24, mix, stretched);
       CHECK(fine < 1.3e-2);  // (k h)^2 / 12, for the shortest wave in the widest cells.
       CHECK_THAT(std::log2(coarse / fine), WithinAbs(2.0, 0.1));
     }
@@ -151,7 +160,8 @@ TEST_CASE("every mix of walls converges at second order, with any axis stretched
 TEST_CASE("the stencil is inverted for every mix of walls, on seeded random grids", "[card]") {
   std::mt19937 random(3);
   const auto extent = [&] { return static_cast<Index>(1 + random() % 11); };
-  for (int mix = 0; mix < 125; ++mix) check_both_precisions({extent(), extent(), extent()}, mix, static_cast<int>(random() % 5) - 2);
+  for (int mix = 0; mix < 125; ++mix)
+    check_both_precisions({extent(), extent(), extent()}, mix, static_cast<int>(random() % 5) - 2);
 }
 
 TEST_CASE("the stencil is inverted for each kind of stage along each axis", "[card]") {
@@ -209,13 +219,15 @@ TEST_CASE("a right side with no solution is refused, and one with a solution is 
 TEST_CASE("passes over pieces of a grid give the whole solution", "[card]") {
   Stream stream(GENERATE(from_range(available_devices())));
   const Index nx = GENERATE(6, 7), ny = 5, nz = 4;
-  const Poisson<double> poisson(stream, make_grid({nx, ny, nz}, {periodic, neumann, neumann}, GENERATE(as<int>(), unstretched, 2)));
+  const Poisson<double> poisson(
+      stream, make_grid({nx, ny, nz}, {periodic, neumann, neumann}, GENERATE(as<int>(), unstretched, 2)));
   const Index row = poisson.mode_row_size();
   const Buffer<double> f(stream, random_values<double>(nx * ny * nz));
   Buffer<double> whole(stream, f.size()), u(stream, f.size()), modes(stream, row * ny * nz), rows(stream, row * nz);
   poisson.apply_inverse(stream, f.view(), whole.view());
 
-  for (Index z = 0; z < nz; ++z) poisson.to_modes(stream, {f.data() + z * nx * ny, nx * ny}, {modes.data() + z * row * ny, row * ny});
+  for (Index z = 0; z < nz; ++z)
+    poisson.to_modes(stream, {f.data() + z * nx * ny, nx * ny}, {modes.data() + z * row * ny, row * ny});
   for (Index y = 0; y < ny; ++y) {
     const Index bytes = row * Index{sizeof(double)};
     for (Index z = 0; z < nz; ++z) stream.copy(rows.data() + z * row, modes.data() + (y + z * ny) * row, bytes);
@@ -247,7 +259,8 @@ TEST_CASE("an empty grid is no work, and bad grids and arrays are refused") {
   CHECK_NOTHROW(Poisson<double>(stream, {good, PoissonAxis(0, 1, periodic), good}).solve(stream, {}, {}));
   const auto plan = [&](const PoissonAxis& x, const PoissonAxis& y) { return Poisson<double>(stream, {x, y, good}); };
   CHECK_THROWS_AS(PoissonAxis(-1, 1, periodic), std::invalid_argument);
-  for (const double width : {0.0, -1.0, infinite}) CHECK_THROWS_AS(plan(good, {2, width, neumann}), std::invalid_argument);
+  for (const double width : {0.0, -1.0, infinite})
+    CHECK_THROWS_AS(plan(good, {2, width, neumann}), std::invalid_argument);
   CHECK_THROWS_WITH(plan(good, {2, 1, {periodic, neumann}}), "The y axis is periodic at one end only.");
   CHECK_THROWS_AS(plan(stretched, stretched), std::invalid_argument);
 

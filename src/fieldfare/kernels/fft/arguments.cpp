@@ -23,7 +23,8 @@ Index count_points(const Extents& extents) {
 
 void require_array(const Device& device, const Array& array, Index size) {
   if (array.size != size) {
-    throw std::invalid_argument(std::format("`{}` has {} numbers, but the plan is for {}.", array.name, array.size, size));
+    throw std::invalid_argument(
+        std::format("`{}` has {} numbers, but the plan is for {}.", array.name, array.size, size));
   }
   require_aligned(device, array, array.item_bytes);
 }

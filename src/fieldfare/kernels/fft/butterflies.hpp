@@ -68,15 +68,19 @@ FF_HD Point<V> scaled(Point<V> a, Factor factor) {
 /// a w, or a times the conjugate of w on the way back.
 template <bool kBack, class V, class Real>
 FF_HD Point<V> turned(Point<V> a, Point<Real> w) {
-  if constexpr (kBack) return {a.re * w.re + a.im * w.im, a.im * w.re - a.re * w.im};
-  else return {a.re * w.re - a.im * w.im, a.im * w.re + a.re * w.im};
+  if constexpr (kBack)
+    return {a.re * w.re + a.im * w.im, a.im * w.re - a.re * w.im};
+  else
+    return {a.re * w.re - a.im * w.im, a.im * w.re + a.re * w.im};
 }
 
 /// -i a, or i a on the way back.
 template <bool kBack, class V>
 FF_HD Point<V> quarter_turned(Point<V> a) {
-  if constexpr (kBack) return {-a.im, a.re};
-  else return {a.im, -a.re};
+  if constexpr (kBack)
+    return {-a.im, a.re};
+  else
+    return {a.im, -a.re};
 }
 
 /// a exp(-2 pi i kPart / kWhole), with the other sign on the way back.
@@ -111,8 +115,10 @@ FF_HD void odd_butterfly(Point<V> (&v)[kRadix]) {
     unrolled<half>([&]<int kJ>() FF_INLINED {
       even = even + scaled(sums[kJ], cosine<Real, (kJ + 1) * (kK + 1), kRadix>);
       const Point<V> term = scaled(differences[kJ], sine<Real, (kJ + 1) * (kK + 1), kRadix>);
-      if constexpr (kJ == 0) odd = term;
-      else odd = odd + term;
+      if constexpr (kJ == 0)
+        odd = term;
+      else
+        odd = odd + term;
     });
     v[kK + 1] = even + odd;
     v[kRadix - 1 - kK] = even - odd;

@@ -23,9 +23,9 @@ void run_cpu_step(const Step<Real>& step, bool back, std::byte* line) {
 }  // namespace fieldfare::kernels::fft
 
 /// Use within the namespace.
-#define FF_CPU_FOURIER(set, Real) \
+#define FF_CPU_FOURIER(set, Real)                                       \
   template void run_cpu_step<set>(const Step<Real>&, bool, std::byte*); \
-  FF_CPU_PASS(set, ComplexPass<Real, Course::forward>); \
-  FF_CPU_PASS(set, ComplexPass<Real, Course::backward>); \
-  FF_CPU_PASS(set, RealPass<Real, Course::forward>); \
+  FF_CPU_PASS(set, ComplexPass<Real, Course::forward>);                 \
+  FF_CPU_PASS(set, ComplexPass<Real, Course::backward>);                \
+  FF_CPU_PASS(set, RealPass<Real, Course::forward>);                    \
   FF_CPU_PASS(set, RealPass<Real, Course::backward>)

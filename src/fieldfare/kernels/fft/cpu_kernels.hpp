@@ -26,7 +26,8 @@ struct CpuTileKernel {
   FF_HD static void run_end(const Pass& pass, const CpuTile& tile) {
     const int block = tile.vectors > 1 ? 8 : pass.stages.length;
     for (int first = 0; first < pass.stages.length; first += block) {
-      for (int vector = 0; vector < tile.vectors; ++vector) run_phase<kPhase>(pass, tile, vector, {first, 1, first + block});
+      for (int vector = 0; vector < tile.vectors; ++vector)
+        run_phase<kPhase>(pass, tile, vector, {first, 1, first + block});
     }
   }
 
@@ -37,7 +38,8 @@ struct CpuTileKernel {
     for (int vector = 0; vector < tile.vectors; ++vector) {
       auto* points = reinterpret_cast<std::byte*>(line(pass, tile, vector));
       walk_middle<Pass::course>(
-          static_cast<int>(steps.size()), [&](int i, bool back) FF_INLINED { run_cpu_step<kSet>(steps[i], back, points); },
+          static_cast<int>(steps.size()),
+          [&](int i, bool back) FF_INLINED { run_cpu_step<kSet>(steps[i], back, points); },
           [&](auto turn) FF_INLINED { run_phase<turn.value>(pass, tile, vector, {}); });
     }
     run_end<Phase::leave>(pass, tile);

@@ -27,9 +27,7 @@ class CpuTiles {
   InstructionSet set = supported_instruction_sets().back();
   int longest = 1 << 17;
 
-  [[nodiscard]] bool holds(const Factors& factors) const {
-    return factors.extent() <= longest;
-  }
+  [[nodiscard]] bool holds(const Factors& factors) const { return factors.extent() <= longest; }
 
   template <class Pass>
   void run(Stream& stream, const Pass& pass) const {

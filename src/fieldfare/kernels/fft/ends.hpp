@@ -69,8 +69,8 @@ FF_HD void in_batches(Share share, int items, const Fetch& fetch, const Use& use
   }
 }
 
-/// Where a worker of the outer stage finds its points. Usually item j takes the points j + r length / kRadix. A `folded`
-/// line keeps points n and length - 1 - n side by side. There odd items take the mirror images of their even
+/// Where a worker of the outer stage finds its points. Usually item j takes the points j + r length / kRadix. A
+/// `folded` line keeps points n and length - 1 - n side by side. There odd items take the mirror images of their even
 /// neighbours' points, so that together they use whole cache lines.
 template <int kRadix>
 struct OuterButterfly {
@@ -78,7 +78,9 @@ struct OuterButterfly {
   bool reflected;
 
   FF_HD OuterButterfly(int length, int item, bool folded)
-      : length(length), first(folded && kRadix % 2 == 0 ? item >> 1 : item), reflected(folded && kRadix % 2 == 0 && (item & 1) != 0) {}
+      : length(length),
+        first(folded && kRadix % 2 == 0 ? item >> 1 : item),
+        reflected(folded && kRadix % 2 == 0 && (item & 1) != 0) {}
 
   [[nodiscard]] FF_HD int index() const { return reflected ? length / kRadix - 1 - first : first; }
   [[nodiscard]] FF_HD Slot slot(int r) const {
@@ -198,12 +200,10 @@ FF_HD void mirrored_inner_stage(const EndStages<Real>& stages, const Spectrum& s
   using Both = MirroredButterflies<kRadix, V>;
   const int butterflies = stages.length / kRadix, items = (butterflies + 1) / 2;
   const auto which = [&](int item) FF_INLINED { return pair_at(item, butterflies, stages.shift); };
-  const auto for_pairs = [&](Both& both, int item, const auto& visit) FF_INLINED {
-    both.for_each_pair(which(item), stages.length, stages.shift, visit);
-  };
-  const auto take_modes = [&](Pair pair, Waves<V> modes, Point<V>& low, Point<V>& high) FF_INLINED {
-    from_waves(pair, spectrum.template rotated<true>(pair, modes), low, high);
-  };
+  const auto for_pairs = [&](Both& both, int item, const auto& visit)
+                             FF_INLINED { both.for_each_pair(which(item), stages.length, stages.shift, visit); };
+  const auto take_modes = [&](Pair pair, Waves<V> modes, Point<V>& low, Point<V>& high)
+                              FF_INLINED { from_waves(pair, spectrum.template rotated<true>(pair, modes), low, high); };
   if constexpr (kCourse == Course::backward) {
     const auto fetch = [&](Both& both, int item) FF_INLINED {
       for_pairs(both, item, [&](Pair pair, Point<V>& low, Point<V>& high) FF_INLINED {
@@ -212,7 +212,8 @@ FF_HD void mirrored_inner_stage(const EndStages<Real>& stages, const Spectrum& s
       });
     };
     in_batches<Ends, 2 * kRadix, Both>(share, items, fetch, [&](Both& both, int item) FF_INLINED {
-      for_pairs(both, item, [&](Pair pair, Point<V>& low, Point<V>& high) FF_INLINED { take_modes(pair, {low, high}, low, high); });
+      for_pairs(both, item,
+                [&](Pair pair, Point<V>& low, Point<V>& high) FF_INLINED { take_modes(pair, {low, high}, low, high); });
       both.give_to_line(which(item), stages.places, line);
     });
   } else {
@@ -221,8 +222,10 @@ FF_HD void mirrored_inner_stage(const EndStages<Real>& stages, const Spectrum& s
       both.take_from_line(which(item), stages.places, line);
       for_pairs(both, item, [&](Pair pair, Point<V>& low, Point<V>& high) FF_INLINED {
         const Waves<V> modes = spectrum.template rotated<false>(pair, to_waves(pair, low, high));
-        if constexpr (kCourse == Course::forward) spectrum.store(pair, modes);
-        else take_modes(pair, spectrum.filter(pair, modes), low, high);
+        if constexpr (kCourse == Course::forward)
+          spectrum.store(pair, modes);
+        else
+          take_modes(pair, spectrum.filter(pair, modes), low, high);
       });
       if constexpr (kCourse == Course::there_and_back) both.give_to_line(which(item), stages.places, line);
     }

@@ -19,8 +19,10 @@ class CheckedTransform : public Transform<Real, GpuLauncher> {
     require_same_device(device_, stream);
     require_array(device_, in_space, this->points());
     require_array(device_, frequencies, this->frequencies());
-    if (is_complex<Value>) require_same_or_apart(in_space, frequencies);
-    else require_apart(in_space, frequencies);
+    if (is_complex<Value>)
+      require_same_or_apart(in_space, frequencies);
+    else
+      require_apart(in_space, frequencies);
   }
 
  private:

@@ -8,13 +8,13 @@
 
 using namespace fieldfare::kernels::fft;
 
-#define FF_GPU_FOURIER(Real) \
-  FF_CUDA_BLOCK_KERNEL(TileKernel<ComplexPass<Real, Course::forward>>); \
+#define FF_GPU_FOURIER(Real)                                             \
+  FF_CUDA_BLOCK_KERNEL(TileKernel<ComplexPass<Real, Course::forward>>);  \
   FF_CUDA_BLOCK_KERNEL(TileKernel<ComplexPass<Real, Course::backward>>); \
-  FF_CUDA_BLOCK_KERNEL(TileKernelOf<RealPass<Real, Course::forward>>); \
-  FF_CUDA_BLOCK_KERNEL(TileKernelOf<RealPass<Real, Course::backward>>); \
-  FF_CUDA_KERNEL(LongStep<Real>); \
-  FF_CUDA_KERNEL(LongPhase<ComplexPass<Real, Course::forward>>); \
-  FF_CUDA_KERNEL(LongPhase<ComplexPass<Real, Course::backward>>); \
-  FF_CUDA_KERNEL(LongPhase<RealPass<Real, Course::forward>>); \
+  FF_CUDA_BLOCK_KERNEL(TileKernelOf<RealPass<Real, Course::forward>>);   \
+  FF_CUDA_BLOCK_KERNEL(TileKernelOf<RealPass<Real, Course::backward>>);  \
+  FF_CUDA_KERNEL(LongStep<Real>);                                        \
+  FF_CUDA_KERNEL(LongPhase<ComplexPass<Real, Course::forward>>);         \
+  FF_CUDA_KERNEL(LongPhase<ComplexPass<Real, Course::backward>>);        \
+  FF_CUDA_KERNEL(LongPhase<RealPass<Real, Course::forward>>);            \
   FF_CUDA_KERNEL(LongPhase<RealPass<Real, Course::backward>>)

@@ -23,15 +23,18 @@ struct GpuTiles {
 
   template <class Real>
   [[nodiscard]] bool holds(const Factors& factors) const {
-    return factors.steps() <= Tiling<Real>::most_steps && shared_bytes<Real>(factors.extent(), 1) <= launch.limits.shared_bytes;
+    return factors.steps() <= Tiling<Real>::most_steps &&
+           shared_bytes<Real>(factors.extent(), 1) <= launch.limits.shared_bytes;
   }
 
   template <class Pass>
   void run(Stream& stream, const Pass& pass) const {
     const TiledPass<Pass> alone = tiled(pass, pass.planes);
     TileKernelOf<Pass> kernel{};
-    if constexpr (std::is_same_v<Pass, typename TileKernelOf<Pass>::First>) kernel.first = alone;
-    else kernel.second = alone;
+    if constexpr (std::is_same_v<Pass, typename TileKernelOf<Pass>::First>)
+      kernel.first = alone;
+    else
+      kernel.second = alone;
     launch(stream, {.blocks = alone.tiling.tiles, .shared_bytes = shared_bytes(alone), .early = true}, kernel);
   }
 
@@ -44,12 +47,16 @@ struct GpuTiles {
     constexpr Index line_reals = 128 / sizeof(Real);
     const Index row = divide_up(2 * columns.count, line_reals) * line_reals, plane = row * rows.count;
     const Index plane_bytes = plane * Index{sizeof(Real)};
-    if (plane_bytes * first.planes < least_piped_bytes || plane_bytes > most_piped_plane_bytes || columns.count < line_reals) {
+    if (plane_bytes * first.planes < least_piped_bytes || plane_bytes > most_piped_plane_bytes ||
+        columns.count < line_reals) {
       run(stream, first);
       return run(stream, second);
     }
     const Index slab_planes = divide_up(slab_bytes, plane_bytes);
-    const auto slabs_for = [&](Index bytes) { return static_cast<int>(std::max<Index>(1, (bytes + slab_planes * plane_bytes / 2) / (slab_planes * plane_bytes))); };
+    const auto slabs_for = [&](Index bytes) {
+      return static_cast<int>(
+          std::max<Index>(1, (bytes + slab_planes * plane_bytes / 2) / (slab_planes * plane_bytes)));
+    };
     Pipeline pipeline{.slabs = static_cast<int>(divide_up(first.planes, slab_planes)), .lag = slabs_for(lag_bytes)};
     pipeline.ring = ring_bytes ? pipeline.lag + slabs_for(ring_bytes) : 0;
     Buffer<int> counters(stream, pipeline.counter_space());
@@ -62,9 +69,12 @@ struct GpuTiles {
     }
     first.array(Phase::enter).retention = Retention::evict_first;
     second.array(Phase::leave).retention = Retention::evict_first;
-    const TileKernelOf<std::conditional_t<forward, First, Second>> kernel{tiled(first, slab_planes), tiled(second, slab_planes), pipeline};
+    const TileKernelOf<std::conditional_t<forward, First, Second>> kernel{tiled(first, slab_planes),
+                                                                          tiled(second, slab_planes), pipeline};
     const int blocks = launch.limits.multiprocessors * kernel.blocks_per_multiprocessor;
-    launch(stream, {.blocks = blocks, .shared_bytes = std::max(shared_bytes(kernel.first), shared_bytes(kernel.second))}, kernel);
+    launch(stream,
+           {.blocks = blocks, .shared_bytes = std::max(shared_bytes(kernel.first), shared_bytes(kernel.second))},
+           kernel);
   }
 
  private:
@@ -93,7 +103,8 @@ struct GpuTiles {
     using Real = typename Pass::Real;
     constexpr int point_bytes = sizeof(Point<Real>);
     const int extent = pass.plan->extent(), length = std::max(pass.stages.length, extent * 7 / 8);
-    int width = static_cast<int>(std::bit_floor<unsigned>(std::clamp(tile_bytes * 5 / 4 / (length * point_bytes), 1, tile_threads)));
+    int width = static_cast<int>(
+        std::bit_floor<unsigned>(std::clamp(tile_bytes * 5 / 4 / (length * point_bytes), 1, tile_threads)));
     if (!pass.space.lines.are_rows()) width = std::max(width, 64 / point_bytes);
     while (width > 1 && shared_bytes<Real>(extent, width) > launch.limits.shared_bytes) width /= 2;
     return width;

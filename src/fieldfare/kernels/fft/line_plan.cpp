@@ -78,8 +78,10 @@ LinePlan<Real>::LinePlan(Stream& stream, const Factors& factors, bool tiled)
   if (shifted) {
     add_product(stream, tabulate(length, [&](Index n) { return root_of_unity(n, 2 * Index{length}); }), length);
   }
-  if (factors.convolution > 0) add_convolution(stream, factors);
-  else add_stages(stream, factors, length / factors.outer);
+  if (factors.convolution > 0)
+    add_convolution(stream, factors);
+  else
+    add_stages(stream, factors, length / factors.outer);
   FF_ASSERT(std::ssize(steps_) == factors.steps());
 }
 
@@ -127,7 +129,8 @@ void LinePlan<Real>::add_product(Stream& stream, const Table& factors, int items
 /// Bluestein: 2 n k = n^2 + k^2 - (k - n)^2 makes the transform a convolution between two products with a chirp.
 template <class Real>
 void LinePlan<Real>::add_convolution(Stream& stream, const Factors& factors) {
-  const Table chirp = tabulate(factors.length, [&](Index n) { return root_of_unity(n * n, 2 * Index{factors.length}); });
+  const Table chirp =
+      tabulate(factors.length, [&](Index n) { return root_of_unity(n * n, 2 * Index{factors.length}); });
   const auto first = std::ssize(steps_);
   add_product(stream, chirp, factors.convolution);
   add_stages(stream, factors, factors.convolution);

@@ -58,9 +58,12 @@ struct LongPhase {
   }
 
   FF_HD void operator()(Index worker) const {
-    if (phase == Phase::enter) run<Phase::enter>(worker);
-    else if (phase == Phase::leave) run<Phase::leave>(worker);
-    else if constexpr (Pass::course == Course::there_and_back) run<Phase::turn>(worker);
+    if (phase == Phase::enter)
+      run<Phase::enter>(worker);
+    else if (phase == Phase::leave)
+      run<Phase::leave>(worker);
+    else if constexpr (Pass::course == Course::there_and_back)
+      run<Phase::turn>(worker);
   }
 };
 
@@ -80,7 +83,9 @@ void run_long_lines(Stream& stream, const Pass& pass, Index batch_bytes) {
       for_each(stream, batch.lines * kernel.batch.workers, kernel);
     };
     run_phase(Phase::enter);
-    walk_middle<Pass::course>(static_cast<int>(steps.size()), [&](int i, bool back) { run_long_step(stream, batch, steps[i], back); }, run_phase);
+    walk_middle<Pass::course>(
+        static_cast<int>(steps.size()), [&](int i, bool back) { run_long_step(stream, batch, steps[i], back); },
+        run_phase);
     run_phase(Phase::leave);
   }
 }

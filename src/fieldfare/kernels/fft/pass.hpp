@@ -34,14 +34,18 @@ struct Pass {
     return phase == Phase::enter ? kCourse != Course::backward : phase == Phase::leave && kCourse != Course::forward;
   }
   /// What the phase reads or writes.
-  [[nodiscard]] FF_HD const Lines<Real>& array(Phase phase) const { return is_in_space(phase) ? space.lines : spectrum.lines; }
+  [[nodiscard]] FF_HD const Lines<Real>& array(Phase phase) const {
+    return is_in_space(phase) ? space.lines : spectrum.lines;
+  }
   [[nodiscard]] Lines<Real>& array(Phase phase) { return is_in_space(phase) ? space.lines : spectrum.lines; }
 
   /// The line, in the form that the phase needs.
   template <Phase kPhase, class V>
   [[nodiscard]] FF_HD auto open(Index plane, Index line) const {
-    if constexpr (is_in_space(kPhase)) return space.template open<V>(plane, line);
-    else return spectrum.template open<V>(plane, line);
+    if constexpr (is_in_space(kPhase))
+      return space.template open<V>(plane, line);
+    else
+      return spectrum.template open<V>(plane, line);
   }
 
   template <Phase kPhase, class Ends, class Opened, class V>

@@ -28,8 +28,10 @@ struct Schedule {
 
   template <class Pass>
   void run(Stream& stream, const Pass& pass) const {
-    if (pass.plan->tiled()) run_tiled(stream, pass);
-    else run_long_lines(stream, pass, long_batch_bytes);
+    if (pass.plan->tiled())
+      run_tiled(stream, pass);
+    else
+      run_long_lines(stream, pass, long_batch_bytes);
   }
 
   /// Two passes over the same planes, one along rows and one along columns. The second reads what the first writes,

@@ -48,8 +48,10 @@ FF_HD void apply_twiddles(Point<V> (&v)[kRadix], Twiddles<Real> twiddles, int co
   Point<Real> powers[kRadix];
   unrolled<kRadix - 1>([&]<int kRow>() FF_INLINED {
     constexpr int power = kRow + 1, top = std::bit_floor(unsigned{power});
-    if constexpr (power == top || lanes_of<V> > 1) powers[power] = twiddles.values[kRow * twiddles.row + column];
-    else powers[power] = powers[top] * powers[power - top];
+    if constexpr (power == top || lanes_of<V> > 1)
+      powers[power] = twiddles.values[kRow * twiddles.row + column];
+    else
+      powers[power] = powers[top] * powers[power - top];
     v[power] = turned<kBack>(v[power], powers[power]);
   });
 }

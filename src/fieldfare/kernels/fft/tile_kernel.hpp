@@ -58,9 +58,11 @@ struct TiledPass {
     const Seat seat = tiling.seat(pass.array(kPhase).are_rows());
     Index line = (Index{order.tile} << tiling.log_width) + seat.line, plane = 0;
     if (line >= tiling.plane_lines) plane = line / tiling.plane_lines, line -= plane * tiling.plane_lines;
-    if (line >= pass.lines() || plane >= tiling.slab_planes || order.slab * tiling.slab_planes + plane >= pass.planes) return;
+    if (line >= pass.lines() || plane >= tiling.slab_planes || order.slab * tiling.slab_planes + plane >= pass.planes)
+      return;
     plane += (kPhase == Phase::leave ? order.write_slab : order.read_slab) * tiling.slab_planes;
-    pass.template run<kPhase, FusedEnds>(pass.template open<kPhase, Real>(plane, line), tile + seat.line * tiling.pitch, seat.share);
+    pass.template run<kPhase, FusedEnds>(pass.template open<kPhase, Real>(plane, line), tile + seat.line * tiling.pitch,
+                                         seat.share);
   }
 };
 
@@ -122,16 +124,20 @@ struct TileKernel {
 
   FF_DEVICE static void await_count(const int& counter, int count) {
     if (thread_index() % warp_size == 0) {
-      while (poll(&counter) < count) {}
+      while (poll(&counter) < count) {
+      }
     }
     sync_warp();
   }
 
   template <Phase kPhase>
   FF_DEVICE void run_phase(bool trails, TileOrder order) const {
-    if constexpr (std::is_same_v<First, Second>) (trails ? second : first).template run<kPhase>(order, tile());
-    else if (trails) second.template run<kPhase>(order, tile());
-    else first.template run<kPhase>(order, tile());
+    if constexpr (std::is_same_v<First, Second>)
+      (trails ? second : first).template run<kPhase>(order, tile());
+    else if (trails)
+      second.template run<kPhase>(order, tile());
+    else
+      first.template run<kPhase>(order, tile());
   }
 
   FF_DEVICE void run_tile(bool trails, int slab, int index) const {

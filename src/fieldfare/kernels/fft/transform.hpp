@@ -40,9 +40,12 @@ class Transform {
     if (points_ == 0) return;
     constexpr Course course = Course::forward;
     auto* from = const_cast<Real*>(values);  // A pass has one type for the arrays that it reads and writes.
-    if (real_) run_planes(stream, real_rows<course>(from, spectrum), spectrum);
-    else if (plans_[0]) run_planes(stream, along<course>(0, from, spectrum), spectrum);
-    else return run_without_x<course>(stream, from, spectrum);
+    if (real_)
+      run_planes(stream, real_rows<course>(from, spectrum), spectrum);
+    else if (plans_[0])
+      run_planes(stream, along<course>(0, from, spectrum), spectrum);
+    else
+      return run_without_x<course>(stream, from, spectrum);
     if (plans_[2]) schedule_.run(stream, along<course>(2, spectrum, spectrum));
   }
 
@@ -56,12 +59,16 @@ class Transform {
     if (plans_[2]) schedule_.run(stream, along<course>(2, std::exchange(from, work), work));
     const auto finish = [&](auto rows) {
       rows.scale = static_cast<Real>(scale_);
-      if (plans_[1]) schedule_.run(stream, along<course>(1, from, work), rows);
-      else schedule_.run(stream, rows);
+      if (plans_[1])
+        schedule_.run(stream, along<course>(1, from, work), rows);
+      else
+        schedule_.run(stream, rows);
     };
     Real* row_spectra = plans_[1] ? work : from;
-    if (real_) finish(real_rows<course>(values, row_spectra));
-    else finish(along<course>(0, row_spectra, values));
+    if (real_)
+      finish(real_rows<course>(values, row_spectra));
+    else
+      finish(along<course>(0, row_spectra, values));
   }
 
  private:
@@ -89,8 +96,10 @@ class Transform {
 
   template <class Rows>
   void run_planes(Stream& stream, const Rows& rows, Real* spectrum) const {
-    if (plans_[1]) schedule_.run(stream, rows, along<Course::forward>(1, spectrum, spectrum));
-    else schedule_.run(stream, rows);
+    if (plans_[1])
+      schedule_.run(stream, rows, along<Course::forward>(1, spectrum, spectrum));
+    else
+      schedule_.run(stream, rows);
   }
 
   template <Course kCourse>

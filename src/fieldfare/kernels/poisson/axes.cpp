@@ -26,7 +26,8 @@ Extents checked_extents(const PoissonGrid& grid) {
     const char name = "xyz"[i];
     for (const double width : axis.widths) {
       if (std::isfinite(width) && width > 0) continue;
-      throw std::invalid_argument(std::format("A cell of the {} axis has the width {}. Widths must be positive.", name, width));
+      throw std::invalid_argument(
+          std::format("A cell of the {} axis has the width {}. Widths must be positive.", name, width));
     }
     if ((axis.walls.low == Wall::periodic) != (axis.walls.high == Wall::periodic)) {
       throw std::invalid_argument(std::format("The {} axis is periodic at one end only.", name));
@@ -52,7 +53,8 @@ double length_of(const PoissonAxis& axis) {
   // The sum of the departures from one width is exact on a uniform axis, however long.
   const double first = axis.widths.front();
   const auto add = [first](double sum, double width) { return sum + (width - first); };
-  return first * static_cast<double>(axis.widths.size()) + std::accumulate(axis.widths.begin(), axis.widths.end(), 0.0, add);
+  return first * static_cast<double>(axis.widths.size()) +
+         std::accumulate(axis.widths.begin(), axis.widths.end(), 0.0, add);
 }
 
 fft::Mirror mirror_for(Walls walls) { return walls.low == walls.high ? fft::Mirror::whole : fft::Mirror::shifted; }

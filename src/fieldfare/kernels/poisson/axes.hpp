@@ -25,8 +25,8 @@ std::vector<double> eigenvalues(const PoissonAxis& axis, double unit);
 /// The same with the two of each fft::Pair side by side.
 std::vector<double> paired_eigenvalues(const PoissonAxis& axis, double unit);
 
-/// For each fft::Pair, the cosine and sine of the turn from the waves of a folded line to its modes. None if the axis is
-/// periodic.
+/// For each fft::Pair, the cosine and sine of the turn from the waves of a folded line to its modes. None if the axis
+/// is periodic.
 std::vector<double> mode_rotations(const PoissonAxis& axis);
 
 }  // namespace fieldfare::kernels::poisson

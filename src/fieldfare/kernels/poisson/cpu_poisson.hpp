@@ -5,9 +5,9 @@
 #include "fieldfare/kernels/poisson/mode_passes.hpp"
 
 /// Use within the namespace `fft`.
-#define FF_CPU_POISSON(set, Real) \
-  FF_CPU_PASS(set, poisson::RowPass<Real, Course::forward>); \
-  FF_CPU_PASS(set, poisson::RowPass<Real, Course::backward>); \
-  FF_CPU_PASS(set, poisson::ColumnPass<Real, Course::forward>); \
+#define FF_CPU_POISSON(set, Real)                                \
+  FF_CPU_PASS(set, poisson::RowPass<Real, Course::forward>);     \
+  FF_CPU_PASS(set, poisson::RowPass<Real, Course::backward>);    \
+  FF_CPU_PASS(set, poisson::ColumnPass<Real, Course::forward>);  \
   FF_CPU_PASS(set, poisson::ColumnPass<Real, Course::backward>); \
   FF_CPU_PASS(set, poisson::DivisionPass<Real>)

@@ -44,7 +44,8 @@ struct Elimination {
   /// `count` neighbouring columns, in the lanes of V.
   template <class V>
   FF_HD void solve(Index j, Index i, int count) const {
-    const Columns<V> columns{*this, modes + j * row_stride + i, saved + j * row + i, count, read<V>(lateral + j * row + i, count)};
+    const Columns<V> columns{*this, modes + j * row_stride + i, saved + j * row + i, count,
+                             read<V>(lateral + j * row + i, count)};
     columns.go_up(columns.go_down());
   }
 
@@ -53,16 +54,21 @@ struct Elimination {
   FF_HD static V read(const Real* from, int count) {
     if constexpr (fft::lanes_of<V> == 1) return *from;
     V value{};
-    if (count == fft::lanes_of<V>) std::memcpy(&value, from, sizeof(V));
-    else std::memcpy(&value, from, count * sizeof(Real));
+    if (count == fft::lanes_of<V>)
+      std::memcpy(&value, from, sizeof(V));
+    else
+      std::memcpy(&value, from, count * sizeof(Real));
     return value;
   }
 
   template <class V>
   FF_HD static void write(Real* to, const V& value, int count) {
-    if constexpr (fft::lanes_of<V> == 1) *to = value;
-    else if (count == fft::lanes_of<V>) std::memcpy(to, &value, sizeof(V));
-    else std::memcpy(to, &value, count * sizeof(Real));
+    if constexpr (fft::lanes_of<V> == 1)
+      *to = value;
+    else if (count == fft::lanes_of<V>)
+      std::memcpy(to, &value, sizeof(V));
+    else
+      std::memcpy(to, &value, count * sizeof(Real));
   }
 
   /// What the cells that are gone have passed on to a cell.
@@ -85,10 +91,13 @@ struct Elimination {
       cell.source += value * rung.width;
       return reciprocal(cell.leak + cell.to_last + rung.link);
     }
-    FF_HD static void pass_on(Inflow<V>& cell, const V& share) { cell = {cell.leak * share, cell.source * share, cell.to_last * share}; }
+    FF_HD static void pass_on(Inflow<V>& cell, const V& share) {
+      cell = {cell.leak * share, cell.source * share, cell.to_last * share};
+    }
 
     FF_HD void read_segment(V (&values)[segment], int first) const {
-      FF_UNROLL for (int k = 0; k < segment; ++k) values[k] = read<V>(modes + smaller(first + k, of.cells - 1) * of.along, count);
+      FF_UNROLL for (int k = 0; k < segment; ++k) values[k] =
+          read<V>(modes + smaller(first + k, of.cells - 1) * of.along, count);
     }
     [[nodiscard]] FF_HD Real* saved_at(int first, int field) const {
       return saved + (first / segment * of.saved_fields() + field) * of.row * of.rows;

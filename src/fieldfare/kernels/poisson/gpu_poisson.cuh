@@ -11,15 +11,15 @@
 using namespace fieldfare::kernels::fft;
 using namespace fieldfare::kernels::poisson;
 
-#define FF_GPU_POISSON(Real) \
-  FF_CUDA_BLOCK_KERNEL(TileKernelOf<RowPass<Real, Course::forward>>); \
+#define FF_GPU_POISSON(Real)                                           \
+  FF_CUDA_BLOCK_KERNEL(TileKernelOf<RowPass<Real, Course::forward>>);  \
   FF_CUDA_BLOCK_KERNEL(TileKernelOf<RowPass<Real, Course::backward>>); \
-  FF_CUDA_BLOCK_KERNEL(TileKernel<DivisionPass<Real>>); \
-  FF_CUDA_KERNEL(LongPhase<RowPass<Real, Course::forward>>); \
-  FF_CUDA_KERNEL(LongPhase<RowPass<Real, Course::backward>>); \
-  FF_CUDA_KERNEL(LongPhase<ColumnPass<Real, Course::forward>>); \
-  FF_CUDA_KERNEL(LongPhase<ColumnPass<Real, Course::backward>>); \
-  FF_CUDA_KERNEL(LongPhase<DivisionPass<Real>>); \
-  FF_CUDA_KERNEL(Elimination<Real>); \
-  FF_CUDA_KERNEL(WeightedSums<Real>); \
+  FF_CUDA_BLOCK_KERNEL(TileKernel<DivisionPass<Real>>);                \
+  FF_CUDA_KERNEL(LongPhase<RowPass<Real, Course::forward>>);           \
+  FF_CUDA_KERNEL(LongPhase<RowPass<Real, Course::backward>>);          \
+  FF_CUDA_KERNEL(LongPhase<ColumnPass<Real, Course::forward>>);        \
+  FF_CUDA_KERNEL(LongPhase<ColumnPass<Real, Course::backward>>);       \
+  FF_CUDA_KERNEL(LongPhase<DivisionPass<Real>>);                       \
+  FF_CUDA_KERNEL(Elimination<Real>);                                   \
+  FF_CUDA_KERNEL(WeightedSums<Real>);                                  \
   FF_CUDA_KERNEL(SubtractMean<Real>)

@@ -34,7 +34,8 @@ struct WeightedSums {
         loaded[t] = first + t < terms && i < size ? values[i * stride] : 0;
       }
       FF_ALWAYS_UNROLL for (int t = 0; t < batch; ++t) {
-        if (weights != nullptr) loaded[t] *= weights[(part * part_gap + (first + t) * term_gap) / weight_run % weight_count];
+        if (weights != nullptr)
+          loaded[t] *= weights[(part * part_gap + (first + t) * term_gap) / weight_run % weight_count];
         sums.of_values += loaded[t];
         sums.of_magnitudes += std::abs(loaded[t]);
       }

@@ -46,8 +46,12 @@ struct FoldedLines : Straight {
 
     /// Only the cells of real rows share cache lines.
     [[nodiscard]] FF_HD bool folded() const { return Straight::lines_in_one == 2 && folding.gap == 2; }
-    [[nodiscard]] FF_HD Point<V> load(Slot slot) const { return fft::scaled(straight.load(folding.cell(slot)), folding.sign(slot)); }
-    FF_HD void store(Slot slot, Point<V> value) const { straight.store(folding.cell(slot), fft::scaled(value, folding.sign(slot))); }
+    [[nodiscard]] FF_HD Point<V> load(Slot slot) const {
+      return fft::scaled(straight.load(folding.cell(slot)), folding.sign(slot));
+    }
+    FF_HD void store(Slot slot, Point<V> value) const {
+      straight.store(folding.cell(slot), fft::scaled(value, folding.sign(slot)));
+    }
   };
   template <class V>
   [[nodiscard]] FF_HD Opened<V> open(Index plane, Index line) const {
@@ -65,7 +69,8 @@ struct Rotations {
     if (turns == nullptr) return waves;
     const Point<Real> turn = turns[pair.low];
     const Real along = turn.re, aside = kBack ? -turn.im : turn.im;
-    return {fft::scaled(waves.cosine, along) + fft::scaled(waves.sine, aside), fft::scaled(waves.sine, along) - fft::scaled(waves.cosine, aside)};
+    return {fft::scaled(waves.cosine, along) + fft::scaled(waves.sine, aside),
+            fft::scaled(waves.sine, along) - fft::scaled(waves.cosine, aside)};
   }
 };
 
@@ -135,12 +140,14 @@ struct ModeDivision {
       const auto [low, high] = eigenvalues[pair.low];
       const Point<V> of_low = inverses(low, pair.edge);
       const Point<V> of_high = this->turns == nullptr && !pair.edge ? of_low : inverses(high, pair.edge);
-      return {{modes.cosine.re * of_low.re, modes.cosine.im * of_low.im}, {modes.sine.re * of_high.re, modes.sine.im * of_high.im}};
+      return {{modes.cosine.re * of_low.re, modes.cosine.im * of_low.im},
+              {modes.sine.re * of_high.re, modes.sine.im * of_high.im}};
     }
 
     /// The constant mode, which only the edge can hold, is dropped.
     [[nodiscard]] FF_HD Point<V> inverses(Real eigenvalue, bool edge) const {
-      const Point<V> sum{lateral.re + eigenvalue, lateral.im + eigenvalue}, inverse{reciprocal(sum.re), reciprocal(sum.im)};
+      const Point<V> sum{lateral.re + eigenvalue, lateral.im + eigenvalue},
+          inverse{reciprocal(sum.re), reciprocal(sum.im)};
       if (edge) return {sum.re == 0 ? V{} : inverse.re, sum.im == 0 ? V{} : inverse.im};
       return inverse;
     }

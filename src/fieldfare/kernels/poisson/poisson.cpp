@@ -13,7 +13,9 @@ struct Poisson<Real>::Plan {
   /// The check runs beside the solve, so that the host can go on before the solve has ended.
   struct Check {
     Check(Stream& stream, const poisson::Solver<Real, GpuLauncher>& solver)
-        : survey(stream, solver.layout(), solver.tables()), aside(stream.device(), Priority::urgent), mean_known(stream.device()) {}
+        : survey(stream, solver.layout(), solver.tables()),
+          aside(stream.device(), Priority::urgent),
+          mean_known(stream.device()) {}
 
     poisson::Survey<Real> survey;
     Stream aside;
@@ -43,10 +45,12 @@ struct Poisson<Real>::Plan {
   /// How many pieces of that size, and at most `most`, the modes are.
   Index count_pieces(const Stream& stream, const fft::Array& modes, Index piece, Index most, const char* name) const {
     fft::require_same_device(device, stream);
-    if (solver && solver->layout().order[2] != 2) throw std::invalid_argument("A grid in pieces may be stretched only along z.");
+    if (solver && solver->layout().order[2] != 2)
+      throw std::invalid_argument("A grid in pieces may be stretched only along z.");
     if (modes.size == 0) return 0;
     if (piece == 0 || modes.size % piece != 0 || modes.size / piece > most) {
-      throw std::invalid_argument(std::format("`modes` has {} numbers, but must be at most {} {} of {}.", modes.size, most, name, piece));
+      throw std::invalid_argument(
+          std::format("`modes` has {} numbers, but must be at most {} {} of {}.", modes.size, most, name, piece));
     }
     fft::require_aligned(device, modes, sizeof(fft::Point<Real>));
     return modes.size / piece;
@@ -55,8 +59,10 @@ struct Poisson<Real>::Plan {
   Index count_planes(const Stream& stream, const fft::Array& values, const fft::Array& modes) const {
     const Index planes = count_pieces(stream, modes, row() * cells[1], cells[2], "planes");
     fft::require_array(device, values, planes * cells[0] * cells[1]);
-    if (row() == cells[0]) fft::require_same_or_apart(values, modes);
-    else fft::require_apart(values, modes);
+    if (row() == cells[0])
+      fft::require_same_or_apart(values, modes);
+    else
+      fft::require_apart(values, modes);
     return planes;
   }
 
@@ -120,8 +126,10 @@ void Poisson<Real>::to_modes(Stream& stream, Span<const Real> f, Span<Real> mode
 template <std::floating_point Real>
 void Poisson<Real>::solve_modes(Stream& stream, Index first_row, Span<Real> modes) const {
   const auto [nx, ny, nz] = plan_->cells;
-  if (first_row < 0 || first_row > ny) throw std::invalid_argument(std::format("There is no row {} among {}.", first_row, ny));
-  const Index rows = plan_->count_pieces(stream, {"modes", modes}, plan_->row() * nz, ny - first_row, "rows of every plane, each");
+  if (first_row < 0 || first_row > ny)
+    throw std::invalid_argument(std::format("There is no row {} among {}.", first_row, ny));
+  const Index rows =
+      plan_->count_pieces(stream, {"modes", modes}, plan_->row() * nz, ny - first_row, "rows of every plane, each");
   if (rows > 0) plan_->solver->solve_modes(stream, modes.data(), first_row, rows);
 }
 

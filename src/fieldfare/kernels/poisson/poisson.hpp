@@ -61,7 +61,8 @@ class Poisson {
   /// sqrt(epsilon) times the mean of |f|. That leaves f as it was.
   void solve(Stream& stream, Span<const Real> f, Span<Real> u);
 
-  /// The same, except that on a singular grid it solves for f less its mean. It never waits, and suits a preconditioner.
+  /// The same, except that on a singular grid it solves for f less its mean. It never waits, and suits a
+  /// preconditioner.
   void apply_inverse(Stream& stream, Span<const Real> f, Span<Real> u) const;
 
   // The three passes of `apply_inverse`, for a grid that comes in pieces. Only z may be stretched. The modes are an

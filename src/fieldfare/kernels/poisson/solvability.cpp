@@ -14,7 +14,8 @@ constexpr Index few_parts = 1024;
 /// Far above the rounding of a mean that was taken out, and far below any mean that was meant.
 template <class Real>
 bool is_balanced(const Sums& means) {
-  return std::isfinite(means.of_values) && std::abs(means.of_values) <= std::sqrt(std::numeric_limits<Real>::epsilon()) * means.of_magnitudes;
+  return std::isfinite(means.of_values) &&
+         std::abs(means.of_values) <= std::sqrt(std::numeric_limits<Real>::epsilon()) * means.of_magnitudes;
 }
 
 Sums total(Stream& stream, const Buffer<Sums>& parts) {

@@ -18,7 +18,8 @@ class Survey {
   void require_solvable(Stream& stream, const Real* f);
 
   /// Whether a mean that is already known is small enough beside the magnitude of a small part of f alone. The parts
-  /// are those of the first column of modes. This takes no memory from the pool, which could make it wait for the solve.
+  /// are those of the first column of modes. This takes no memory from the pool, which could make it wait for the
+  /// solve.
   bool is_clearly_solvable(Stream& stream, const Real* f, const Buffer<Sums>& column_parts);
 
  private:

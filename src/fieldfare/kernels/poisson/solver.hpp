@@ -37,7 +37,8 @@ class Solver {
 
   void apply_inverse(Stream& stream, const Real* f, Real* u, const MeanListener& listener = {}) const {
     const auto [nx, ny, nz] = layout_.cells;
-    const bool fits_u = layout_.order[0] == 0 && nx % 2 == 0 && reinterpret_cast<std::uintptr_t>(u) % sizeof(Point<Real>) == 0;
+    const bool fits_u =
+        layout_.order[0] == 0 && nx % 2 == 0 && reinterpret_cast<std::uintptr_t>(u) % sizeof(Point<Real>) == 0;
     Buffer<Real> scratch(stream, fits_u ? 0 : layout_.mode_count(), unset);
     Real* modes = fits_u ? u : scratch.data();
     const Index planes = layout_.cells[layout_.order[2]];
@@ -66,11 +67,16 @@ class Solver {
     const bool has_constant = layout_.singular && first_row == 0;
     if (!layout_.eliminates) {
       if (has_constant && listener) listener(column_mean(stream, modes, along));
-      const Lines<Real> columns{modes, along, 2, rows * row / 2}, eigenvalues{const_cast<Real*>(lateral), 0, 2, columns.count};
-      return schedule_.run(stream, DivisionPass<Real>{*plans_[2], {{columns}, tables_.foldings[2]}, {eigenvalues, rotations(2), tables_.last_eigenvalues.data()}, 1});
+      const Lines<Real> columns{modes, along, 2, rows * row / 2},
+          eigenvalues{const_cast<Real*>(lateral), 0, 2, columns.count};
+      return schedule_.run(stream, DivisionPass<Real>{*plans_[2],
+                                                      {{columns}, tables_.foldings[2]},
+                                                      {eigenvalues, rotations(2), tables_.last_eigenvalues.data()},
+                                                      1});
     }
     if (has_constant) centre(stream, modes, along, listener);
-    eliminate(stream, {modes, row, rows, layout_.mode_strides[layout_.order[1]], along, lateral, tables_.rungs.data(), static_cast<int>(layout_.cells[last]), tables_.wrap, nullptr});
+    eliminate(stream, {modes, row, rows, layout_.mode_strides[layout_.order[1]], along, lateral, tables_.rungs.data(),
+                       static_cast<int>(layout_.cells[last]), tables_.wrap, nullptr});
     if (has_constant) centre(stream, modes, along, {});
   }
 
@@ -106,22 +112,27 @@ class Solver {
   void eliminate(Stream& stream, Elimination<Real> elimination) const {
     Buffer<Real> saved(stream, elimination.saved_size(), unset);
     elimination.saved = saved.data();
-    if (schedule_.gpu) for_each(stream, elimination.row * elimination.rows, elimination);
-    else eliminate_on_cpu(elimination, stream.device().threads());
+    if (schedule_.gpu)
+      for_each(stream, elimination.row * elimination.rows, elimination);
+    else
+      eliminate_on_cpu(elimination, stream.device().threads());
   }
 
   /// The first column holds the planes' sums, times four.
   Buffer<Sums> column_mean(Stream& stream, const Real* column, Index along) const {
     const Index cells = tables_.shares.size(), count = std::min<Index>(cells, 64);
     Buffer<Sums> parts(stream, count, unset);
-    for_each(stream, count, WeightedSums<Real>{column, along, cells, 1, count, divide_up(cells, count), tables_.shares.data(), 1, cells, parts.data()});
+    for_each(stream, count,
+             WeightedSums<Real>{column, along, cells, 1, count, divide_up(cells, count), tables_.shares.data(), 1,
+                                cells, parts.data()});
     return parts;
   }
 
   void centre(Stream& stream, Real* column, Index along, const MeanListener& listener) const {
     Buffer<Sums> parts = column_mean(stream, column, along);
     const int copies = static_cast<int>(layout_.cells[layout_.order[0]] % 2);  // Mode 0 is then paired with itself.
-    for_each(stream, tables_.shares.size(), SubtractMean<Real>{column, along, copies, parts.data(), static_cast<int>(parts.size())});
+    for_each(stream, tables_.shares.size(),
+             SubtractMean<Real>{column, along, copies, parts.data(), static_cast<int>(parts.size())});
     if (listener) listener(std::move(parts));
   }
 

@@ -26,7 +26,8 @@ std::vector<Rung<Real>> ladder(const PoissonAxis& axis, double unit) {
     const int walls = (first && axis.walls.low == Wall::dirichlet) + (last && axis.walls.high == Wall::dirichlet);
     const bool linked = !last || axis.walls.high == Wall::periodic;
     const double link = linked ? 2 * unit / (widths[k] + widths[last ? 0 : k + 1]) : 0;
-    rungs.push_back({static_cast<Real>(widths[k] / unit), static_cast<Real>(link), static_cast<Real>(walls * 2 * unit / widths[k])});
+    rungs.push_back({static_cast<Real>(widths[k] / unit), static_cast<Real>(link),
+                     static_cast<Real>(walls * 2 * unit / widths[k])});
   }
   return rungs;
 }
@@ -34,7 +35,8 @@ std::vector<Rung<Real>> ladder(const PoissonAxis& axis, double unit) {
 template <class Real>
 Buffer<Point<Real>> upload_pairs(Stream& stream, const std::vector<double>& values) {
   std::vector<Point<Real>> pairs;
-  for (std::size_t i = 0; i < values.size(); i += 2) pairs.push_back({static_cast<Real>(values[i]), static_cast<Real>(values[i + 1])});
+  for (std::size_t i = 0; i < values.size(); i += 2)
+    pairs.push_back({static_cast<Real>(values[i]), static_cast<Real>(values[i + 1])});
   return {stream, pairs};
 }
 
@@ -42,7 +44,9 @@ Buffer<Point<Real>> upload_pairs(Stream& stream, const std::vector<double>& valu
 
 Layout::Layout(const PoissonGrid& grid)
     : cells(checked_extents(grid)),
-      order(is_stretched(grid[0]) ? Int3{1, 2, 0} : is_stretched(grid[1]) ? Int3{0, 2, 1} : Int3{0, 1, 2}),
+      order(is_stretched(grid[0])   ? Int3{1, 2, 0}
+            : is_stretched(grid[1]) ? Int3{0, 2, 1}
+                                    : Int3{0, 1, 2}),
       singular(std::ranges::none_of(grid, has_dirichlet_wall)),
       row(cells[order[0]] + cells[order[0]] % 2),
       cell_strides{1, cells[0], cells[0] * cells[1]} {
@@ -62,9 +66,10 @@ Tables<Real>::Tables(Stream& stream, const PoissonGrid& grid, const Layout& layo
     : lateral(stream, lateral_eigenvalues<Real>(grid[layout.order[0]], grid[layout.order[1]], layout.unit)) {
   for (int turn = 0; turn < 3; ++turn) {
     const PoissonAxis& axis = grid[layout.order[turn]];
-    foldings[turn] = axis.walls.low == Wall::periodic
-                         ? Folding<Real>::periodic()
-                         : Folding<Real>::between_walls(static_cast<int>(axis.widths.size()), axis.walls.high == Wall::dirichlet);
+    foldings[turn] =
+        axis.walls.low == Wall::periodic
+            ? Folding<Real>::periodic()
+            : Folding<Real>::between_walls(static_cast<int>(axis.widths.size()), axis.walls.high == Wall::dirichlet);
     rotations[turn] = upload_pairs<Real>(stream, mode_rotations(axis));
   }
   const PoissonAxis& last = grid[layout.order[2]];

@@ -30,7 +30,7 @@ struct Tables {
 
   Folding<Real> foldings[3];
   Buffer<Point<Real>> rotations[3];
-  Buffer<Real> lateral;  ///< For each mode of a plane, the sum of its two eigenvalues.
+  Buffer<Real> lateral;   ///< For each mode of a plane, the sum of its two eigenvalues.
   Buffer<double> shares;  ///< Of each cell in the length of the last axis.
 
   Buffer<Point<Real>> last_eigenvalues;  ///< For a division.
