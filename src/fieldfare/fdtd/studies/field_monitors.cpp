@@ -27,10 +27,10 @@ FieldMonitors::FieldMonitors(const Model& model, Scheme& scheme, const Band& ban
   }
 }
 
-void FieldMonitors::collect(Stepper& stepper, Results& results, const std::string& excitation,
+void FieldMonitors::collect(const ViewSpectra& views, Results& results, const std::string& excitation,
                             const std::function<Complex(double)>& scale) const {
   for (std::size_t monitor = 0; monitor < maps_.size(); ++monitor) {
-    const std::vector<std::complex<float>> spectra = stepper.spectra(views_[monitor]);
+    const std::vector<std::complex<float>>& spectra = views.at(views_[monitor]);
     const std::vector<double> frequencies = lift_from_zero(maps_[monitor].frequencies, band_);
     const std::size_t size = spectra.size() / frequencies.size() / 2;
     for (const std::size_t field : {0, 1}) {

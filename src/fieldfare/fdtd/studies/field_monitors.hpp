@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@
 
 namespace fieldfare::fdtd {
 
+/// As `Stepper::spectra` gives them, by the number of the view.
+using ViewSpectra = std::map<int, std::vector<std::complex<float>>>;
+
 class FieldMonitors {
  public:
   /// Adds a view of all six components for each, read every `interval` steps. Throws InputError for a box that misses
@@ -21,7 +25,7 @@ class FieldMonitors {
   [[nodiscard]] const std::vector<int>& views() const { return views_; }
 
   /// Adds a map of E and then one of H for each monitor. `scale` turns a Fourier integral into a phasor.
-  void collect(Stepper& stepper, Results& results, const std::string& excitation,
+  void collect(const ViewSpectra& views, Results& results, const std::string& excitation,
                const std::function<Complex(double frequency)>& scale) const;
 
  private:

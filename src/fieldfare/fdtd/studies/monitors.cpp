@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <ranges>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/units.hpp"
@@ -104,7 +105,7 @@ void read_point(const PlacedProbe& monitor, const Scheme& scheme, const std::vec
       readings.add(to_volts * per_source * recordings[channel.probe].spectrum[f]);
       square += std::norm(readings.values().back());
     }
-    readings.end_group(std::sqrt(square));
+    readings.end_group(std::sqrt(square), margin_over_static(pulse, frequencies[f]));
   }
 }
 
@@ -193,8 +194,8 @@ std::vector<double> Monitors::frequencies() const {
   return all;
 }
 
-Trace Monitors::trace(std::size_t monitor, Stepper& stepper, const Scale& scale) const {
-  Trace trace = read_trace(points_[monitor], scheme_, stepper.recordings());
+Trace Monitors::trace(std::size_t monitor, const Readout& readout, const Scale& scale) const {
+  Trace trace = read_trace(points_[monitor], scheme_, readout.probes);
   for (std::size_t f = 0; f < trace.frequencies.size(); ++f) {
     const Complex factor = scale(trace.frequencies[f]);
     for (Channel& channel : trace.channels) channel.spectrum[f] *= factor;
@@ -203,10 +204,10 @@ Trace Monitors::trace(std::size_t monitor, Stepper& stepper, const Scale& scale)
   return trace;
 }
 
-Flux Monitors::flux(std::size_t monitor, Stepper& stepper, const Scale& scale) const {
+Flux Monitors::flux(std::size_t monitor, const Readout& readout, const Scale& scale) const {
   const auto& [surface, view] = fluxes_[monitor];
   Flux flux{.name = model_.flux_monitors[monitor].name, .frequencies = scheme_.views[view].frequencies};
-  const std::vector<std::complex<float>> spectra = stepper.spectra(view);
+  const Values spectra = readout.views.at(view);
   for (std::size_t f = 0; f < flux.frequencies.size(); ++f) {
     const double factor = std::norm(scale(flux.frequencies[f])) * step_factor(flux.frequencies[f], scheme_.timestep);
     flux.power.push_back(factor * surface.power(at_frequency(spectra, f, flux.frequencies.size())));
@@ -214,7 +215,7 @@ Flux Monitors::flux(std::size_t monitor, Stepper& stepper, const Scale& scale) c
   return flux;
 }
 
-FarField Monitors::pattern(std::size_t monitor, Stepper& stepper, const Scale& scale, const Acceptance& accepted,
+FarField Monitors::pattern(std::size_t monitor, const Readout& readout, const Scale& scale, const Acceptance& accepted,
                            int threads) const {
   const FarFieldSurface& surface = far_fields_[monitor].surface;
   const int view = far_fields_[monitor].view;
@@ -233,7 +234,7 @@ FarField Monitors::pattern(std::size_t monitor, Stepper& stepper, const Scale& s
     if (model_.study.kind == StudyKind::scattering) feed.incidence = travel_direction(model_.plane_waves.front());
   }
 
-  const std::vector<std::complex<float>> spectra = stepper.spectra(view);
+  const Values spectra = readout.views.at(view);
   const auto count = static_cast<int>(result.frequencies.size());
   const bool side_by_side = 2 * count > threads;
   result.patterns.resize(count);
@@ -249,8 +250,34 @@ FarField Monitors::pattern(std::size_t monitor, Stepper& stepper, const Scale& s
   return result;
 }
 
-void Monitors::collect(Stepper& stepper, Results& results, const std::string& excitation, const Acceptance& accepted,
-                       const Strength& strength) const {
+Readout Monitors::read(Stepper& stepper) const {
+  Readout readout;
+  if (!points_.empty()) readout.probes = stepper.recordings();
+  for (const int view : views_) readout.views[view] = stepper.spectra(view);
+  return readout;
+}
+
+void Monitors::superpose(Readout& sum, const Readout& other, const std::function<Complex(double)>& weight) const {
+  for (const PlacedProbe& monitor : points_) {
+    for (const PlacedProbe::Channel& channel : monitor.channels) {
+      Recording& recording = sum.probes[channel.probe];
+      recording.samples.clear();
+      for (const auto& [f, frequency] : std::views::enumerate(scheme_.probes[channel.probe].frequencies))
+        recording.spectrum[f] += weight(frequency) * other.probes[channel.probe].spectrum[f];
+    }
+  }
+  for (auto& [view, spectra] : sum.views) {
+    const std::vector<double>& frequencies = scheme_.views[view].frequencies;
+    auto total = spectra.begin();
+    for (const auto& [f, frequency] : std::views::enumerate(frequencies)) {
+      const std::complex<float> factor(weight(frequency));
+      for (const auto value : at_frequency(other.views.at(view), f, frequencies.size())) *total++ += factor * value;
+    }
+  }
+}
+
+void Monitors::collect(const Readout& readout, Results& results, const std::string& excitation,
+                       const Acceptance& accepted, const Strength& strength) const {
   const Scale scale = [&](double frequency) {
     return 1.0 / (pulse_.spectrum(frequency) * (strength ? strength(frequency) : 1.0));
   };
@@ -259,13 +286,13 @@ void Monitors::collect(Stepper& stepper, Results& results, const std::string& ex
       results.warnings.push_back(warning);
   }
   for (std::size_t i = 0; i < points_.size(); ++i)
-    results.traces.emplace_back(trace(i, stepper, scale)).excitation = excitation;
+    results.traces.emplace_back(trace(i, readout, scale)).excitation = excitation;
   for (std::size_t i = 0; i < fluxes_.size(); ++i)
-    results.fluxes.emplace_back(flux(i, stepper, scale)).excitation = excitation;
-  fields_.collect(stepper, results, excitation, scale);
+    results.fluxes.emplace_back(flux(i, readout, scale)).excitation = excitation;
+  fields_.collect(readout.views, results, excitation, scale);
   const int threads = Device::cpu(results.run.threads).threads();
   for (std::size_t i = 0; i < far_fields_.size(); ++i) {
-    results.far_fields.emplace_back(pattern(i, stepper, scale, accepted, threads)).excitation = excitation;
+    results.far_fields.emplace_back(pattern(i, readout, scale, accepted, threads)).excitation = excitation;
     if (const auto warning = check_power(results.far_fields.back())) results.warnings.push_back(*warning);
   }
 }

@@ -18,6 +18,12 @@ namespace fieldfare::fdtd {
 /// Whether anything but the ports records the fields.
 bool has_monitors(const Model& model);
 
+/// What the monitors recorded in one run.
+struct Readout {
+  std::vector<Recording> probes;
+  ViewSpectra views;
+};
+
 class Monitors {
  public:
   /// Adds their views to the scheme, and sets the intervals and frequencies of their probes. Throws InputError for one
@@ -32,10 +38,13 @@ class Monitors {
   /// All at which `collect` asks for an acceptance or a strength, rising.
   [[nodiscard]] std::vector<double> frequencies() const;
 
+  [[nodiscard]] Readout read(Stepper& stepper) const;
+  /// Adds the spectra of another run, each times its weight. Signals in time cannot follow, and are dropped.
+  void superpose(Readout& sum, const Readout& other, const std::function<Complex(double frequency)>& weight) const;
   /// Adds what a run has recorded to the results. Spectra are divided by the pulse's, and by `strength` if given, which
   /// makes them phasors for sources of unit strength. `accepted` is given when one port was driven.
-  void collect(Stepper& stepper, Results& results, const std::string& excitation = {}, const Acceptance& accepted = {},
-               const Strength& strength = {}) const;
+  void collect(const Readout& readout, Results& results, const std::string& excitation = {},
+               const Acceptance& accepted = {}, const Strength& strength = {}) const;
 
   /// Forgets the run before.
   void restart() { history_ = {}; }
@@ -51,10 +60,10 @@ class Monitors {
   };
   using Scale = std::function<Complex(double frequency)>;
 
-  [[nodiscard]] Trace trace(std::size_t monitor, Stepper& stepper, const Scale& scale) const;
-  [[nodiscard]] Flux flux(std::size_t monitor, Stepper& stepper, const Scale& scale) const;
-  [[nodiscard]] FarField pattern(std::size_t monitor, Stepper& stepper, const Scale& scale, const Acceptance& accepted,
-                                 int threads) const;
+  [[nodiscard]] Trace trace(std::size_t monitor, const Readout& readout, const Scale& scale) const;
+  [[nodiscard]] Flux flux(std::size_t monitor, const Readout& readout, const Scale& scale) const;
+  [[nodiscard]] FarField pattern(std::size_t monitor, const Readout& readout, const Scale& scale,
+                                 const Acceptance& accepted, int threads) const;
 
   const Model& model_;
   const Scheme& scheme_;

@@ -69,7 +69,7 @@ class ModeSearch {
     };
     Outcome outcome = run_to_tolerance(simulation_, strike(0), model_, band_, {remaining_error, 1.4, 1});
     results.traces.clear();
-    monitors_.collect(simulation_.stepper(), results);
+    monitors_.collect(monitors_.read(simulation_.stepper()), results);
     found_ = harmonics.found;
 
     const Index steps = simulation_.step();

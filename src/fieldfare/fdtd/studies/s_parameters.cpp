@@ -93,6 +93,8 @@ class NetworkStudy {
     for (Index terminal = 0; terminal < terminals_.size(); ++terminal) {
       if (terminals_[terminal].port.excite) waiting.push_back(terminal);
     }
+    // The monitors of the model's own ports need the runs of the elements.
+    std::ranges::rotate(waiting, waiting.end() - slow_elements_.size());
     for (std::size_t next = 0; next < waiting.size() && !simulation_.cancelled(); ++next) {
       const Waves waves = drive(waiting[next], waiting.size());
       // What an idle terminal sends back can be taken out of S only with a run of its own.
@@ -149,7 +151,47 @@ class NetworkStudy {
     record(run_to_tolerance(simulation_, std::move(excitation), model_, band_, {remaining_error}), results_);
     convergence.finish();
     Waves waves = run.waves();
-    if (terminals_[terminal].port.excite) collect_monitors(waves, terminal);
+    if (terminal >= terminals_.size() - slow_elements_.size()) {
+      element_runs_.emplace_back(waves, monitors_.read(simulation_.stepper()));
+    } else if (terminals_[terminal].port.excite) {
+      Readout readout = monitors_.read(simulation_.stepper());
+      const Waves joined = join_elements(waves, readout);
+      collect_monitors(readout, joined, terminal);
+    }
+    return waves;
+  }
+
+  /// Of the watched frequencies, for one of the monitors'.
+  [[nodiscard]] Index column(double frequency) const {
+    const auto of_monitors = std::span(watch_.frequencies).subspan(model_.study.frequencies.size());
+    const auto distance = [&](double other) { return std::abs(other - frequency); };
+    return std::ssize(model_.study.frequencies) +
+           (std::ranges::min_element(of_monitors, {}, distance) - of_monitors.begin());
+  }
+
+  /// Adds so much of each slow element's run that the waves at its port are those which the element would leave.
+  [[nodiscard]] Waves join_elements(Waves waves, Readout& readout) const {
+    const Index count = slow_elements_.size(), first = terminals_.size() - count;
+    if (count == 0) return waves;
+    Matrix weights(count, waves.incident.columns());
+    for (Index f = std::ssize(model_.study.frequencies); f < weights.columns(); ++f) {
+      const Matrix reflections = slow_elements_.reflections(watch_.frequencies[f]);
+      const auto mismatch = [&](const Waves& run, Index i) {
+        return run.incident(first + i, f) - reflections(i, i) * run.outgoing(first + i, f);
+      };
+      Matrix of_elements(count, count), wanted(count, 1);
+      for (Index i = 0; i < count; ++i) {
+        wanted(i, 0) = -mismatch(waves, i);
+        for (Index run = 0; run < count; ++run) of_elements(i, run) = mismatch(element_runs_[run].first, i);
+      }
+      std::ranges::copy(solve(of_elements, wanted).values(), weights.column(f).begin());
+      for (Index run = 0; run < count; ++run) {
+        add_scaled(waves.incident.column(f), weights(run, f), element_runs_[run].first.incident.column(f));
+        add_scaled(waves.outgoing.column(f), weights(run, f), element_runs_[run].first.outgoing.column(f));
+      }
+    }
+    for (Index run = 0; run < count; ++run)
+      monitors_.superpose(readout, element_runs_[run].second, [&](double f) { return weights(run, column(f)); });
     return waves;
   }
 
@@ -164,21 +206,17 @@ class NetworkStudy {
     return largest;
   }
 
-  void collect_monitors(const Waves& waves, Index driven) {
+  void collect_monitors(const Readout& readout, const Waves& waves, Index driven) {
     const std::vector<double> frequencies = monitors_.frequencies();
     const Index first = std::ssize(model_.study.frequencies);
-    const auto column = [&](double frequency) {
-      const auto distance = [&](double other) { return std::abs(other - frequency); };
-      return first + (std::ranges::min_element(frequencies, {}, distance) - frequencies.begin());
-    };
     const auto accepted = [&](double f) {
       return 1 - std::norm(waves.outgoing(driven, column(f)) / waves.incident(driven, column(f)));
     };
     const auto strength = [&](double f) { return waves.incident(driven, column(f)) / std::sqrt(2.0); };
-    monitors_.collect(simulation_.stepper(), results_, terminals_[driven].name, accepted, strength);
+    monitors_.collect(readout, results_, terminals_[driven].name, accepted, strength);
 
     constexpr double noticeable = 0.05;
-    for (Index other = 0; other < terminals_.size(); ++other) {
+    for (Index other = 0; other < terminals_.size() - slow_elements_.size(); ++other) {
       const double echo = other == driven ? 0 : largest_echo(waves, driven, other, first, std::ssize(frequencies));
       if (echo < noticeable) continue;
       results_.warnings.push_back(
@@ -262,6 +300,7 @@ class NetworkStudy {
   WaveReader reader_;
   Simulation simulation_;
   std::list<PortRun> runs_;
+  std::vector<std::pair<Waves, Readout>> element_runs_;
 };
 
 }  // namespace

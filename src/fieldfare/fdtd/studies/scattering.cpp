@@ -64,7 +64,8 @@ bool run(Illumination& lit, const std::string& stage, const StepperOptions& opti
                           {remaining_error}),
          results);
   const auto at_origin = [&](double frequency) { return std::polar(1.0, -2 * pi * frequency * lit.placed.delay); };
-  lit.monitors.collect(simulation.stepper(), results, lit.model.plane_waves.front().name, {}, at_origin);
+  lit.monitors.collect(lit.monitors.read(simulation.stepper()), results, lit.model.plane_waves.front().name, {},
+                       at_origin);
   simulation.summarise(results);
   return !simulation.cancelled();
 }

@@ -7,7 +7,6 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/fdtd/grid/wavelength.hpp"
-#include "fieldfare/fdtd/studies/monitors.hpp"
 #include "fieldfare/fdtd/studies/stopping.hpp"
 #include "fieldfare/post/network.hpp"
 
@@ -16,7 +15,9 @@ namespace {
 
 /// In series with a line between two of the model's ports, or across it, whichever takes longer.
 double settling_time(const Element& element, const Model& model) {
-  const auto [least, most] = std::ranges::minmax(model.ports | std::views::transform(&Port::impedance));
+  std::vector<double> impedances(std::from_range, model.ports | std::views::transform(&Port::impedance));
+  if (impedances.empty()) impedances.push_back(default_impedance);
+  const auto [least, most] = std::ranges::minmax(impedances);
   return std::max(2 * most * element.capacitance.value_or(0), 2 * element.inductance.value_or(0) / least);
 }
 
@@ -53,18 +54,17 @@ Matrix block_of(const Matrix& matrix, Index first_row, Index rows, Index first_c
 }  // namespace
 
 SlowElements::SlowElements(Model& model) {
-  if (model.study.kind != StudyKind::s_parameters || model.study.steps) return;
+  if (model.time_domain.signal || model.study.kind == StudyKind::resonances) return;
   std::vector<Port> ports;
   for (Element& element : model.elements) {
     const double limit = missed_below(element, model);
     if (study_band(model).from >= limit) continue;
-    if (has_monitors(model)) {
+    if (model.study.kind != StudyKind::s_parameters || model.study.steps) {
       model.warnings.push_back(
           {"slow-element",
-           std::format(
-               "{}the element \"{}\" settles so slowly that results below {} may miss its effect. Run the model "
-               "without its point, field, flux and far-field monitors for those, or start the band higher.",
-               element.origin.prefix(), element.name, with_prefix(limit, Dimension::frequency, 2))});
+           std::format("{}the element \"{}\" settles so slowly that spectra below {} may miss its effect. An "
+                       "S-parameter study without `steps` is right there.",
+                       element.origin.prefix(), element.name, with_prefix(limit, Dimension::frequency, 2))});
       continue;
     }
     elements_.push_back(element);
@@ -75,6 +75,18 @@ SlowElements::SlowElements(Model& model) {
     element.resistance = element.inductance = element.capacitance = std::nullopt;
   }
   model.ports.append_range(ports);
+  if (ports.empty() || model.monitors.empty()) return;
+  model.warnings.push_back(
+      {"slow-element",
+       std::format("{}the element \"{}\" settles so slowly that it is joined in afterwards, frequency by frequency. So "
+                   "point monitors give their spectra alone. For their signals in time, run a transient study.",
+                   ports.front().origin.prefix(), ports.front().name)});
+}
+
+Matrix SlowElements::reflections(double frequency) const {
+  Matrix diagonal(size(), size());
+  for (Index i = 0; i < size(); ++i) diagonal(i, i) = reflection_of(elements_[i], frequency);
+  return diagonal;
 }
 
 SParameters SlowElements::join(SParameters network) const {
@@ -86,8 +98,7 @@ SParameters SlowElements::join(SParameters network) const {
                      .modal = network.modal};
   for (const auto& [f, frequency] : std::views::enumerate(network.frequencies)) {
     const Matrix all = matrix_at(network, f);
-    Matrix reflections(inner, inner);
-    for (Index i = 0; i < inner; ++i) reflections(i, i) = reflection_of(elements_[i], frequency);
+    const Matrix reflections = this->reflections(frequency);
     // The waves that the elements send back, for a unit wave at each of the model's ports.
     const Matrix returned = solve(Matrix::identity(inner) - reflections * block_of(all, outer, inner, outer, inner),
                                   reflections * block_of(all, outer, inner, 0, outer));

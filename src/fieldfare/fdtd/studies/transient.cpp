@@ -156,7 +156,7 @@ void solve_pulse(Problem& problem, Results& results) {
   record(run_to_tolerance(simulation, std::move(excitation), model, band, {remaining_error}), results);
 
   const std::vector<Recording>& recordings = simulation.stepper().recordings();
-  monitors.collect(simulation.stepper(), results);
+  monitors.collect(monitors.read(simulation.stepper()), results);
   const Channel source = pulse_channel("signal", pulse, timestep, simulation.step());
   for (std::size_t i = 0; i < model.ports.size(); ++i) {
     results.traces.push_back(port_trace(model.ports[i], source, recordings[discretisation.ports[i].voltage]));

@@ -21,7 +21,8 @@ std::string traces_section(const std::vector<Trace>& traces) {
   for (std::size_t i = 0; i < std::min(traces.size(), most_traces); ++i) {
     std::map<std::string_view, std::vector<Curve>, std::greater<>> by_unit;
     for (const Channel& channel : traces[i].channels) {
-      by_unit[unit_of(channel)].push_back({channel.name, sample_times(channel), channel.samples});
+      if (!channel.samples.empty())
+        by_unit[unit_of(channel)].push_back({channel.name, sample_times(channel), channel.samples});
     }
     for (auto& [unit, curves] : by_unit) {
       html +=
