@@ -16,6 +16,7 @@ namespace fieldfare::fdtd {
 Model resolve(const Model& model, const StepperOptions& options) {
   Model resolved = model;
   resolved.study.method = Method::fdtd;
+  split_elements(resolved);
   simplify_drude_metals(resolved);
   close_walls_in_metal(resolved);
   resolved.domain.box = choose_domain(resolved);

@@ -34,7 +34,9 @@ std::vector<std::string> items_near(const Model& model, const Box& cell, int axi
     if (origin.line > 0) item += std::format(" (line {})", origin.line);
     near.emplace_back(Vec2{std::floor(apart / width + 0.25), distance(box, cell)}, item);
   };
-  for (const Port& port : model.ports) consider("port", port.name, port.origin, port.box);
+  for (const Port& port : model.ports) {
+    for (const Gap& gap : gaps_of(port)) consider("port", port.name, port.origin, gap.box);
+  }
   for (const Element& element : model.elements) consider("element", element.name, element.origin, element.box);
   for (const Part& part : gather_parts(model, *model.domain.box, [](const std::string&) { return false; })) {
     consider(part.is_hole ? "holes of the shape" : "shape", part.shape->name, part.shape->origin, part.box,
@@ -101,18 +103,23 @@ void count_steps(const Model& model, Forecast& result) {
   double limit = model.study.steps ? static_cast<double>(*model.study.steps) : 1e18;
   if (settings.end_time) limit = std::min(limit, std::ceil(*settings.end_time / result.timestep));
   constexpr double least_energy = 1e-14;  // Of its peak, that single precision can reach.
-  result.steps_are_fixed = limit < 1e18 && settings.end_energy.value_or(0) < least_energy;
+  const bool is_fixed = limit < 1e18 && settings.end_energy.value_or(0) < least_energy;
   double steps = limit;
-  if (!result.steps_are_fixed && !settings.signal) {
+  if (!is_fixed && !settings.signal) {
     const Band band = study_band(model);
     steps = 2 * static_cast<double>(Pulse(band, result.timestep).steps()) +
             4 * crossing_steps(model, band, result.timestep);
   } else if (const auto source = settings.signal ? settings.signal->steps(result.timestep) : std::nullopt;
-             source && !result.steps_are_fixed) {
+             source && !is_fixed) {
     steps = 5 * static_cast<double>(*source);
   }
   result.runs = count_runs(model);
-  result.steps = static_cast<Index>(std::min(std::min(steps, limit) * result.runs, 1e18));
+  const auto in_all = [&](double factor) {
+    return static_cast<Index>(std::min(std::min(factor * steps, limit) * result.runs, 1e18));
+  };
+  // The examples take from 0.72 to 2.8 times as many.
+  result.steps = in_all(is_fixed ? 1 : 0.7);
+  result.steps_if_ringing = in_all(4);
 }
 
 }  // namespace
@@ -142,7 +149,7 @@ Forecast forecast(const Model& model, const StepperOptions& options) {
     run_study(problem, found);
   } catch (const Cost& cost) {
     result.peak_bytes = cost.bytes;
-    result.seconds = cost.seconds_a_step * static_cast<double>(result.steps);
+    result.seconds_a_step = cost.seconds_a_step;
   }
   result.warnings = std::move(found.warnings);
   return result;

@@ -19,9 +19,9 @@ struct Forecast {
   std::string timestep_limit;  ///< A sentence that names that cell and what made it small.
   Index peak_bytes = 0;        ///< On the device.
   int runs = 1;                ///< One for each port or plane wave that is excited in turn.
-  Index steps = 0;             ///< Over all runs. A model that rings takes more, unless `steps_are_fixed`.
-  bool steps_are_fixed = false;
-  double seconds = 0;
+  Index steps = 0;             ///< Over all runs, if the model does not ring.
+  Index steps_if_ringing = 0;  ///< If it rings as a patch or a filter does. The same if the model fixes them.
+  double seconds_a_step = 0;
   std::vector<Warning> warnings;
 };
 

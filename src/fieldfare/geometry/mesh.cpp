@@ -15,9 +15,6 @@ namespace {
 using namespace vectors;
 using Link = std::array<int, 2>;
 
-/// Files hold six or seven digits. Places closer than this share of the largest coordinate are the same.
-constexpr double rounding = 2e-6;
-
 std::uint64_t hash(const Vec3& point) {
   std::uint64_t sum = 0;
   for (const double part : point) {
@@ -162,8 +159,8 @@ Shells find_shells(Mesh& mesh) {
   if (const std::vector<Link> open = open_edges(); !open.empty()) {
     double size = 0;
     for (const Vec3& vertex : mesh.vertices) size = std::max(size, length(vertex));
-    close_seams(mesh, open, rounding * size);
-    shells.openings = fill_cracks(mesh, open_edges(), rounding * size);
+    close_seams(mesh, open, file_rounding * size);
+    shells.openings = fill_cracks(mesh, open_edges(), file_rounding * size);
     open_edges();
   }
   for (int triangle = 0; triangle < std::ssize(mesh.triangles); ++triangle) {

@@ -7,6 +7,9 @@
 
 namespace fieldfare {
 
+/// Files hold six or seven digits. Places closer than this share of the largest coordinate are the same.
+inline constexpr double file_rounding = 2e-6;
+
 struct Mesh {
   std::vector<Vec3> vertices;
   std::vector<Int3> triangles;

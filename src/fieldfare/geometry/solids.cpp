@@ -51,19 +51,35 @@ class Placer {
   }
 
   void place(const Shape& shape, std::vector<Solid>& solids) {
+    const auto* imported = std::get_if<Polyhedron>(&shape.geometry);
+    const Composite* plain = imported != nullptr ? imported->plain.get() : nullptr;
     for (const Affine& map : maps_of(shape)) {
-      Solid solid{&shape, transformed(shape.geometry, map)};
-      solid.bounds = bounds(solid.geometry);
-      for (const std::string& name : shape.subtract) {
-        for (const Solid& tool : tools(name)) {
-          if (meet(solid.bounds, tool.bounds)) solid.holes.push_back(tool.carved());
-        }
+      if (plain == nullptr) {
+        solids.push_back(carve({&shape, transformed(shape.geometry, map)}));
+        continue;
       }
-      solids.push_back(std::move(solid));
+      for (const Geometry& part : plain->parts) {
+        const auto* holed = std::get_if<Composite>(&part);
+        Solid solid{&shape, transformed(holed != nullptr ? holed->parts.front() : part, map)};
+        for (std::size_t i = 0; holed != nullptr && i < holed->holes.size(); ++i)
+          solid.holes.push_back(transformed(holed->holes[i], map));
+        solids.push_back(carve(std::move(solid)));
+      }
     }
   }
 
  private:
+  /// Fills in its bounds, and the holes that its shape subtracts.
+  Solid carve(Solid solid) {
+    solid.bounds = bounds(solid.geometry);
+    for (const std::string& name : solid.shape->subtract) {
+      for (const Solid& tool : tools(name)) {
+        if (meet(solid.bounds, tool.bounds)) solid.holes.push_back(tool.carved());
+      }
+    }
+    return solid;
+  }
+
   const std::vector<Solid>& tools(std::string_view name) {
     const auto [entry, is_new] = tools_.try_emplace(name);
     for (auto [named, end] = named_.equal_range(name); is_new && named != end; ++named) {

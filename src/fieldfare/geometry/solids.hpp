@@ -19,7 +19,8 @@ struct Solid {
   [[nodiscard]] Geometry carved() const;
 };
 
-/// One solid for each copy of each shape that has a material, in order. They point into `shapes`, which must be valid.
+/// One solid for each copy of each shape that has a material, in order, or several for an imported one. They point into
+/// `shapes`, which must be valid.
 std::vector<Solid> place_shapes(std::span<const Shape> shapes);
 
 }  // namespace fieldfare

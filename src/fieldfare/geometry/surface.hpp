@@ -1,6 +1,8 @@
 // The body inside closed shells of triangles.
 #pragma once
 
+#include <algorithm>
+
 #include "fieldfare/geometry/chords.hpp"
 #include "fieldfare/geometry/mesh.hpp"
 #include "fieldfare/model/geometry.hpp"
@@ -14,6 +16,10 @@ class Surface {
   Surface(Mesh mesh, const Shells& shells);
 
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  [[nodiscard]] std::size_t shell_count() const { return signs_.size(); }
+  /// Of each triangle.
+  [[nodiscard]] const std::vector<int>& shell_of() const { return shell_of_; }
+  [[nodiscard]] bool has_hollows() const { return std::ranges::contains(signs_, -1); }
   /// A point on each hollow that is wound like the shell around it, and so may be meant as a solid.
   [[nodiscard]] const std::vector<Vec3>& doubtful_hollows() const { return doubtful_hollows_; }
 

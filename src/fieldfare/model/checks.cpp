@@ -43,14 +43,20 @@ void check_inside(const Model& model, const Box& box, const std::string& name, c
   for (const Vec3& corner : {box.from, box.to}) check_inside(model, corner, name, origin);
 }
 
-void check_gap(const Model& model, const Box& box, Direction direction, const std::string& name, const Origin& table) {
-  const Origin origin = key_origin(table, "box");
-  if (box.from[direction.axis] >= box.to[direction.axis]) {
-    throw InputError(origin, std::format("\"{}\" has no length along its direction, {}.\nStretch its box from one "
-                                         "conductor to the other, or change its direction.",
-                                         name, axis_names[direction.axis]));
+void check_gaps(const Model& model, const std::vector<Gap>& gaps, const std::string& name) {
+  for (const Gap& gap : gaps) {
+    const Origin origin = key_origin(gap.origin, "box");
+    const int axis = gap.direction.axis;
+    if (gap.box.from[axis] >= gap.box.to[axis]) {
+      throw InputError(origin, std::format("\"{}\" has no length along its direction, {}.\nStretch its box from one "
+                                           "conductor to the other, or change its direction.",
+                                           name, axis_names[axis]));
+    }
+    check_inside(model, gap.box, name, origin);
+    const auto repeats = [&](const Gap& other) { return other.box.from == gap.box.from && other.box.to == gap.box.to; };
+    if (std::any_of(gaps.data(), &gap, repeats))
+      throw InputError(origin, std::format("\"{}\" has this part twice.\nRemove one, or move it.", name));
   }
-  check_inside(model, box, name, origin);
 }
 
 int flat_axes(const Box& box) {

@@ -17,8 +17,8 @@ const Material& find_material(const Model& model, const std::string& name, const
 void check_inside(const Model& model, const Vec3& point, const std::string& name, const Origin& origin);
 void check_inside(const Model& model, const Box& box, const std::string& name, const Origin& origin);
 
-/// The box of a lumped port or element is inside, and has a length along its direction.
-void check_gap(const Model& model, const Box& box, Direction direction, const std::string& name, const Origin& table);
+/// Those of a lumped port or element are inside and differ, and each has a length along its direction.
+void check_gaps(const Model& model, const std::vector<Gap>& gaps, const std::string& name);
 
 /// On how many axes a box has no extent.
 int flat_axes(const Box& box);

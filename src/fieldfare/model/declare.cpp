@@ -32,12 +32,6 @@ Key only_for(std::string_view kind, Key key) {
   return key;
 }
 
-Key selection_key() {
-  const Key on{"on", static_cast<std::string*>(nullptr),
-               R"(The name of a flat box among the shapes, or a flat face of a box or cylinder, as `"guide.zmin"`.)"};
-  return written_if(false, required(one_of("place", on)));
-}
-
 Keys declare(Box& box) {
   const auto order_corners = [&box] {
     for (int axis = 0; axis < 3; ++axis) {

@@ -26,8 +26,6 @@ slot::Choice choice(Enum& value, Words names, Words unsupported = {}) {
 }
 
 Keys declare(Box& box);
-/// `on`, which stands in for the key `box` of the group "place". A reader turns it into that box, so it holds nothing.
-Key selection_key();
 
 template <class Part>
 slot::Table table(Part& part, Keys (*keys)(Part&) = declare) {

@@ -71,10 +71,13 @@ struct Revolution {
 /// Closed shells of triangles: see geometry/surface.hpp.
 class Surface;
 
+struct Composite;
+
 struct Polyhedron {
   std::string file;
   std::string unit;                        ///< Of the numbers in the file. Empty for the model's own.
   std::shared_ptr<const Surface> surface;  ///< In metres. Null until a reader has loaded the file.
+  std::shared_ptr<const Composite> plain;  ///< If set, its parts are placed instead: see geometry/recognise.hpp.
 };
 
 /// The points of a box that pass a test.
@@ -82,8 +85,6 @@ struct Region {
   Box bounds;
   std::function<bool(const Vec3& point)> holds;
 };
-
-struct Composite;
 
 using Geometry = std::variant<Box, Sphere, Cylinder, Polygon, Path, Wire, Revolution, Polyhedron, Region, Composite>;
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "fieldfare/base/error.hpp"
-#include "fieldfare/model/geometry.hpp"
+#include "fieldfare/model/gap.hpp"
 
 namespace fieldfare {
 
@@ -72,6 +72,7 @@ struct Element {
   Origin origin;
   std::optional<double> inductance;
   Topology topology = Topology::parallel;
+  std::vector<Gap> parts;  ///< If any, it is shared equally among them in parallel, and `box` only bounds them.
 };
 
 /// A flat box inside the domain that absorbs what meets it squarely from the side to which `facing` points.

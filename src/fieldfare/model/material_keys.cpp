@@ -6,6 +6,7 @@
 
 #include "fieldfare/model/checks.hpp"
 #include "fieldfare/model/declare.hpp"
+#include "fieldfare/model/gap_keys.hpp"
 
 namespace fieldfare {
 namespace {
@@ -103,18 +104,23 @@ slot::Dictionary dictionary(std::map<std::string, Material>& materials) {
 
 Keys declare(Element& element) {
   static constexpr std::string_view topologies[] = {"parallel", "series"};
-  return {"[[elements]]",
-          {defaulting_to("`element1`, ...", {"name", &element.name, "Used in messages."}),
-           required(
-               one_of("place", {"box", table(element.box), "A line, sheet or block whose ends touch the conductors."})),
-           selection_key(),
-           required({"direction", &element.direction, "The way that the current flows."}),
-           {"resistance", &element.resistance, "The resistor.", resistance, not_negative},
-           {"inductance", &element.inductance, "The inductor.", inductance, not_negative},
-           {"capacitance", &element.capacitance, "The capacitor.", capacitance, not_negative},
-           {"topology", choice(element.topology, topologies), "How those that are given are joined."},
-           {"end_caps", &element.end_caps, "Whether metal covers both end faces of the box."}},
-          &element.origin};
+  const auto given = std::make_shared<std::optional<Direction>>();
+  const Key direction{"direction", &element.direction, "The way that the current flows."};
+  return {.title = "[[elements]]",
+          .keys = {defaulting_to("`element1`, ...", {"name", &element.name, "Used in messages."}),
+                   box_key(element.box, element.parts, "A line, sheet or block whose ends touch the conductors."),
+                   selection_key(),
+                   parts_key(element.parts),
+                   defaulting_to("required, unless each part has one",
+                                 written_if(element.parts.empty(),
+                                            deriving(direction, [given, &element] { *given = element.direction; }))),
+                   {"resistance", &element.resistance, "The resistor.", resistance, not_negative},
+                   {"inductance", &element.inductance, "The inductor.", inductance, not_negative},
+                   {"capacitance", &element.capacitance, "The capacitor.", capacitance, not_negative},
+                   {"topology", choice(element.topology, topologies), "How those that are given are joined."},
+                   {"end_caps", &element.end_caps, "Whether metal covers both end faces of the box."}},
+          .origin = &element.origin,
+          .finish = [given, &element] { finish_gaps(element.box, *given, element.parts, element.origin); }};
 }
 
 void add_used_metals(Model& model) {
@@ -153,7 +159,7 @@ void check_materials(const Model& model) {
 
 void check_elements(const Model& model) {
   for (const Element& element : model.elements) {
-    check_gap(model, element.box, element.direction, element.name, element.origin);
+    check_gaps(model, gaps_of(element), element.name);
     if (element.resistance || element.inductance || element.capacitance) continue;
     throw InputError(
         element.origin,

@@ -82,4 +82,10 @@ struct Model {
   std::vector<Warning> warnings;  ///< From the reader; they are passed on to the results.
 };
 
+/// Of all lumped ports, and then of all elements.
+std::vector<Gap> lumped_gaps(const Model& model);
+
+/// Makes each part of an element one of its own, with its share of the admittance.
+void split_elements(Model& model);
+
 }  // namespace fieldfare

@@ -8,6 +8,7 @@
 #include "fieldfare/model/checks.hpp"
 #include "fieldfare/model/declare.hpp"
 #include "fieldfare/model/describe.hpp"
+#include "fieldfare/model/gap_keys.hpp"
 
 namespace fieldfare {
 namespace {
@@ -31,9 +32,10 @@ void check_named(const std::string& name, const Names& known, const Origin& orig
 }
 
 void make_coaxial(Port& port) {
-  if (flat_axes(port.box) != 1) {
-    throw InputError(key_origin(port.origin, "direction"),
-                     "a radial port lies across the end of a coaxial line.\nGive it a flat box that covers that end.");
+  if (flat_axes(port.box) != 1 || !port.parts.empty()) {
+    throw InputError(
+        key_origin(port.origin, "direction"),
+        "a radial port lies across the end of a coaxial line.\nGive it one flat box that covers that end.");
   }
   port.kind = PortKind::wave;
   port.direction = {};
@@ -109,15 +111,20 @@ void check_tdr_monitors(const Model& model) {
 }  // namespace
 
 Keys declare(Port& port) {
-  static constexpr std::string_view kinds[] = {"lumped", "wave"}, later[] = {"parts"};
+  static constexpr std::string_view kinds[] = {"lumped", "wave"};
   const auto impedance_given = [&port] { port.impedance_given = true; };
   const auto direction_given = [&port] { port.direction_given = true; };
-  const auto face_flat_axis = [&port] {
+  const auto given = std::make_shared<std::optional<Direction>>();
+  const auto finish = [given, &port] {
+    if (port.kind == PortKind::lumped) finish_gaps(port.box, *given, port.parts, port.origin);
     if (port.direction.sign == radial.sign) make_coaxial(port);
     for (int axis = 0; axis < 3 && !port.direction_given; ++axis) {
       if (port.box.from[axis] == port.box.to[axis]) port.direction.axis = axis;
     }
   };
+  const Key across{"direction", &port.direction,
+                   "From the reference conductor to the signal conductor. `radial`, at the end of a coaxial line, "
+                   "makes it a wave port."};
   const Key inwards{"direction", &port.direction, "Through the box, into the device."};
   const Key reference{"impedance", &port.impedance, "What its S-parameters are renormalised to.", resistance, positive};
   return {
@@ -127,15 +134,14 @@ Keys declare(Port& port) {
                      "A source with a resistance between two conductors, or the modes of a cross-section."},
                     [&port] { port.direction_given = port.kind == PortKind::lumped; }),
            defaulting_to("`port1`, ...", {"name", &port.name, "Used in results."}),
-           required(one_of(
-               "place",
-               {"box", table(port.box),
-                "Lumped: a line, sheet or block whose ends touch the conductors. Wave: the flat cross-section."})),
+           box_key(port.box, port.parts,
+                   "Lumped: a line, sheet or block whose ends touch the conductors. Wave: the flat cross-section."),
            selection_key(),
+           only_for("lumped", parts_key(port.parts)),
            {"excite", &port.excite, "If false, the port only terminates and listens, which saves a run."},
-           only_for("lumped", required({"direction", &port.direction,
-                                        "From the reference conductor to the signal conductor. `radial`, at the end of "
-                                        "a coaxial line, makes it a wave port."})),
+           only_for("lumped", defaulting_to("required, unless each part has one",
+                                            written_if(port.parts.empty(),
+                                                       deriving(across, [given, &port] { *given = port.direction; })))),
            only_for("lumped", {"impedance", &port.impedance, "Its resistance, and the reference of its S-parameters.",
                                resistance, positive}),
            only_for("wave", defaulting_to("inwards, on a face of the domain",
@@ -148,8 +154,7 @@ Keys declare(Port& port) {
            only_for("wave",
                     {"deembed", &port.deembed, "Moves the reference plane this far towards the device.", length})},
       .origin = &port.origin,
-      .unsupported = later,
-      .finish = face_flat_axis};
+      .finish = finish};
 }
 
 Keys declare(Pair& pair) {
@@ -194,7 +199,7 @@ void check_ports(const Model& model) {
     if (port.kind == PortKind::wave) {
       check_wave_port(model, port);
     } else {
-      check_gap(model, port.box, port.direction, port.name, port.origin);
+      check_gaps(model, gaps_of(port), port.name);
     }
   }
   check_pairs(model);

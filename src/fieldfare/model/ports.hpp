@@ -5,7 +5,7 @@
 #include <string>
 
 #include "fieldfare/base/error.hpp"
-#include "fieldfare/model/geometry.hpp"
+#include "fieldfare/model/gap.hpp"
 
 namespace fieldfare {
 
@@ -26,6 +26,8 @@ struct Port {
   bool impedance_given = false;  ///< If not, a hollow guide keeps the reference of its mode.
   int modes = 1;                 ///< Of a wave port. Each is a row and a column of S.
   double deembed = 0;            ///< How far a wave port's reference plane lies towards the device.
+  std::vector<Gap>
+      parts;  ///< If any, a lumped port is shared equally among them in parallel, and `box` only bounds them.
 };
 
 /// Two ports that are reported as a differential and a common mode.

@@ -222,6 +222,7 @@ TEST_CASE("a half-wave dipole has the resonance and directivity of NEC-2", "[ant
   CHECK_THAT(results.far_fields.at(0).patterns.at(0).directivity, WithinRel(std::pow(10, dbi / 10), 0.015));
   const Forecast expected = forecast(model, {Device::cpu(1)});
   CHECK(expected.timestep == results.grid->timestep);
+  CHECK((expected.steps <= results.grid->steps && results.grid->steps <= expected.steps_if_ringing));
   CHECK_THAT(static_cast<double>(expected.peak_bytes), WithinRel(static_cast<double>(results.run.peak_bytes), 0.2));
 }
 

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <ranges>
 #include <thread>
 
 #include "fdtd/studies/models.hpp"
@@ -75,9 +76,41 @@ TEST_CASE("a capacitor, a choke and a resonator that settle in microseconds are 
   CHECK(error_of(results, 1, 0, through) < allowed);
   CHECK(results.grid->steps < 10'000);
 
-  model.monitors = {{.name = "field", .at = across.to}};
-  model.elements[0] = {.box = across, .capacitance = 1e-6};
-  CHECK(warns(solve(model), "slow-element"));
+  // The line beyond the element carries S21 times the incident wave, which is 10 V for 1 W.
+  model.monitors = {{.name = "field", .at = {0.015, across.to[1] / 2, 0.5e-3}, .frequencies = {1e5, 5e6, 1e8}}};
+  const Results watched = solve(model);
+  CHECK(error_of(watched, 1, 0, through) < allowed);
+  const Trace& trace = watched.traces.at(0);
+  const Channel& field = *std::ranges::find(trace.channels, "Ez", &Channel::name);
+  for (const auto& [frequency, phasor] : std::views::zip(trace.frequencies, field.spectrum)) {
+    const double omega = 2 * pi * frequency;
+    CHECK(std::abs(phasor * -1e-3 / 10.0 - through(omega) / delay(omega, 0.005)) < allowed);
+  }
+  CHECK(field.samples.empty());
+  CHECK(warns(watched, "slow-element"));
+}
+
+TEST_CASE("ports and elements of two parts feed and load a strip between two grounds") {
+  // Each half is a line of 100 ohms.
+  Model model = plate_line(0.02, 20, 100);
+  const double width = model.grid.lines[1].back();
+  model.grid.lines[2] = evenly(-1e-3, 1e-3, 4);
+  model.shapes = {{.material = "pec", .geometry = Box{{0, 0, 0}, {0.02, width, 0}}}};
+  const auto both_gaps = [&](double x) {
+    return std::vector<Gap>{{{{x, 0, -1e-3}, {x, width, 0}}, {2, 1}}, {{{x, 0, 0}, {x, width, 1e-3}}, {2, -1}}};
+  };
+  model.ports = {{.name = "in", .parts = both_gaps(0)}, {.name = "out", .parts = both_gaps(0.02)}};
+  const double capacitance = GENERATE(2e-12, 1e-7);
+  model.elements = {{.resistance = 80, .capacitance = capacitance, .parts = both_gaps(0.01)}};
+  const Results results = solve(model);
+  const auto through = [&](double omega) { return 1.0 / Complex(1 + 25.0 / 80, 25 * omega * capacitance); };
+  CHECK(results.warnings.empty());
+  CHECK(error_of(results, 1, 0, [&](double omega) { return delay(omega, 0.02) * through(omega); }) < allowed);
+  CHECK(error_of(results, 0, 0, [&](double omega) { return delay(omega, 0.02) * (through(omega) - 1.0); }) < allowed);
+
+  model.elements.clear();
+  model.ports[0].parts[1].direction.sign = 1;
+  CHECK(warns(solve(model), "port-parts-opposed"));
 }
 
 TEST_CASE("a series resistor divides the voltage") {

@@ -119,6 +119,29 @@ port = 1)");
   CHECK(model.tdr_monitors.at(0).port == "port1");
 }
 
+TEST_CASE("a port has parts, and the faces of a list are one box or else parts") {
+  const std::string left = "{ from = [0, 0, 0], to = [0, 1, 1] }", right = "{ from = [0, 1, 0], to = [0, 2, 1] }";
+  const auto with_port = [&](const std::string& keys) {
+    return std::format("{}[[shapes]]\nname = 'left'\nbox = {}\nmaterial = 'vacuum'\n[[ports]]\n{}", patch, left, keys);
+  };
+  const Port parted =
+      read(with_port(std::format("direction = 'y'\nparts = ['left', {{ box = {}, direction = '-y' }}]", right)))
+          .ports[1];
+  REQUIRE(parted.parts.size() == 2);
+  CHECK((parted.parts[0].direction.axis == 1 && parted.parts[1].direction.sign == -1));
+  CHECK(parted.box.to == Vec3{0, 2e-3, 1e-3});
+
+  const Port whole = read(with_port(std::format("kind = 'wave'\non = ['left', {{ box = {} }}]", right))).ports[1];
+  CHECK((whole.parts.empty() && whole.box.to == parted.box.to));
+  const std::string apart = "on = ['left', { box = { from = [0, 3, 0], to = [0, 4, 1] } }]\n";
+  CHECK(read(with_port(apart + "direction = 'z'")).ports[1].parts.size() == 2);
+
+  CHECK_THAT(refusal_of(with_port(apart + "kind = 'wave'")), says("do not fill one rectangle"));
+  CHECK_THAT(refusal_of(with_port("parts = [{ on = 'left' }]")), says("parts[1]") && says("\"direction\" is missing"));
+  CHECK_THAT(refusal_of(with_port("direction = 'z'\nparts = []")), says("one part or more"));
+  CHECK_THAT(refusal_of(with_port("direction = 'z'\nparts = ['left', 'left']")), says("twice"));
+}
+
 TEST_CASE("a plane wave's field is made square to its direction") {
   const std::string text = edited(patch, "s-parameters", "scattering") + "[[sources]]\nkind = \"plane-wave\"\n";
   CHECK(std::abs(read(text + "direction = [1, 0, 1]").plane_waves.at(0).polarization[2] + std::sqrt(0.5)) < 1e-15);
@@ -228,7 +251,6 @@ TEST_CASE("a fault is named with its line, its key and a remedy") {
 TEST_CASE("what this version lacks is refused by name, and not as a misspelling") {
   const auto [before, after, name] = GENERATE(table<std::string, std::string, std::string>({
       {"s-parameters", "electrostatics", "electrostatics"},
-      {"\"-z\"", "\"-z\"\nparts = []", "parts"},
       {"[[ports]]", "[sweep]\nwidth = [1, 2]\n[[ports]]", "sweep"},
       {"[[ports]]", "[[sources]]\nkind = \"heat\"\n[[ports]]", "heat"},
       {"permittivity", "density = 1\npermittivity", "density"},

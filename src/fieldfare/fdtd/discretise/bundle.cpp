@@ -48,13 +48,13 @@ std::optional<std::string> loose_end(const Model& model, const YeeGrid& grid, co
   const int axis = bundle.axis();
   if (filling.seams[axis] && bundle.edges_in_series() == grid[axis].nodes() - 1)
     return std::nullopt;  // It meets itself.
+  const std::vector<Gap> gaps = lumped_gaps(model);
   for (const int side : {0, 1}) {
     const NodeBox face = bundle.end(side);
-    const auto joins = [&](const auto& part) {
-      return !(part.box.from == box.from && part.box.to == box.to) && meet(face, grid.nearest(part.box));
+    const auto joins = [&](const Gap& other) {
+      return !(other.box.from == box.from && other.box.to == box.to) && meet(face, grid.nearest(other.box));
     };
-    const auto joins_port = [&](const Port& port) { return port.kind == PortKind::lumped && joins(port); };
-    bool touches = std::ranges::any_of(model.elements, joins) || std::ranges::any_of(model.ports, joins_port);
+    bool touches = std::ranges::any_of(gaps, joins);
     face.for_each([&](const Int3& node) { touches = touches || touches_conductor(grid, filling, node); });
     if (touches) continue;
     return std::format("touches no conductor at its end {} = {}, so no current could flow", axis_names[axis],

@@ -139,17 +139,9 @@ class CutFinder {
            wire ? std::array{wire->points.front(), wire->points.back()} : std::array{rod->from, rod->to})
         join({end, end});
     }
-    const auto join_both = [&](const auto& part) {
-      for (const Vec3& corner : {part.box.from, part.box.to}) {
-        Box end = part.box;
-        end.from[part.direction.axis] = end.to[part.direction.axis] = corner[part.direction.axis];
-        join(end);
-      }
-    };
-    for (const Port& port : model_.ports) {
-      if (port.kind == PortKind::lumped) join_both(port);
+    for (const Gap& gap : lumped_gaps(model_)) {
+      for (const Box& end : gap.ends()) join(end);
     }
-    std::ranges::for_each(model_.elements, join_both);
     sort_by_rank(fixed_);
   }
 

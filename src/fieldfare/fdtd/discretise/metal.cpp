@@ -246,14 +246,18 @@ NodeMap<MetalMask> mark_metal(const Model& model, const YeeGrid& grid, const Sce
   const bool strict = model.time_domain.conventions.strict_conductors;
   MetalPainter painter(model, grid, scene);
   NodeMap<MetalMask> map = painter.paint(mask_of<3>, 1, threads);
-  // A copy or a periodic image may lie outside the grid, as long as another is in it.
+  // A copy or a periodic image may lie outside the grid, and a piece of an import between its lines, as long as another
+  // is in it.
   std::set<const Shape*> present;
   for (const Remainder& conductor : painter.conductors()) {
     if (painter.is_met(conductor.body)) present.insert(scene.bodies[conductor.body].shape);
   }
   for (const Remainder& conductor : painter.conductors()) {
     const Body& body = scene.bodies[conductor.body];
-    if (body.shape == nullptr || (present.contains(body.shape) && !lies_within(body.bounds, grid))) continue;
+    if (body.shape == nullptr) continue;
+    const bool may_miss =
+        !lies_within(body.bounds, grid) || (strict && std::holds_alternative<Polyhedron>(body.shape->geometry));
+    if (present.contains(body.shape) && may_miss) continue;
     if (!painter.is_met(conductor.body) || (strict && !conductor.is_line && lies_between_lines(body, grid)))
       report_lost(model, grid, body, !conductor.cutters.empty(), warnings);
   }

@@ -44,17 +44,9 @@ bool is_on_sheet(const YeeGrid& grid, const Filling& filling, const Int3& node, 
 /// The nodes of the ends of ports, elements and wires.
 std::vector<NodeBox> terminals(const Model& model, const YeeGrid& grid, const Scene& scene) {
   std::vector<NodeBox> boxes;
-  const auto add_ends = [&](const auto& part) {
-    for (const Vec3& corner : {part.box.from, part.box.to}) {
-      Box end = part.box;
-      end.from[part.direction.axis] = end.to[part.direction.axis] = corner[part.direction.axis];
-      boxes.push_back(grid.nearest(end));
-    }
-  };
-  for (const Port& port : model.ports) {
-    if (port.kind == PortKind::lumped) add_ends(port);
+  for (const Gap& gap : lumped_gaps(model)) {
+    for (const Box& end : gap.ends()) boxes.push_back(grid.nearest(end));
   }
-  std::ranges::for_each(model.elements, add_ends);
   for (const Body& body : scene.bodies) {
     if (!body.thin_wire) continue;
     const Wire wire = *as_wire(body.geometry);

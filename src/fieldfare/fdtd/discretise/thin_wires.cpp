@@ -32,7 +32,9 @@ class WireCorrector {
  public:
   WireCorrector(const Model& model, const YeeGrid& grid, const Filling& filling, const std::vector<Chain>& chains)
       : grid_(grid), metal_(filling.metal) {
-    for (const Port& port : model.ports) gaps_.push_back(grid.nearest(port.box));
+    for (const Port& port : model.ports) {
+      for (const Gap& gap : gaps_of(port)) gaps_.push_back(grid.nearest(gap.box));
+    }
     for (const Element& element : model.elements) gaps_.push_back(grid.nearest(element.box));
     for (const Chain& chain : chains) {
       for (std::size_t i = 1; i < chain.size(); ++i) {

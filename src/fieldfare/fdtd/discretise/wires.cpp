@@ -86,10 +86,7 @@ void add_gaps(const Model& model, const YeeGrid& grid, std::vector<Strand>& stra
     gap.to[axis] = box.to[axis];
     strands.push_back({gap});
   };
-  for (const Port& port : model.ports) {
-    if (port.kind == PortKind::lumped) add(port.box, port.direction.axis);
-  }
-  for (const Element& element : model.elements) add(element.box, element.direction.axis);
+  for (const Gap& gap : lumped_gaps(model)) add(gap.box, gap.direction.axis);
 }
 
 /// Follows a strand over the grid, and finds how far along it each node stands.

@@ -80,10 +80,7 @@ class Obstacles {
     for (const Face& face : survey.faces) {
       if (face.hollow || !face.tangent) add({face.extent, face.body, nullptr, &face});
     }
-    for (const Port& port : survey.model.ports) {
-      if (port.kind == PortKind::lumped) add({port.box});
-    }
-    for (const Element& element : survey.model.elements) add({element.box});
+    for (const Gap& gap : lumped_gaps(survey.model)) add({gap.box});
     std::ranges::stable_sort(short_, {}, start);
   }
 

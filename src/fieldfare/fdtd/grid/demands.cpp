@@ -43,9 +43,9 @@ class FlatRules {
     }
     for (const Face& face : survey_.faces) add_gap(face);
     for (const Port& port : model_.ports) {
-      port.kind == PortKind::wave ? add_wave_port(port) : add_lumped(port.box, port.direction.axis);
+      if (port.kind == PortKind::wave) add_wave_port(port);
     }
-    for (const Element& element : model_.elements) add_lumped(element.box, element.direction.axis);
+    for (const Gap& gap : lumped_gaps(model_)) add_lumped(gap.box, gap.direction.axis);
     for (const AbsorbingSheet& sheet : model_.absorbing_sheets) mark_box(sheet.box, Reason::port);
     for (const FluxMonitor& monitor : model_.flux_monitors) mark_box(monitor.box, Reason::outline);
     if (!model_.far_fields.empty() || !model_.plane_waves.empty()) add_padding();
@@ -209,7 +209,8 @@ class FlatRules {
     const double width = std::max(lengths[next_axis(direction)], lengths[next_axis(direction, 2)]);
     for (const Feature& feature : survey_.features) {
       if (!feature.wire || width > 2.01 * feature.wire->radius + survey_.touching) continue;
-      const auto is_on_box = [&](const Vec3& point) { return distance(box, {point, point}) <= survey_.touching; };
+      const double rounding = std::max(survey_.touching, 0.05 * feature.wire->radius);  // Of an imported rod's end.
+      const auto is_on_box = [&](const Vec3& point) { return distance(box, {point, point}) <= rounding; };
       const bool upright =
           feature.wire->points.size() == 2 && axis_of(feature.wire->points[0], feature.wire->points[1]);
       if (std::ranges::any_of(feature.wire->points, is_on_box) || (upright && overlap(feature.box, box)))

@@ -164,17 +164,22 @@ std::vector<Fact> output_facts(const std::vector<std::pair<std::string, double>>
 std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& device) {
   const Model& model = forecast.resolved;
   const std::string runs = forecast.runs > 1 ? std::format(" over {} excitations", forecast.runs) : "";
-  const std::string time = forecast.seconds < 99 ? std::format("{:.2g} s", forecast.seconds)
-                                                 : std::format("{:.0f} min", forecast.seconds / 60);
+  const auto time = [&](Index steps) {
+    const double seconds = forecast.seconds_a_step * static_cast<double>(steps);
+    return seconds < 99 ? std::format("{:.2g} s", seconds) : std::format("{:.0f} min", seconds / 60);
+  };
+  const bool is_fixed = forecast.steps == forecast.steps_if_ringing;
   return {
       {"Domain", describe_box(model, model.domain.box.value())},
       {"Grid", std::format("{}, of {}", describe_cells(forecast.lines, forecast.cells), describe_cell_sizes(model))},
       {"Timestep", std::format("{}. {}", with_prefix(forecast.timestep, Dimension::time, 4), forecast.timestep_limit)},
-      {"Steps", forecast.steps_are_fixed ? std::format("at most {}{}", forecast.steps, runs)
-                                         : std::format("about {}{}; more if the model rings", forecast.steps, runs)},
+      {"Steps", is_fixed ? std::format("at most {}{}", forecast.steps, runs)
+                         : std::format("{} to {}{}, by how long the model rings; more at a very high Q", forecast.steps,
+                                       forecast.steps_if_ringing, runs)},
       {"Device", describe_processor(device.name(), device.is_gpu(), device.threads())},
       {"Memory", describe_bytes(static_cast<double>(forecast.peak_bytes))},
-      {"Time", "about " + time}};
+      {"Time", is_fixed ? "about " + time(forecast.steps)
+                        : std::format("{} to {}", time(forecast.steps), time(forecast.steps_if_ringing))}};
 }
 
 std::vector<Fact> run_facts(const Results& results) {

@@ -35,11 +35,15 @@ struct Mark {
 std::vector<Mark> marks_of(const Model& model) {
   std::vector<Mark> marks;
   marks.reserve(model.ports.size() + model.dipoles.size());
-  for (const Port& port : model.ports) marks.push_back({port.box, port.name, port_colour});
+  for (const Port& port : model.ports) {
+    for (const Gap& gap : gaps_of(port)) marks.push_back({gap.box, port.name, port_colour});
+  }
   for (const Dipole& dipole : model.dipoles) marks.push_back({{dipole.at, dipole.at}, dipole.name, port_colour});
   for (const FieldSource& source : model.time_domain.sources)
     marks.push_back({bounds(source.region), source.name, port_colour});
-  for (const Element& element : model.elements) marks.push_back({element.box, element.name, element_colour});
+  for (const Element& element : model.elements) {
+    for (const Gap& gap : gaps_of(element)) marks.push_back({gap.box, element.name, element_colour});
+  }
   for (const PointMonitor& monitor : model.monitors)
     marks.push_back({{monitor.at, monitor.at}, monitor.name, monitor_colour});
   const auto add_outlines = [&](const auto& parts, std::string_view colour) {

@@ -5,6 +5,7 @@
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/base/units.hpp"
+#include "fieldfare/geometry/recognise.hpp"
 #include "fieldfare/geometry/surface.hpp"
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/surface/ply.hpp"
@@ -57,6 +58,13 @@ double size_of_unit(const std::string& name, const Origin& origin) {
   const auto unit = find_unit(name);
   if (unit && unit->dimension == Dimension::length) return unit->size();
   throw InputError(origin, std::format("\"{}\" is not a unit of length.\nUse m, cm, mm, um, nm, in or mil.", name));
+}
+
+bool is_metal_named(const Model& model, const std::string& name) {
+  constexpr double least_conductivity = 1e5;  // S/m
+  const auto found = model.materials.find(name);
+  return found != model.materials.end() &&
+         (found->second.perfect_conductor || std::ranges::min(found->second.conductivity) >= least_conductivity);
 }
 
 }  // namespace
@@ -117,6 +125,7 @@ std::shared_ptr<const Surface> make_surface(Mesh mesh, double metres_per_unit, c
 
 void load_imports(Model& model) {
   std::map<std::pair<std::string, std::string>, std::shared_ptr<const Surface>> loaded;
+  std::map<std::pair<const Surface*, bool>, std::shared_ptr<const Composite>> recognised;
   for (Shape& shape : model.shapes) {
     auto* body = std::get_if<Polyhedron>(&shape.geometry);
     if (body == nullptr || body->surface != nullptr) continue;
@@ -127,6 +136,10 @@ void load_imports(Model& model) {
     auto& surface = loaded[{body->file, body->unit}];
     if (surface == nullptr) surface = read_surface(body->file, unit, origin, model.warnings);
     body->surface = surface;
+    const bool metal = is_metal_named(model, shape.material);
+    const auto [entry, is_new] = recognised.try_emplace({surface.get(), metal});
+    if (is_new) entry->second = std::make_shared<const Composite>(recognise(*surface, metal));
+    if (!entry->second->parts.empty()) body->plain = entry->second;
   }
 }
 

@@ -65,25 +65,44 @@ class Reader {
     const Keys keys = check_keys(table, std::move(declared), word, origin);
     for (const Key& key : keys.keys) {
       const Node* node = table.get(key.name);
-      if (node == nullptr) continue;
-      if (key.name == "on") {
-        read_selection({*node, key, on_line_of(*node, key_origin(origin, key.name))},
-                       *std::ranges::find(keys.keys, "box", &Key::name));
-      } else {
-        read_key(*node, key, origin);
-      }
+      if (node != nullptr) read_member({*node, key, on_line_of(*node, key_origin(origin, key.name))}, keys);
     }
     if (keys.finish) keys.finish();
   }
 
-  /// On a grid, `on` is another way to give the table's box.
-  void read_selection(const Item& item, const Key& box) {
-    if (const Table* table = item.node.as_table()) return read_table(*table, {.keys = {one_of({}, box)}}, item.origin);
-    if (!item.node.is_string()) item.expected(R"(one face, as "guide.zmin" or { box = ... })");
-    const Box selected = selected_box(model_, item.node.as_string()->get(), item.origin);
-    const Keys corners = std::get<slot::Table>(box.slot).open();
-    *std::get<Vec3*>(corners.keys[0].slot) = selected.from;
-    *std::get<Vec3*>(corners.keys[1].slot) = selected.to;
+  void read_member(const Item& item, const Keys& table) {
+    if (item.key.name == "parts" && members(item).empty()) item.expected("one part or more");
+    item.key.name == "on" ? read_selection(item, table) : read_item(item);
+  }
+
+  /// On a grid, `on` is another way to give the table's box, or its parts.
+  void read_selection(const Item& item, const Keys& table) {
+    std::vector<Box> boxes;
+    for (const Item& member : members(item)) boxes.push_back(read_face(member));
+    if (boxes.empty()) item.expected("one face or more");
+    if (const std::optional<Box> whole = filled_box(boxes)) return set_box(table, *whole);
+    const auto parts = std::ranges::find(table.keys, "parts", &Key::name);
+    if (parts == table.keys.end())
+      throw InputError(item.origin, "these faces do not fill one rectangle.\nGive `box` instead.");
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+      const Keys part = std::get<slot::List>(parts->slot).kinds.front().append(i + 1);
+      *part.origin = entry_origin(item.origin, i);
+      set_box(part, boxes[i]);
+    }
+  }
+
+  Box read_face(const Item& item) {
+    if (const auto name = item.node.value_exact<std::string_view>()) return selected_box(model_, *name, item.origin);
+    if (!item.node.is_table()) item.expected(R"(a face, as "guide.zmin" or { box = ... })");
+    Box box;
+    read_table(*item.node.as_table(), {.keys = {required({"box", table(box)})}}, item.origin);
+    return box;
+  }
+
+  static void set_box(const Keys& table, const Box& box) {
+    const Keys corners = std::get<slot::Table>(std::ranges::find(table.keys, "box", &Key::name)->slot).open();
+    *std::get<Vec3*>(corners.keys[0].slot) = box.from;
+    *std::get<Vec3*>(corners.keys[1].slot) = box.to;
   }
 
   void read_key(const Node& node, const Key& key, const Origin& table) {
@@ -281,7 +300,7 @@ class Reader {
     if (const Table* table = item.node.as_table()) return read_table(*table, std::move(keys), item.origin);
     if (keys.bare_key.empty()) item.expected(std::format("a table, as {{ {} = ... }}", keys.keys.front().name));
     if (keys.origin) *keys.origin = item.origin;
-    read_item({item.node, *std::ranges::find(keys.keys, keys.bare_key, &Key::name), item.origin});
+    read_member({item.node, *std::ranges::find(keys.keys, keys.bare_key, &Key::name), item.origin}, keys);
     if (keys.finish) keys.finish();
   }
 

@@ -54,4 +54,23 @@ Box selected_box(const Model& model, std::string_view selection, const Origin& o
   return box;
 }
 
+std::optional<Box> filled_box(const std::vector<Box>& boxes) {
+  const Box whole = std::ranges::fold_left(boxes, boxes.front(), hull);
+  const auto share = [&](const Box& one, const Box& other) {
+    double common = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double run = std::min(one.to[axis], other.to[axis]) - std::max(one.from[axis], other.from[axis]);
+      if (whole.from[axis] < whole.to[axis]) common *= std::max(run, 0.0) / (whole.to[axis] - whole.from[axis]);
+    }
+    return common;
+  };
+  double filled = 0;
+  for (const Box& box : boxes) {
+    if (share(box, whole) == 1) return whole;
+    filled += share(box, whole);
+    for (const Box& earlier : std::span(boxes.data(), &box)) filled -= share(box, earlier);
+  }
+  return filled >= 1 - place_rounding ? std::optional(whole) : std::nullopt;
+}
+
 }  // namespace fieldfare::io::toml
