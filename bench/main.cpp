@@ -10,6 +10,7 @@
 #include "matvec/cases.hpp"
 #include "poisson/cases.hpp"
 #include "report.hpp"
+#include "sort/cases.hpp"
 
 namespace fieldfare::bench {
 namespace {
@@ -30,6 +31,7 @@ std::vector<Case> all_cases(const Device& device) {
            matvec_cases,
            fft_cases,
            poisson_cases,
+           sort_cases,
        }) {
     cases.append_range(cases_of(device));
   }

@@ -1,0 +1,7 @@
+#include "kernels/sort/user_code.hpp"
+
+#include "fieldfare/kernels/sort/sort.cuh"
+
+FF_CUDA_SORT_PAIRS(fieldfare::testing::LatticePoint, int, fieldfare::testing::NearerTo);
+FF_CUDA_KERNEL(fieldfare::testing::ShuffleIndices);
+FF_CUDA_KERNEL(fieldfare::testing::FindMisplacedIndex);
