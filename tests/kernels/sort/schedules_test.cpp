@@ -33,7 +33,7 @@ struct FiberSort {
   /// Leaves of 256 items, and up to 8 buckets a pass.
   static MakePlan small_plan(int passes) {
     constexpr int height = TeamSort<Order>::height;
-    return [=](Index, Index) { return Plan{height, 256 / height, 256 / height, 80, 3, 1024, passes}; };
+    return [=](Index, Index) { return Plan{height, 256 / height, 256 / height, 80, 3, 2, 1024, passes}; };
   }
 
   bool sorts(const MakePlan& plan) {
@@ -84,6 +84,7 @@ TEST_CASE("a pass sorts with any depth of tree") {
   const int depth = GENERATE(1, 7, 8, deepest_tree);
   const auto plan = [&](Index size, Index longest) {
     Plan changed = NarrowKeys::real_plan(size, longest);
+    changed.cheap_depth = 0;
     changed.bucket_size = static_cast<int>(size >> depth);
     return changed;
   };
@@ -102,7 +103,8 @@ TEST_CASE("passes sort every pattern, and what is too large after the last is me
 TEST_CASE("an input whose samples are its least keys is still sorted") {
   NarrowKeys sort(Pattern::sorted, 6000);
   for (std::uint32_t& key : sort.sample.keys) key = 1'000'000 - key;
-  for (int i = 0; i < 256; ++i) sort.sample.keys[sample_place(i, 8, 6000)] = i;
+  const int log_samples = NarrowKeys::small_plan(1)(6000, 6000).log_samples(6000, 3);
+  for (int i = 0; i < 1 << log_samples; ++i) sort.sample.keys[sample_place(i, log_samples, 6000)] = i;
   CHECK(sort.sorts(NarrowKeys::small_plan(1)));
 }
 

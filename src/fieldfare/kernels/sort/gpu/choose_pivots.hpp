@@ -59,14 +59,8 @@ struct ChoosePivots {
     tables.ranges[0] = root;
   }
 
-  /// Eight samples a bucket keep all but a few in a million under 3.5 times the mean. A small tree gets more, since
-  /// they cost it nothing.
-  FF_DEVICE int log_samples(int depth) const {
-    return smaller(larger(depth + 3, smaller(depth + 5, 11)), ceil_log2(plan.leaf_size() + 1) - 1);
-  }
-
   FF_DEVICE void take_pivots(const Range& range, Shared& shared) const {
-    const int log_count = log_samples(range.depth), count = 1 << log_count;
+    const int log_count = plan.log_samples(range.items.size(), range.depth), count = 1 << log_count;
     const auto sample = [&](int i) {
       return order.load(from, range.items.begin + sample_place(i, log_count, range.items.size()));
     };

@@ -17,7 +17,7 @@ namespace fieldfare::kernels::sorting {
 template <class Order>
 Plan plan_for(const GpuLimits& limits, Index size, Index longest) {
   using Mover = Scatter<typename Order::Arrays>;
-  Plan plan{.height = TeamSort<Order>::height, .leaf_columns = team_threads};
+  Plan plan{.height = TeamSort<Order>::height, .leaf_columns = team_threads, .cheap_depth = 7};
   plan.bucket_size = plan.leaf_size() * 2 / 7;
   plan.deepest = std::min(deepest_tree, ceil_log2(plan.leaf_size() + 1) - 4);  // Eight samples a bucket must fit.
   if (longest > plan.leaf_size()) {
@@ -90,7 +90,7 @@ class ManyPivots {
     Index pieces = segments, most_of_one_pass = most_batches_;
     for (int i = 0; i < plan_.passes; ++i) {
       const Index ranges = std::min(pieces, leaves), tiles = size_ / plan_.tile_size + ranges;
-      pieces = std::min(ranges << plan_.deepest, 2 * (size_ / plan_.bucket_size + ranges));
+      pieces = std::min(ranges << plan_.deepest, (size_ / plan_.bucket_size + ranges) << (Plan::spare_halvings + 1));
       const Index entries = pieces + ranges;
       passes_[i] = {
           ranges,

@@ -53,7 +53,12 @@ struct SortLeaves {
   }
 
   FF_DEVICE static void copy(Arrays from, Arrays to, Index size) {
-    for (Index i = thread_index(); i < size; i += threads) to.store(i, from.load(i));
+    constexpr int at_once = 4;
+    FF_ROLLED for (Index first = thread_index(); first < size; first += at_once * threads) {
+      typename Arrays::Item items[at_once];
+      FF_UNROLL for (int i = 0; i < at_once; ++i) items[i] = from.load(least(first + i * threads, size - 1));
+      FF_UNROLL for (int i = 0; i < at_once; ++i) to.store(first + i * threads, items[i], first + i * threads < size);
+    }
   }
 
   FF_DEVICE static Role role_alone(int size) { return {Sort::only_team(size), 0, divide_up(size, height)}; }

@@ -50,11 +50,14 @@ struct Counters {
 
 /// The sizes that a sort works with, in items unless said.
 struct Plan {
+  static constexpr int spare_halvings = 2;
+
   int height;         ///< Of a thread's column.
   int leaf_columns;   ///< The most that a block sorts on the chip.
   int batch_columns;  ///< A batch takes no further piece that would bring it over this.
   int bucket_size;    ///< The mean that the last pass aims to stay under.
   int deepest;        ///< Of the trees of pivots.
+  int cheap_depth;    ///< Up to here, a pass is bound by memory.
   int tile_size;
   int passes;
 
@@ -62,10 +65,18 @@ struct Plan {
   FF_HD int halvings(Index size) const { return ceil_log2(divide_up<Index>(size, bucket_size)); }
   FF_HD int tiles(Index size) const { return static_cast<int>(divide_up<Index>(size, tile_size)); }
 
-  /// Spreads the halvings that a range needs evenly over the fewest passes.
+  /// Spreads the halvings that a range needs evenly over the fewest passes. Where a pass can make a few more at little
+  /// cost it does, since smaller buckets need fewer merges.
   FF_HD int depth(Index size, int pass) const {
-    const int needed = halvings(size);
-    return smaller(deepest, divide_up(needed, smaller(passes - pass, divide_up(needed, deepest))));
+    const int needed = halvings(size), steps = smaller(passes - pass, divide_up(needed, deepest));
+    const int generous = smaller(cheap_depth, divide_up(needed + spare_halvings, steps));
+    return smaller(deepest, larger(divide_up(needed, steps), generous));
+  }
+
+  /// Eight samples for each `bucket_size` items keep all but a few buckets in a million on the chip. An earlier pass
+  /// takes 16 a bucket. There is always a column of them, and they fit on the chip.
+  FF_HD int log_samples(Index size, int depth) const {
+    return smaller(larger(smaller(halvings(size) + 3, depth + 4), 7), ceil_log2(leaf_size() + 1) - 1);
   }
 };
 
