@@ -63,20 +63,22 @@ struct FiberSort {
 };
 
 using NarrowKeys = FiberSort<std::uint32_t, NoValue>;
+using WideKeys = FiberSort<std::int64_t, NoValue>;
 using WidePairs = FiberSort<double, int>;
-using UserPairs = FiberSort<LatticePoint, int, NearerTo, NearerThenByBits>;
+using UserPairs = FiberSort<LatticePoint, Index, NearerTo, NearerThenByBits>;
 
 TEST_CASE("a block sorts any number of items up to its capacity") {
-  const int columns = GENERATE(1, 2, 3, 31, 33, 257, team_threads), missing = GENERATE(0, 1, 7);
+  const int columns = GENERATE(1, 2, 3, 31, 33, 257, team_threads), missing = GENERATE(0, 1, 3);
   CAPTURE(columns, missing);
   CHECK(NarrowKeys(Pattern::random, 32 * columns - missing).sorts(NarrowKeys::real_plan));
   CHECK(WidePairs(Pattern::few_values, 8 * columns - missing).sorts(WidePairs::real_plan));
-  CHECK(UserPairs(Pattern::random, 8 * columns - missing).sorts(UserPairs::real_plan));
+  CHECK(UserPairs(Pattern::random, 4 * columns - missing).sorts(UserPairs::real_plan));
 }
 
 TEST_CASE("the plan for the oldest card fits it and sorts") {
   const Pattern pattern = GENERATE(Pattern::random, Pattern::sorted, Pattern::one_common_value);
   CHECK(NarrowKeys(pattern, 40'009).sorts(NarrowKeys::real_plan));
+  CHECK(WideKeys(pattern, 30'011).sorts(WideKeys::real_plan));
   CHECK(UserPairs(pattern, 20'011).sorts(UserPairs::real_plan));
 }
 

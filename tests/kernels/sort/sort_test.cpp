@@ -108,7 +108,7 @@ TEST_CASE("a descending sort keeps the values of equal keys ascending", "[card]"
 TEST_CASE("a user's comparator sorts, with ties in the order of their bits", "[card]") {
   Stream stream(any_device());
   const NearerTo nearer{{1, -2, 3}};
-  const Sample<LatticePoint, int> sample(GENERATE(Pattern::random, Pattern::sawtooth), GENERATE(100, 40'009));
+  const Sample<LatticePoint, Index> sample(GENERATE(Pattern::random, Pattern::sawtooth), GENERATE(100, 40'009));
   const auto expected = sample.sorted({0, sample.size()}, NearerThenByBits{nearer});
   for (const SortMethod method : methods_of(stream.device())) {
     Uploaded data(stream, sample);

@@ -61,7 +61,7 @@ struct Classify {
     PivotTree<Item>{shared.nodes, shared.pivots, tile.depth, tile.has_equal_pivots}.classify(order, items, buckets);
     BucketLabel* const target = settled(labels + (tile.begin + first));
     FF_UNROLL for (int i = 0; i < items_at_once; ++i) {
-      if (exists(i)) target[i * stride] = buckets[i];
+      if (exists(i)) target[Index{i} * stride] = buckets[i];
       take_from(shared.counts[exists(i) ? buckets[i] : most_buckets], 1);
     }
   }

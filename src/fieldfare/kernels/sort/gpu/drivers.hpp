@@ -18,7 +18,8 @@ struct SurveySegments {
   Index* longest_of_block;
 
   FF_DEVICE void operator()() const {
-    const Index own = longest_segment(offsets, size, block_index() * threads + thread_index(), block_count() * threads);
+    const Index own =
+        longest_segment(offsets, size, Index{block_index()} * threads + thread_index(), Index{block_count()} * threads);
     const Index longest =
         block_max<threads>(own, shared_as<Shared>().partials, [](Index a, Index b) { return a > b ? a : b; });
     if (thread_index() == 0) longest_of_block[block_index()] = longest;

@@ -25,7 +25,7 @@ Plan plan_for(const GpuLimits& limits, Index size, Index longest) {
   }
 
   // A small sort is spread over all multiprocessors, and a large one leaves room for two blocks on each.
-  const Index share = divide_up<Index>(size, 2 * limits.multiprocessors);
+  const Index share = divide_up<Index>(size, Index{2} * limits.multiprocessors);
   plan.batch_columns = static_cast<int>(std::clamp<Index>(3 * share / 2 / plan.height, warp_size, team_threads));
   plan.tile_size = static_cast<int>(std::min<Index>(divide_up<Index>(share, 1024) * 1024, Mover::largest_tile));
   const int room = std::max(limits.shared_bytes / 2 - 1024, std::min(limits.shared_bytes, 64 << 10));
@@ -102,7 +102,7 @@ class ManyPivots {
       most_batches_ += batches_of(pieces, ranges);
     }
     batches_ = space.take<Batch>(most_batches_ + leaves);
-    leaf_blocks_ = std::min(most_of_one_pass, 3 * size_ / (2 * plan_.height * plan_.batch_columns) + 1);
+    leaf_blocks_ = std::min(most_of_one_pass, 3 * size_ / (Index{2} * plan_.height * plan_.batch_columns) + 1);
     if (plan_.passes == 0) return;
     labels_ = space.take<BucketLabel>(size_);
     at(Place::scratch) = space.take_arrays<Arrays>(size_);

@@ -11,6 +11,7 @@ struct Scatter {
   static constexpr int threads = most_buckets;
   static constexpr int blocks_per_multiprocessor = sizeof(typename Arrays::Item) == 4 ? 3 : 2;
   static constexpr int items_per_thread = 16, largest_tile = threads * items_per_thread;
+  static constexpr Index stride = threads;  ///< Between a thread's items.
   /// Each bucket has 8 to 32 counters, which the lanes share out. Otherwise ordered input would queue at one.
   static constexpr int counters_per_thread = 8, counter_count = threads * counters_per_thread;
 
@@ -46,7 +47,7 @@ struct Scatter {
 
     unsigned marks[items_per_thread];
     const BucketLabel* const own_labels = settled(labels + (tile.begin + thread_index()));
-    for_own(tile, [&](int i, bool exists) { marks[i] = exists ? own_labels[i * threads] : 0; });
+    for_own(tile, [&](int i, bool exists) { marks[i] = exists ? own_labels[i * stride] : 0; });
     stage(staged.keys, from.keys + tile.begin, tile);
     if constexpr (Arrays::has_values) stage(staged.values, from.values + tile.begin, tile);
     rank(tile, marks, reinterpret_cast<int*>(list), shared);
@@ -64,7 +65,7 @@ struct Scatter {
     for_own(tile, [&](int i, bool exists) {
       const unsigned move = exists ? moves[i * threads + thread_index()] : 0;
       const Index place = shared.shifts[move & 0xffff];
-      target.store(place + i * threads, staged.load(move >> 16), exists && place >= -largest_tile);
+      target.store(place + i * stride, staged.load(move >> 16), exists && place >= -largest_tile);
     });
   }
 
@@ -85,7 +86,7 @@ struct Scatter {
     from = settled(from + thread_index());
     for_own(tile, [&](int i, bool exists) {
       FF_UNROLL for (int word = 0; word < int{sizeof(Element) / sizeof(typename Element::Word)}; ++word) {
-        if (exists) copy_async(to[i * threads].words + word, from[i * threads].words + word, true);
+        if (exists) copy_async(to[i * stride].words + word, from[i * stride].words + word, true);
       }
     });
   }
@@ -94,10 +95,11 @@ struct Scatter {
   FF_DEVICE static void rank(const Tile& tile, unsigned (&marks)[items_per_thread], int* counters, Shared& shared) {
     const int copies = smaller(warp_size, counter_count >> tile.depth);
     int* const own_counters = counters + (thread_index() & (copies - 1));
+    const auto counter_of = [&](unsigned bucket) -> int& { return at_byte(own_counters, bucket * (4 * copies)); };
     CounterGroup& own_group = reinterpret_cast<CounterGroup*>(counters)[thread_index()];
     own_group = {};
     sync_block();
-    for_own(tile, [&](int i, bool exists) { marks[i] += take_from(own_counters[marks[i] * copies], exists << 16); });
+    for_own(tile, [&](int i, bool exists) { marks[i] += take_from(counter_of(marks[i]), exists << 16); });
     sync_block();
 
     CounterGroup group = own_group;
@@ -109,7 +111,7 @@ struct Scatter {
     shared.starts[thread_index()] = before >> 16;
     if (thread_index() == 0) shared.starts[threads] = tile.size;
     sync_block();
-    for_own(tile, [&](int i, bool /*exists*/) { marks[i] += own_counters[(marks[i] & 0xffff) * copies]; });
+    for_own(tile, [&](int i, bool /*exists*/) { marks[i] += counter_of(marks[i] & 0xffff); });
     sync_block();
   }
 

@@ -53,11 +53,11 @@ struct SortLeaves {
   }
 
   FF_DEVICE static void copy(Arrays from, Arrays to, Index size) {
-    constexpr int at_once = 4;
+    constexpr Index at_once = 4;
     FF_ROLLED for (Index first = thread_index(); first < size; first += at_once * threads) {
       typename Arrays::Item items[at_once];
-      FF_UNROLL for (int i = 0; i < at_once; ++i) items[i] = from.load(least(first + i * threads, size - 1));
-      FF_UNROLL for (int i = 0; i < at_once; ++i) to.store(first + i * threads, items[i], first + i * threads < size);
+      FF_UNROLL for (Index i = 0; i < at_once; ++i) items[i] = from.load(least(first + i * threads, size - 1));
+      FF_UNROLL for (Index i = 0; i < at_once; ++i) to.store(first + i * threads, items[i], first + i * threads < size);
     }
   }
 
