@@ -10,7 +10,7 @@ using BucketLabel = std::uint16_t;
 template <class Order>
 struct Classify {
   using Item = typename Order::Item;
-  static constexpr int threads = 256, blocks_per_multiprocessor = 5;
+  static constexpr int threads = 256, blocks_per_multiprocessor = blocks_that_fit(5, threads);
   static constexpr int items_at_once = column_height(sizeof(Item)) / 2;
   struct Shared {
     Item nodes[most_buckets];

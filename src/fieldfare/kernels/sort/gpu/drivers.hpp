@@ -8,7 +8,7 @@
 namespace fieldfare::kernels::sorting {
 
 struct SurveySegments {
-  static constexpr int threads = 512, blocks_per_multiprocessor = 4;
+  static constexpr int threads = 512, blocks_per_multiprocessor = 2;
   struct Shared {
     Index partials[threads / warp_size];
   };

@@ -9,7 +9,7 @@ namespace fieldfare::kernels::sorting {
 template <class Arrays>
 struct Scatter {
   static constexpr int threads = most_buckets;
-  static constexpr int blocks_per_multiprocessor = sizeof(typename Arrays::Item) == 4 ? 3 : 2;
+  static constexpr int blocks_per_multiprocessor = blocks_that_fit(3, threads);
   static constexpr int items_per_thread = 16, largest_tile = threads * items_per_thread;
   static constexpr Index stride = threads;  ///< Between a thread's items.
   /// Each bucket has 8 to 32 counters, which the lanes share out. Otherwise ordered input would queue at one.

@@ -10,7 +10,7 @@
 
 #include <bit>
 
-#include "fieldfare/kernels/sort/gpu/block_scan.hpp"
+#include "fieldfare/kernels/sort/gpu/block.hpp"
 #include "fieldfare/kernels/sort/networks.hpp"
 
 namespace fieldfare::kernels::sorting {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fieldfare/device/launch.hpp"
-#include "fieldfare/kernels/sort/gpu/block_scan.hpp"
+#include "fieldfare/kernels/sort/gpu/block.hpp"
 #include "fieldfare/kernels/sort/gpu/merge_runs.hpp"
 #include "fieldfare/kernels/sort/gpu/workspace.hpp"
 

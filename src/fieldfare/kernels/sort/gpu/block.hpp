@@ -1,10 +1,18 @@
-// Sums and maxima over a block. All its threads take part. Each call has one barrier, and `partials`, which has room
-// for a value a warp, must not be used again before another.
+// What the threads of a block do together.
 #pragma once
 
 #include "fieldfare/device/intrinsics.hpp"
 
 namespace fieldfare::kernels::sorting {
+
+/// So many blocks for each multiprocessor, unless the card holds too few threads for that. All but Turing hold 1536.
+constexpr int blocks_that_fit(int wanted, [[maybe_unused]] int threads) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+  return smaller(wanted, 1024 / threads);
+#else
+  return wanted;
+#endif
+}
 
 FF_DEVICE int lane_index() { return thread_index() % warp_size; }
 FF_DEVICE int warp_index() { return thread_index() / warp_size; }
@@ -24,6 +32,7 @@ struct Scanned {
   T total;
 };
 
+/// It has one barrier. `partials` has room for a value a warp, and must not be used again before another barrier.
 template <int kThreads, class T>
 FF_DEVICE Scanned<T> block_scan(T value, T* partials) {
   constexpr int warps = kThreads / warp_size;
@@ -35,7 +44,7 @@ FF_DEVICE Scanned<T> block_scan(T value, T* partials) {
   return {shuffle(over_warps - of_warp, warp_index()) + within_warp - value, shuffle(over_warps, warps - 1)};
 }
 
-/// `greater` gives the greater of two values.
+/// Likewise. `greater` gives the greater of two values.
 template <int kThreads, class T, class Greater>
 FF_DEVICE T block_max(T value, T* partials, const Greater& greater) {
   const auto over_warp = [&](T own) {
