@@ -284,6 +284,15 @@ FF_DEVICE int poll(const int* box) {
 
 #endif
 
+/// Ends one of several branches that differ only in their registers, each with its own tag. The compiler would
+/// otherwise merge them, and either select every register or move them all to memory.
+template <int kTag>
+FF_DEVICE void keep_branch() {
+#ifdef __CUDACC__
+  asm volatile("// %0" ::"n"(kTag));
+#endif
+}
+
 /// A value that all threads of the warp share. The compiler learns that they do, and can branch on it more cheaply.
 FF_DEVICE int uniform(int value) { return static_cast<int>(warp_or(static_cast<unsigned>(value))); }
 
