@@ -1,0 +1,109 @@
+// A panel whose blocks each keep a few whole columns. The block with the step's column leads: it finds the pivot on its
+// own, and posts the multipliers. The others follow, so the next block is ready to lead soon after the last one ends.
+#pragma once
+
+#include "fieldfare/kernels/inverse/gpu/strip.hpp"
+
+namespace fieldfare::kernels::inversion {
+
+/// A thread has `kLetters` letters' worth of each column. All blocks are resident, and the multipliers start empty.
+template <class T, int kLetters>
+struct RelayPanel {
+  static constexpr int threads = panel_threads, blocks_per_multiprocessor = 1;
+  static constexpr int rows = kLetters * sizeof(Letter) / sizeof(T), columns = smaller(16, 32 / kLetters);
+  /// Steps whose multipliers a follower has asked for, to hide the time that they take to come.
+  static constexpr int depth = smaller(4, 16 / kLetters);
+  using Part = Strip<T, rows, columns>;
+
+  struct Shared {
+    typename Part::Row pivot_rows[2];  ///< By the step's parity: a follower has only one barrier a step.
+    unsigned bids[threads / warp_size];
+  };
+
+  Panel<T> panel;
+  int warps;
+
+  FF_DEVICE void operator()() const {
+    if (thread_index() >= warps * warp_size) return;
+    const int own = panel.first + block_index() * columns;
+    Part strip(panel, panel.first_row, own);
+    FF_ROLLED for (int half = 0; half < 2; ++half) {
+      follow(strip, half == 0 ? panel.first : own + columns, half == 0 ? own : panel.end());
+      if (half == 0) lead(strip, own);
+    }
+    strip.store();
+  }
+
+ private:
+  struct Mail {
+    Letter letters[kLetters];
+    int pivot_row;
+  };
+
+  FF_DEVICE static Shared& shared() { return *reinterpret_cast<Shared*>(shared_memory()); }
+  FF_DEVICE Letter* box(const Part& strip, int step, int letter) const {
+    return reinterpret_cast<Letter*>(panel.multipliers_of(step) + strip.row_in(0)) + letter * warp_size;
+  }
+
+  /// Takes the pivot row out of its thread, for all to read.
+  FF_DEVICE const typename Part::Row& share_pivot_row(Part& strip, int step, bool is_own, int slot) const {
+    auto& pivot_row = shared().pivot_rows[step & 1];
+    if (is_own) strip.take_row(slot, pivot_row);
+    sync_warps(warps);
+    return pivot_row;
+  }
+
+  FF_DEVICE void lead(Part& strip, int first) const {
+    FF_ROLLED for (int step = first; step < first + columns; ++step) {
+      int slot = 0;
+      const bool is_own = ThreadBid::id(strip.find_pivot(shared().bids, warps, slot)) == thread_index();
+      const auto& pivot_row = share_pivot_row(strip, step, is_own, slot);
+      const T scale = reciprocal(pivot_row[0]);
+      T multipliers[rows];
+      strip.find_multipliers(scale, is_own ? slot : -1, multipliers);
+      FF_UNROLL for (int i = 0; i < kLetters; ++i) post(box(strip, step, i), seal(multipliers + i * Part::run_rows));
+      if (is_own) strip.record_step(step, strip.row_in(slot), scale);
+      strip.record_lower_inverse(step, pivot_row, step - first);
+      strip.lead(multipliers, pivot_row);
+    }
+  }
+
+  FF_DEVICE void ask(const Part& strip, int step, int end, Mail& mail) const {
+    step = smaller(step, end - 1);
+    FF_UNROLL for (int i = 0; i < kLetters; ++i) mail.letters[i] = poll(box(strip, step, i));
+    mail.pivot_row = poll(panel.pivot_rows + step);
+  }
+
+  FF_DEVICE static bool is_complete(const Mail& mail) {
+    bool complete = mail.pivot_row >= 0;
+    FF_UNROLL for (const Letter& letter : mail.letters) complete &= has_arrived(letter);
+    return ballot(!complete) == 0;
+  }
+
+  FF_DEVICE void follow(Part& strip, int first, int end) const {
+    if (first == end) return;
+    Mail ring[depth];
+    FF_UNROLL for (int i = 0; i < depth; ++i) ask(strip, first + i, end, ring[i]);
+    FF_ROLLED for (int round = first; round < end; round += depth) {
+      FF_UNROLL for (int i = 0; i < depth; ++i) {
+        const int step = round + i;
+        while (!is_complete(ring[i])) {  // Then the later steps were asked for too soon as well.
+          FF_UNROLL for (int later = 0; later < depth; ++later) ask(strip, step + later, end, ring[(i + later) % depth]);
+        }
+        const auto place = Part::place_of(ring[i].pivot_row - panel.first_row);
+        const auto& pivot_row = share_pivot_row(strip, step, place.thread == thread_index(), place.slot);
+        T multipliers[rows];
+        memcpy(multipliers, ring[i].letters, sizeof multipliers);
+        strip.record_lower_inverse(step, pivot_row, 0);
+        strip.follow(multipliers, pivot_row);
+        ask(strip, step + depth, end, ring[i]);
+      }
+    }
+  }
+};
+
+/// A strip has at least two columns, and a thread at most 32 rows.
+template <class T>
+inline constexpr int most_letters = sizeof(T) == 4 ? 8 : 16;
+
+}  // namespace fieldfare::kernels::inversion

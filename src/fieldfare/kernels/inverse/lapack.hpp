@@ -1,0 +1,33 @@
+// What inversion asks of OpenBLAS, for each scalar type as kernels hold it. Matrices are column-major.
+#pragma once
+
+#include "fieldfare/device/cublas.hpp"
+#include "fieldfare/kernels/dense/scalar.hpp"
+
+namespace fieldfare::kernels::inversion {
+
+enum class Triangle { unit_lower, upper };
+
+template <class T>
+struct Lapack {
+  static void gemm(const Gemm<T>& product);
+  /// P A = L U in place. Step k exchanged rows k and `exchanges[k] - 1`.
+  static void getrf(int rows, int columns, T* matrix, int leading, int* exchanges);
+  /// From those factors to the inverse.
+  static void getri(int order, T* factors, int leading, const int* exchanges);
+  static void trtri(Triangle triangle, int order, T* matrix, int leading);
+};
+
+/// While it lives, OpenBLAS gives this thread's calls the device's number of threads.
+class BlasThreads {
+ public:
+  explicit BlasThreads(const Device& device);
+  ~BlasThreads();
+  BlasThreads(const BlasThreads&) = delete;
+  BlasThreads& operator=(const BlasThreads&) = delete;
+
+ private:
+  int saved_;
+};
+
+}  // namespace fieldfare::kernels::inversion
