@@ -7,6 +7,7 @@
 #include "fft/cases.hpp"
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/io/files.hpp"
+#include "inverse/cases.hpp"
 #include "matvec/cases.hpp"
 #include "poisson/cases.hpp"
 #include "report.hpp"
@@ -29,6 +30,7 @@ std::vector<Case> all_cases(const Device& device) {
   for (const auto cases_of : {
            fdtd_cases,
            matvec_cases,
+           inverse_cases,
            fft_cases,
            poisson_cases,
            sort_cases,

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <tuple>
 
+#include "fieldfare/kernels/dense/blas.hpp"
 #include "fieldfare/kernels/inverse/lapack.hpp"
 #include "peers.hpp"
 #include "probes.hpp"
@@ -16,9 +16,8 @@ namespace fieldfare::bench {
 template <class T>
 Peer InversePeers<T>::lapack() const {
   using kernels::inversion::Lapack;
-  const auto getrs = std::get<2 * kernels::is_complex<T> + std::is_same_v<kernels::RealOf<T>, double>>(
-      std::tuple(LAPACKE_sgetrs_work, LAPACKE_dgetrs_work, LAPACKE_cgetrs_work, LAPACKE_zgetrs_work));
-  const kernels::inversion::BlasThreads threads(stream.device());
+  const auto getrs = kernels::form_for<T>(LAPACKE_sgetrs_work, LAPACKE_dgetrs_work, LAPACKE_cgetrs_work, LAPACKE_zgetrs_work);
+  const kernels::BlasThreads threads(stream.device());
   Buffer<T> factors(stream, matrices.size(), unset);
   std::vector<int> pivots(Index{count} * order);
   const auto restore = [&] {

@@ -1,8 +1,6 @@
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 
-#include <tuple>
-
 #include "fieldfare/device/cublas.hpp"
 #include "fieldfare/device/launch.hpp"
 #include "peers.hpp"
@@ -13,14 +11,12 @@ namespace fieldfare::bench {
 namespace {
 
 template <class T>
-constexpr int type_index = 2 * kernels::is_complex<T> + std::is_same_v<kernels::RealOf<T>, double>;
-template <class T>
-using Native = std::tuple_element_t<type_index<T>, std::tuple<float, double, cuComplex, cuDoubleComplex>>;
+using Native = decltype(kernels::form_for<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
 
 /// The library's routine for T.
-#define FF_ROUTINE(library, prefix, name)                                                                    \
-  std::get<type_index<T>>(std::tuple(FF_FUNCTION(library, prefix##S##name), FF_FUNCTION(library, prefix##D##name), \
-                                     FF_FUNCTION(library, prefix##C##name), FF_FUNCTION(library, prefix##Z##name)))
+#define FF_ROUTINE(library, prefix, name) \
+  kernels::form_for<T>(FF_FUNCTION(library, prefix##S##name), FF_FUNCTION(library, prefix##D##name), \
+                       FF_FUNCTION(library, prefix##C##name), FF_FUNCTION(library, prefix##Z##name))
 
 void succeed(int status) {
   if (status != 0) throw std::runtime_error("the peer failed with status " + std::to_string(status));

@@ -67,7 +67,7 @@ void check_all_panels(const Device& device, const Launcher& launch) {
   check_plan<Complex>(device, gauss_jordan, relay_plan<InKernel<Complex>, 4>(launch, 64, 32), Kind::random, 140);
   check_plan<float>(device, lu, relay_plan<float, 8>(launch, 32, 32), Kind::random, 150);
   check_plan<double>(device, lu, tall_plan<double>(launch, 64, 2), Kind::cyclic, 200);
-  check_plan<Complex>(device, gauss_jordan, relay_plan<InKernel<Complex>, 16>(launch, 32, 32), Kind::huge, 60);
+  check_plan<Complex>(device, gauss_jordan, relay_plan<InKernel<Complex>, 8>(launch, 32, 32), Kind::huge, 60);
   check_panels_end_on_nan(device, launch);
   for (const Elimination elimination : {lu, gauss_jordan}) {
     check_plan<double>(device, elimination, hybrid_plan<double>(), Kind::nearly_rank_one, 300);

@@ -5,6 +5,7 @@
 
 #include "fieldfare/device/event.hpp"
 #include "fieldfare/device/launch.hpp"
+#include "fieldfare/kernels/dense/blas.hpp"
 #include "fieldfare/kernels/inverse/lapack.hpp"
 #include "fieldfare/kernels/inverse/moves.hpp"
 

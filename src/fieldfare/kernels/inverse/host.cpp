@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "fieldfare/kernels/dense/blas.hpp"
 #include "fieldfare/kernels/inverse/lapack.hpp"
 
 namespace fieldfare::kernels::inversion {

@@ -2,11 +2,11 @@
 
 #include <format>
 
+#include "fieldfare/kernels/dense/blas.hpp"
 #include "fieldfare/kernels/inverse/gpu/batch_launch.hpp"
 #include "fieldfare/kernels/inverse/gpu/panel_plans.hpp"
 #include "fieldfare/kernels/inverse/host.hpp"
 #include "fieldfare/kernels/inverse/host_panel.hpp"
-#include "fieldfare/kernels/inverse/lapack.hpp"
 
 namespace fieldfare::kernels {
 namespace inversion {
@@ -48,6 +48,12 @@ bool is_hybrid(InverseMethod method) {
   return method == InverseMethod::hybrid_lu || method == InverseMethod::hybrid_gauss_jordan;
 }
 
+/// Then one launch of a batch's kernel is quicker than the several of a blocked inversion.
+template <class T>
+bool fits_one_block(const Square<const T>& matrix, const Square<T>& inverse) {
+  return matrix.order <= 64 && inverse.row_step == 1 && inverse.column_step == matrix.column_step;
+}
+
 template <class T>
 InverseReport invert_on_gpu(Stream& stream, InverseMethod method, const Square<const T>& matrix,
                             const Square<T>& inverse) {
@@ -56,6 +62,11 @@ InverseReport invert_on_gpu(Stream& stream, InverseMethod method, const Square<c
   std::optional<PanelPlan<T>> plan;
   if constexpr (built_with_cuda) {
     const GpuLauncher launch{cuda::limits(stream.device().ordinal())};
+    if (method == InverseMethod::fastest && fits_one_block(matrix, inverse)) {
+      Buffer<InverseReport> report(stream, 1, unset);
+      launch_batch<T>(launch, stream, {matrix.values, inverse.values, report.data(), 1, matrix.order, matrix.column_step, 0});
+      return to_host(report)[0];
+    }
     if (!is_hybrid(method)) plan = gpu_plan<T>(launch, elimination, matrix.order);
   }
   return invert_blocked(stream, elimination, plan.value_or(hybrid_plan<T>()), matrix, inverse);

@@ -1,36 +1,15 @@
 #include "fieldfare/kernels/inverse/lapack.hpp"
 
-#include <omp.h>
-
-#include <tuple>
-#include <utility>
-
+#include "fieldfare/kernels/dense/blas.hpp"
 #include "fieldfare/kernels/inverse/pivoting.hpp"
 
 // lapacke.h takes its complex types from these.
 #define lapack_complex_float fieldfare::kernels::KernelComplex<float>
 #define lapack_complex_double fieldfare::kernels::KernelComplex<double>
-#include <cblas.h>
 #include <lapacke.h>
 
 namespace fieldfare::kernels::inversion {
 namespace {
-
-/// The routine for T, of the four in LAPACK's order s, d, c, z.
-template <class T>
-auto routine_for(auto... routines) {
-  return std::get<2 * is_complex<T> + std::is_same_v<RealOf<T>, double>>(std::tuple(routines...));
-}
-
-/// CBLAS takes complex scalars by address.
-template <class T>
-auto blas_scalar(const T& value) {
-  if constexpr (is_complex<T>) {
-    return &value;
-  } else {
-    return value;
-  }
-}
 
 CBLAS_TRANSPOSE blas_operation(bool transposed) { return transposed ? CblasTrans : CblasNoTrans; }
 
@@ -39,14 +18,14 @@ CBLAS_TRANSPOSE blas_operation(bool transposed) { return transposed ? CblasTrans
 template <class T>
 void Lapack<T>::gemm(const Gemm<T>& product) {
   const auto& [m, n, k, alpha, a, b, beta, c, c_leading] = product;
-  routine_for<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm)(
-      CblasColMajor, blas_operation(a.transposed), blas_operation(b.transposed), m, n, k, blas_scalar(alpha), a.values,
-      a.leading, b.values, b.leading, blas_scalar(beta), c, c_leading);
+  form_for<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm)(
+      CblasColMajor, blas_operation(a.transposed), blas_operation(b.transposed), m, n, k, blas_factor(alpha), a.values,
+      a.leading, b.values, b.leading, blas_factor(beta), c, c_leading);
 }
 
 template <class T>
 void Lapack<T>::getrf(int rows, int columns, T* matrix, int leading, int* exchanges) {
-  routine_for<T>(LAPACKE_sgetrf_work, LAPACKE_dgetrf_work, LAPACKE_cgetrf_work, LAPACKE_zgetrf_work)(
+  form_for<T>(LAPACKE_sgetrf_work, LAPACKE_dgetrf_work, LAPACKE_cgetrf_work, LAPACKE_zgetrf_work)(
       LAPACK_COL_MAJOR, rows, columns, matrix, leading, exchanges);
 }
 
@@ -54,24 +33,18 @@ template <class T>
 void Lapack<T>::getri(int order, T* factors, int leading, const int* exchanges) {
   constexpr int block = 64;  // LAPACK's own.
   const auto work = std::make_unique_for_overwrite<T[]>(Index{block} * order);
-  routine_for<T>(LAPACKE_sgetri_work, LAPACKE_dgetri_work, LAPACKE_cgetri_work, LAPACKE_zgetri_work)(
+  form_for<T>(LAPACKE_sgetri_work, LAPACKE_dgetri_work, LAPACKE_cgetri_work, LAPACKE_zgetri_work)(
       LAPACK_COL_MAJOR, order, factors, leading, exchanges, work.get(), block * order);
 }
 
 template <class T>
 void Lapack<T>::trtri(Triangle triangle, int order, T* matrix, int leading) {
   const bool upper = triangle == Triangle::upper;
-  routine_for<T>(LAPACKE_strtri_work, LAPACKE_dtrtri_work, LAPACKE_ctrtri_work, LAPACKE_ztrtri_work)(
+  form_for<T>(LAPACKE_strtri_work, LAPACKE_dtrtri_work, LAPACKE_ctrtri_work, LAPACKE_ztrtri_work)(
       LAPACK_COL_MAJOR, upper ? 'U' : 'L', upper ? 'N' : 'U', order, matrix, leading);
 }
 
 #define FF_LAPACK(T) template struct Lapack<T>
 FF_FOR_EACH_KERNEL_SCALAR(FF_LAPACK);
-
-BlasThreads::BlasThreads(const Device& device) : saved_(omp_get_max_threads()) {
-  omp_set_num_threads(device.threads());
-}
-
-BlasThreads::~BlasThreads() { omp_set_num_threads(saved_); }
 
 }  // namespace fieldfare::kernels::inversion

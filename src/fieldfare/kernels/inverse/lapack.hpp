@@ -18,16 +18,4 @@ struct Lapack {
   static void trtri(Triangle triangle, int order, T* matrix, int leading);
 };
 
-/// While it lives, OpenBLAS gives this thread's calls the device's number of threads.
-class BlasThreads {
- public:
-  explicit BlasThreads(const Device& device);
-  ~BlasThreads();
-  BlasThreads(const BlasThreads&) = delete;
-  BlasThreads& operator=(const BlasThreads&) = delete;
-
- private:
-  int saved_;
-};
-
 }  // namespace fieldfare::kernels::inversion

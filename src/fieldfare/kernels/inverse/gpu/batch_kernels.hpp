@@ -5,11 +5,16 @@
 
 namespace fieldfare::kernels::inversion {
 
+/// How many blocks a multiprocessor's registers hold, if a thread needs `other_registers` beside its part of a tile.
+constexpr int fitting_blocks(int threads, int tile_bytes, int other_registers) {
+  return larger(1, (64 << 10) / (threads * (tile_bytes / 4 + other_registers)));
+}
+
 /// A matrix of up to `kOrder` rows for each group of that many lanes.
 template <class T, int kOrder>
 struct InvertByLanes {
   static constexpr int threads = 128, matrices = threads / kOrder;
-  static constexpr int blocks_per_multiprocessor = 512 / (int{sizeof(T)} * kOrder / 4 + 48);
+  static constexpr int blocks_per_multiprocessor = fitting_blocks(threads, sizeof(T) * kOrder, is_complex<T> ? 64 : 48);
   using Part = Tile<T, kOrder, 1, kOrder>;
   using Shared = typename Part::Record[matrices];
   static constexpr bool parks = false;
@@ -41,7 +46,7 @@ template <class T, int kOrder, int kColumns, int kWarps = kOrder / kColumns>
 struct InvertByWarps {
   static constexpr bool parks = kWarps * kColumns < kOrder;
   static constexpr int threads = kWarps * warp_size, matrices = 1;
-  static constexpr int blocks_per_multiprocessor = parks ? 1 : 512 / threads;
+  static constexpr int blocks_per_multiprocessor = fitting_blocks(threads, sizeof(T) * kColumns * kOrder / warp_size, 64);
   static constexpr int parked_entries = kOrder * kOrder;
   using Part = Tile<T, warp_size, kOrder / warp_size, kColumns>;
 

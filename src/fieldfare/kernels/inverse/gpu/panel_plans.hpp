@@ -48,7 +48,7 @@ template <class T, int kLetters = 1, class Launcher>
 std::optional<PanelPlan<T>> fitting_relay_plan(const Launcher& launch, Elimination elimination, int rows) {
   using Kernel = RelayPanel<T, kLetters>;
   if (rows > Kernel::threads * Kernel::rows) {
-    if constexpr (kLetters < most_letters<T>) return fitting_relay_plan<T, 2 * kLetters>(launch, elimination, rows);
+    if constexpr (kLetters < most_letters) return fitting_relay_plan<T, 2 * kLetters>(launch, elimination, rows);
     return {};
   }
   const int widest = launch.limits.multiprocessors * Kernel::columns / granule * granule;
@@ -56,7 +56,7 @@ std::optional<PanelPlan<T>> fitting_relay_plan(const Launcher& launch, Eliminati
   // One panel can be the whole inversion. Otherwise most multiprocessors are left to the products.
   if (elimination == Elimination::gauss_jordan && rows <= widest) return relay_plan<T, kLetters>(launch, rows, rows);
   const int leaf_width = std::clamp(widest / 4 / granule * granule, granule, 256);
-  return relay_plan<T, kLetters>(launch, kLetters < 16 ? leaf_width : 256, leaf_width);
+  return relay_plan<T, kLetters>(launch, leaf_width, leaf_width);
 }
 
 /// Nothing if the card's registers cannot hold a panel of that order.

@@ -11,6 +11,3 @@ using namespace fieldfare::kernels::inversion;
   FF_CUDA_BLOCK_KERNEL(RelayPanel<T, 8>); \
   FF_CUDA_BLOCK_KERNEL(TallPanel<T>)
 FF_FOR_EACH_KERNEL_SCALAR(FF_PANELS);
-FF_CUDA_BLOCK_KERNEL(RelayPanel<double, 16>);
-FF_CUDA_BLOCK_KERNEL(RelayPanel<fieldfare::kernels::KernelComplex<float>, 16>);
-FF_CUDA_BLOCK_KERNEL(RelayPanel<fieldfare::kernels::KernelComplex<double>, 16>);

@@ -11,8 +11,6 @@ template <class T, int kLetters>
 struct RelayPanel {
   static constexpr int threads = panel_threads, blocks_per_multiprocessor = 1;
   static constexpr int rows = kLetters * sizeof(Letter) / sizeof(T), columns = smaller(16, 32 / kLetters);
-  /// Steps whose multipliers a follower has asked for, to hide the time that they take to come.
-  static constexpr int depth = smaller(4, 16 / kLetters);
   using Part = Strip<T, rows, columns>;
 
   struct Shared {
@@ -46,9 +44,9 @@ struct RelayPanel {
   }
 
   /// Takes the pivot row out of its thread, for all to read.
-  FF_DEVICE const typename Part::Row& share_pivot_row(Part& strip, int step, bool is_own, int slot) const {
+  FF_DEVICE const typename Part::Row& share_pivot_row(Part& strip, int step, bool leads, bool is_own, int slot) const {
     auto& pivot_row = shared().pivot_rows[step & 1];
-    if (is_own) strip.take_row(slot, pivot_row);
+    if (is_own) strip.take_row(slot, leads, pivot_row);
     sync_warps(warps);
     return pivot_row;
   }
@@ -57,21 +55,22 @@ struct RelayPanel {
     FF_ROLLED for (int step = first; step < first + columns; ++step) {
       int slot = 0;
       const bool is_own = ThreadBid::id(strip.find_pivot(shared().bids, warps, slot)) == thread_index();
-      const auto& pivot_row = share_pivot_row(strip, step, is_own, slot);
+      const auto& pivot_row = share_pivot_row(strip, step, true, is_own, slot);
       const T scale = reciprocal(pivot_row[0]);
       T multipliers[rows];
-      strip.find_multipliers(scale, is_own ? slot : -1, multipliers);
+      strip.find_multipliers(scale, multipliers);
       FF_UNROLL for (int i = 0; i < kLetters; ++i) post(box(strip, step, i), seal(multipliers + i * Part::run_rows));
       if (is_own) strip.record_step(step, strip.row_in(slot), scale);
-      strip.record_lower_inverse(step, pivot_row, step - first);
       strip.lead(multipliers, pivot_row);
+      strip.record_lower_inverse(step, pivot_row, step - first);
     }
   }
 
-  FF_DEVICE void ask(const Part& strip, int step, int end, Mail& mail) const {
-    step = smaller(step, end - 1);
+  FF_DEVICE Mail ask(const Part& strip, int step) const {
+    Mail mail;
     FF_UNROLL for (int i = 0; i < kLetters; ++i) mail.letters[i] = poll(box(strip, step, i));
     mail.pivot_row = poll(panel.pivot_rows + step);
+    return mail;
   }
 
   FF_DEVICE static bool is_complete(const Mail& mail) {
@@ -82,28 +81,21 @@ struct RelayPanel {
 
   FF_DEVICE void follow(Part& strip, int first, int end) const {
     if (first == end) return;
-    Mail ring[depth];
-    FF_UNROLL for (int i = 0; i < depth; ++i) ask(strip, first + i, end, ring[i]);
-    FF_ROLLED for (int round = first; round < end; round += depth) {
-      FF_UNROLL for (int i = 0; i < depth; ++i) {
-        const int step = round + i;
-        while (!is_complete(ring[i])) {  // Then the later steps were asked for too soon as well.
-          FF_UNROLL for (int later = 0; later < depth; ++later) ask(strip, step + later, end, ring[(i + later) % depth]);
-        }
-        const auto place = Part::place_of(ring[i].pivot_row - panel.first_row);
-        const auto& pivot_row = share_pivot_row(strip, step, place.thread == thread_index(), place.slot);
-        T multipliers[rows];
-        memcpy(multipliers, ring[i].letters, sizeof multipliers);
-        strip.record_lower_inverse(step, pivot_row, 0);
-        strip.follow(multipliers, pivot_row);
-        ask(strip, step + depth, end, ring[i]);
-      }
+    Mail mail = ask(strip, first);
+    FF_ROLLED for (int step = first; step < end; ++step) {
+      while (!is_complete(mail)) mail = ask(strip, step);
+      const auto place = Part::place_of(mail.pivot_row - panel.first_row);
+      T multipliers[rows];
+      memcpy(multipliers, mail.letters, sizeof multipliers);
+      if (step + 1 < end) mail = ask(strip, step + 1);  // It travels during this step.
+      const auto& pivot_row = share_pivot_row(strip, step, false, place.thread == thread_index(), place.slot);
+      strip.follow(multipliers, pivot_row);
+      strip.record_lower_inverse(step, pivot_row, 0);
     }
   }
 };
 
-/// A strip has at least two columns, and a thread at most 32 rows.
-template <class T>
-inline constexpr int most_letters = sizeof(T) == 4 ? 8 : 16;
+/// Narrower strips would spend their time handing over.
+inline constexpr int most_letters = 8;
 
 }  // namespace fieldfare::kernels::inversion

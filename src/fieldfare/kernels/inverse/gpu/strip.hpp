@@ -46,19 +46,22 @@ class Strip {
 
   FF_DEVICE Strip(const Panel<T>& panel, int first_row, int first_column)
       : panel_(panel), first_column_(first_column), own_row_(first_row + offset_of(thread_index())) {
+    // Without branches, so that all loads travel together. Slots beyond the matrix repeat its last row.
+    unsigned steps[kRows];
     FF_UNROLL for (int slot = 0; slot < kRows; ++slot) {
-      const bool inside = row_in(slot) < panel.end_row;
-      rows_[slot] = inside ? *home(slot) : Row{};
-      // Other blocks may already be recording this panel's steps.
-      if (inside && static_cast<unsigned>(poll(panel.steps + row_in(slot))) >= static_cast<unsigned>(panel.first)) {
-        free_ |= 1U << slot;
-      }
+      const int row = smaller(row_in(slot), panel.end_row - 1);
+      rows_[slot] = *home(row);
+      steps[slot] = poll(panel.steps + row);  // Other blocks may already be recording this panel's steps.
+    }
+    FF_UNROLL for (int slot = 0; slot < kRows; ++slot) {
+      const bool is_free = row_in(slot) < panel.end_row && steps[slot] >= static_cast<unsigned>(panel.first);
+      free_ |= unsigned{is_free} << slot;
     }
   }
 
   FF_DEVICE void store() const {
     FF_UNROLL for (int slot = 0; slot < kRows; ++slot) {
-      if (row_in(slot) < panel_.end_row) *home(slot) = rows_[slot];
+      if (row_in(slot) < panel_.end_row) *home(row_in(slot)) = rows_[slot];
     }
   }
 
@@ -97,18 +100,19 @@ class Strip {
     }
   }
 
-  /// Takes a row of this thread out as the pivot row. It leaves zeros, which the step then fills.
-  FF_DEVICE void take_row(int slot, Row& taken) {
+  /// Takes a row of this thread out as the pivot row. It leaves zeros, which the step then fills; but -1 as the pivot
+  /// if the strip `leads`, so that the row's multiplier comes out like any other.
+  FF_DEVICE void take_row(int slot, bool leads, Row& taken) {
     use_row(slot, [&](Row& row) {
       taken = row;
-      row = Row{};
+      row = Row{from_real<T>(leads ? -1 : 0)};
     });
     free_ &= ~(1U << slot);
   }
 
-  /// Of a step on the first column, given the pivot's reciprocal. `pivot_slot` is -1 in all threads but one.
-  FF_DEVICE void find_multipliers(T scale, int pivot_slot, T (&multipliers)[kRows]) const {
-    FF_UNROLL for (int s = 0; s < kRows; ++s) multipliers[s] = s == pivot_slot ? scale : -rows_[s][0] * scale;
+  /// Of a step on the first column, given the pivot's reciprocal.
+  FF_DEVICE void find_multipliers(T scale, T (&multipliers)[kRows]) const {
+    FF_UNROLL for (int s = 0; s < kRows; ++s) multipliers[s] = rows_[s][0] * -scale;
   }
 
   /// A step on some other strip's column.
@@ -143,9 +147,9 @@ class Strip {
   }
 
  private:
-  FF_DEVICE static int offset_of(int thread) { return thread / warp_size * warp_rows + thread % warp_size * run_rows; }
-  FF_DEVICE Row* home(int slot) const {
-    return reinterpret_cast<Row*>(panel_.matrix + row_in(slot) * panel_.leading + first_column_);
+  FF_DEVICE static int offset_of(unsigned thread) { return thread / warp_size * warp_rows + thread % warp_size * run_rows; }
+  FF_DEVICE Row* home(int row) const {
+    return reinterpret_cast<Row*>(panel_.matrix + row * panel_.leading + first_column_);
   }
 
   const Panel<T>& panel_;

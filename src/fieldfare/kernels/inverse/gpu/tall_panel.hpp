@@ -18,8 +18,13 @@ struct TallPanel {
     Letter label;  ///< The bid, with the block as its identity.
   };
   static constexpr int offer_letters = sizeof(Offer) / sizeof(Letter);
-  static constexpr int bids_bytes = threads / warp_size * sizeof(unsigned);
-  static constexpr int shared_bytes(int blocks) { return bids_bytes + blocks * sizeof(Offer); }
+
+  /// The offers of all blocks follow it.
+  struct Shared {
+    Offer draft;
+    unsigned bids[threads / warp_size];
+  };
+  static constexpr int shared_bytes(int blocks) { return sizeof(Shared) + blocks * sizeof(Offer); }
 
   Panel<T> panel;
   int warps;
@@ -32,20 +37,21 @@ struct TallPanel {
       const int step = panel.first + turn;
       Letter* step_boxes = boxes + turn * block_count() * offer_letters;
       int slot = 0;
-      const unsigned bid = strip.find_pivot(reinterpret_cast<unsigned*>(shared_memory()), warps, slot);
+      const unsigned bid = strip.find_pivot(shared().bids, warps, slot);
       const bool offers = ThreadBid::id(bid) == thread_index();
-      if (offers) post_offer(strip, slot, bid, step_boxes + block_index() * offer_letters);
+      if (offers) draft_offer(strip, slot, bid);
+      if (ballot(offers) != 0) post_offer(step_boxes + block_index() * offer_letters);
       const int winner = collect_offers(step_boxes);
       const Offer& offer = all_offers()[winner];
       const bool is_own = offers && winner == block_index();
       const T scale = reciprocal(offer.row[0]);
       if (is_own) {
         typename Part::Row taken;
-        strip.take_row(slot, taken);
+        strip.take_row(slot, true, taken);
         strip.record_step(step, strip.row_in(slot), scale);
       }
       T multipliers[rows];
-      strip.find_multipliers(scale, is_own ? slot : -1, multipliers);
+      strip.find_multipliers(scale, multipliers);
       FF_UNROLL for (int s = 0; s < rows; ++s) panel.multipliers_of(step)[strip.row_in(s)] = multipliers[s];
       if (block_index() == 0) strip.record_lower_inverse(step, offer.row, turn);
       strip.lead(multipliers, offer.row);
@@ -54,13 +60,19 @@ struct TallPanel {
   }
 
  private:
-  FF_DEVICE static Offer* all_offers() { return reinterpret_cast<Offer*>(shared_memory() + bids_bytes); }
+  FF_DEVICE static Shared& shared() { return *reinterpret_cast<Shared*>(shared_memory()); }
+  FF_DEVICE static Offer* all_offers() { return reinterpret_cast<Offer*>(&shared() + 1); }
 
-  FF_DEVICE static void post_offer(Part& strip, int slot, unsigned bid, Letter* box) {
-    strip.use_row(slot, [&](const auto& row) {
-      FF_UNROLL for (int i = 0; i < offer_letters - 1; ++i) post(box + i, seal(&row[i * sizeof(Letter) / sizeof(T)]));
-    });
-    post(box + offer_letters - 1, {{ThreadBid::with_id(bid, block_index())}});
+  FF_DEVICE static void draft_offer(Part& strip, int slot, unsigned bid) {
+    strip.use_row(slot, [](const auto& row) { shared().draft.row = row; });
+    shared().draft.label = {{ThreadBid::with_id(bid, block_index())}};
+  }
+
+  /// By the whole warp that drafted it, in one store.
+  FF_DEVICE static void post_offer(Letter* box) {
+    sync_warp();
+    const unsigned lane = static_cast<unsigned>(thread_index()) % warp_size;
+    if (lane < offer_letters) post(box + lane, seal(reinterpret_cast<const Letter*>(&shared().draft) + lane));
   }
 
   /// Brings all offers into shared memory, and gives the block of the best.
@@ -84,7 +96,7 @@ struct TallPanel {
     sync_warp();
     sync_warps(warps);
     unsigned best = 0;
-    for (int block = thread_index() % warp_size; block < block_count(); block += warp_size) {
+    FF_ROLLED for (int block = thread_index() % warp_size; block < block_count(); block += warp_size) {
       best = higher_bid(best, all_offers()[block].label.words[0]);
     }
     return ThreadBid::id(warp_max(best));
