@@ -136,7 +136,8 @@ template <class T, class Move>
 FF_DEVICE T by_words(T value, Move move) {
   unsigned words[divide_up<int>(sizeof(T), 4)] = {};
   memcpy(words, &value, sizeof(T));
-  FF_UNROLL for (unsigned& word : words) word = move(word);
+  // By index: a range-for would send the words through local memory.
+  FF_UNROLL for (unsigned i = 0; i < sizeof words / 4; ++i) words[i] = move(words[i]);
   memcpy(&value, words, sizeof(T));
   return value;
 }
