@@ -22,7 +22,8 @@ struct InverseProblem {
   InverseProblem(const Device& device, Index entries, Index count)
       : stream(device), matrices(stream, entries, unset), inverses(stream, entries), reports(stream, count) {
     using Real = kernels::RealOf<T>;
-    for_each(stream, entries * (sizeof(T) / sizeof(Real)), FillWithNoise<Real>{reinterpret_cast<Real*>(matrices.data())});
+    for_each(stream, entries * (sizeof(T) / sizeof(Real)),
+             FillWithNoise<Real>{reinterpret_cast<Real*>(matrices.data())});
   }
 
   [[nodiscard]] Span<const T> input() const { return {reinterpret_cast<const T*>(matrices.data()), matrices.size()}; }
@@ -33,8 +34,8 @@ struct InverseProblem {
   void check(int order, const kernels::MixedBatch::Member* members = nullptr) {
     Buffer<Held> products(stream, reports.size() * order, unset);
     Buffer<int> failed(stream, 1);
-    const kernels::inversion::Batch<Held> batch{
-        matrices.data(), inverses.data(), reports.data(), reports.size(), order, order, Index{order} * order, members};
+    const kernels::inversion::Batch<Held> batch{matrices.data(), inverses.data(), reports.data(),       reports.size(),
+                                                order,           order,           Index{order} * order, members};
     for (const bool second_pass : {false, true}) {
       for_each(stream, products.size(), ProbeInverses<Held>{batch, products.data(), failed.data(), second_pass});
     }
@@ -57,7 +58,8 @@ Measurement measure_inverse(const Machine& machine, int order, InverseMethod met
   problem.reports.upload({report});
   problem.check(order);
   const double flops = (kernels::is_complex<T> ? 8.0 : 2.0) * order * order * order;
-  result.figure = {"flops_per_second", flops / result.seconds, std::format("{:.3g} TF/s", 1e-12 * flops / result.seconds)};
+  result.figure = {"flops_per_second", flops / result.seconds,
+                   std::format("{:.3g} TF/s", 1e-12 * flops / result.seconds)};
   if (!machine.device.is_gpu()) result.peer = problem.peers(order).lapack();
   if constexpr (built_with_cuda) {
     if (machine.device.is_gpu()) {
@@ -100,7 +102,8 @@ Measurement measure_mixed_batch(const Machine& machine, int largest) {
   std::vector<Index> orders;
   Index entries = 0;
   while (entries < batch_entries(machine.device)) {
-    orders.push_back(std::min<Index>(1 + static_cast<Index>(std::abs(noise_at<double>(orders.size())) * largest), largest));
+    orders.push_back(
+        std::min<Index>(1 + static_cast<Index>(std::abs(noise_at<double>(orders.size())) * largest), largest));
     entries += orders.back() * orders.back();
   }
   InverseProblem<double> problem(machine.device, entries, std::ssize(orders));

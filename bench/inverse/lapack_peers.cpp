@@ -16,7 +16,8 @@ namespace fieldfare::bench {
 template <class T>
 Peer InversePeers<T>::lapack() const {
   using kernels::inversion::Lapack;
-  const auto getrs = kernels::form_for<T>(LAPACKE_sgetrs_work, LAPACKE_dgetrs_work, LAPACKE_cgetrs_work, LAPACKE_zgetrs_work);
+  const auto getrs =
+      kernels::form_for<T>(LAPACKE_sgetrs_work, LAPACKE_dgetrs_work, LAPACKE_cgetrs_work, LAPACKE_zgetrs_work);
   const kernels::BlasThreads threads(stream.device());
   Buffer<T> factors(stream, matrices.size(), unset);
   std::vector<int> pivots(Index{count} * order);
@@ -39,7 +40,8 @@ Peer InversePeers<T>::lapack() const {
 #pragma omp parallel for
       for (Index i = 0; i < count; ++i) invert(i);
     };
-    return Peer{by_getri ? "LAPACK getrf + getri" : "LAPACK getrf + getrs", median_seconds(stream, invert_all, restore)};
+    return Peer{by_getri ? "LAPACK getrf + getri" : "LAPACK getrf + getrs",
+                median_seconds(stream, invert_all, restore)};
   };
   return std::ranges::min(time_route(true), time_route(false), {}, &Peer::seconds);
 }

@@ -14,7 +14,7 @@ template <class T>
 using Native = decltype(kernels::form_for<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
 
 /// The library's routine for T.
-#define FF_ROUTINE(library, prefix, name) \
+#define FF_ROUTINE(library, prefix, name)                                                            \
   kernels::form_for<T>(FF_FUNCTION(library, prefix##S##name), FF_FUNCTION(library, prefix##D##name), \
                        FF_FUNCTION(library, prefix##C##name), FF_FUNCTION(library, prefix##Z##name))
 

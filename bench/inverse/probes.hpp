@@ -55,7 +55,8 @@ struct ProbeInverses {
       return;
     }
     // Rounding errors have random signs, so they grow more slowly than the bound of n eps cond(A).
-    const Real tolerance = 4 * std::sqrt(Real(item.order)) * std::numeric_limits<Real>::epsilon() * item.report->condition;
+    const Real tolerance =
+        4 * std::sqrt(Real(item.order)) * std::numeric_limits<Real>::epsilon() * item.report->condition;
     if (!(magnitude(sum - from_real<T>(noise_at<Real>(column))) <= tolerance)) *failed = 1;
   }
 };

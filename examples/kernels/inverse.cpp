@@ -12,7 +12,9 @@ namespace {
 
 constexpr Index order = 200;
 
-double frobenius(const std::vector<double>& z) { return std::sqrt(std::inner_product(z.begin(), z.end(), z.begin(), 0.0)); }
+double frobenius(const std::vector<double>& z) {
+  return std::sqrt(std::inner_product(z.begin(), z.end(), z.begin(), 0.0));
+}
 
 /// The Helmholtz operator u'' + k^2 u on a line, with eigenvalues k^2 - 2 + 2 cos(pi j / (order + 1)).
 std::vector<double> helmholtz(double k_squared) {
@@ -53,7 +55,7 @@ int main() {
   for (Index i = 0; i < std::ssize(s); i += order + 1) trace += s[i];
   const double found = (order + trace) / 2;
   const double exact = std::floor((order + 1) * std::acos(1 - k_squared / 2) / std::acos(-1.0));
-  std::println("On {}, the sign function counts {:.9f} modes below the frequency; there are {}.", stream.device().name(),
-               found, exact);
+  std::println("On {}, the sign function counts {:.9f} modes below the frequency; there are {}.",
+               stream.device().name(), found, exact);
   return std::abs(found - exact) < 1e-9 ? 0 : 1;
 }

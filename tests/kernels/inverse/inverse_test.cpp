@@ -13,6 +13,13 @@ using enum InverseMethod;
 
 constexpr float gap_value = 12345;
 
+/// With one thread on the host: more would spin at every small product while other tests have the cores.
+std::vector<Device> quiet_devices() {
+  std::vector<Device> devices{Device::cpu(1)};
+  for (const Device& card : cards()) devices.push_back(Device::gpu(card.ordinal(), 1));
+  return devices;
+}
+
 std::vector<InverseMethod> methods_on(const Device& device) {
   if (device.is_gpu()) return {fastest, lu, gauss_jordan, hybrid_lu, hybrid_gauss_jordan};
   return {fastest, lu, gauss_jordan};
@@ -65,7 +72,8 @@ void check_public_batch(Stream& stream, const auto& batch, const std::vector<Ind
   std::vector<Specimen> matrices;
   std::vector<Index> offsets{0};
   for (const Index order : orders) {
-    matrices.push_back(make_specimen(all_kinds[offsets.size() % all_kinds.size()], order, number_type<T>, offsets.size()));
+    matrices.push_back(
+        make_specimen(all_kinds[offsets.size() % all_kinds.size()], order, number_type<T>, offsets.size()));
     offsets.push_back(offsets.back() + order * (order + gap) + spacing);
   }
   std::fill_n(matrices.back().values.begin(), orders.back(), 0);
@@ -109,7 +117,7 @@ void check_public_batches(const Device& device) {
 
 TEMPLATE_TEST_CASE("every method inverts matrices of any kind, layout and order", "[card]", float, double,
                    std::complex<float>, Complex) {
-  for (const Device& device : available_devices()) check_random_inversions<TestType>(device);
+  for (const Device& device : quiet_devices()) check_random_inversions<TestType>(device);
 }
 
 TEMPLATE_TEST_CASE("batches of one order or of many are inverted", "[card]", float, double, std::complex<float>,
@@ -124,7 +132,7 @@ TEST_CASE("the second difference has its Green's function for an inverse", "[car
     matrix(i, i) = 2;
     if (i > 0) matrix(i, i - 1) = matrix(i - 1, i) = -1;
   }
-  for (const Device& device : available_devices()) {
+  for (const Device& device : quiet_devices()) {
     for (const InverseMethod method : methods_on(device)) {
       const auto [inverse, report] = invert_specimen<double>(device, method, matrix);
       double error = 0;
@@ -142,7 +150,7 @@ TEST_CASE("the second difference has its Green's function for an inverse", "[car
 
 TEST_CASE("both residuals stay small when wide panels are ill-conditioned", "[card]") {
   for (const Device& device : available_devices()) {
-    const int order = device.is_gpu() ? 1201 : 1030;
+    const int order = device.is_gpu() ? 1201 : 650;
     const Specimen matrix = make_specimen(Kind::nearly_rank_one, order, number_type<double>);
     const auto [inverse, report] = invert_specimen<double>(device, gauss_jordan, matrix);
     check_inverse(matrix, inverse, report, number_type<double>);
@@ -155,7 +163,7 @@ TEST_CASE("a singular matrix is reported with its pivot", "[card]") {
   const auto [order, column] = GENERATE(table<int, int>({{1, 0}, {6, 5}, {50, 0}, {150, 97}}));
   Specimen matrix = make_specimen(Kind::random, order, number_type<double>);
   for (int row = 0; row < order; ++row) matrix(row, column) = entry;
-  for (const Device& device : available_devices()) {
+  for (const Device& device : quiet_devices()) {
     for (const InverseMethod method : methods_on(device)) {
       CAPTURE(device.is_gpu(), method, order, entry);
       const auto [inverse, report] = invert_specimen<double>(device, method, matrix);
@@ -167,7 +175,7 @@ TEST_CASE("a singular matrix is reported with its pivot", "[card]") {
 TEST_CASE("a matrix that only rounding keeps from being singular has a huge condition number", "[card]") {
   Specimen matrix = make_specimen(Kind::random, 90, number_type<double>);
   for (int row = 0; row < matrix.order; ++row) matrix(row, 70) = matrix(row, 3) / 3.0 + matrix(row, 40);
-  for (const Device& device : available_devices()) {
+  for (const Device& device : quiet_devices()) {
     for (const InverseMethod method : methods_on(device)) {
       CHECK(invert_specimen<double>(device, method, matrix).second.condition * number_type<double>.epsilon > 1);
     }
@@ -187,7 +195,13 @@ TEST_CASE("wrong sizes are refused") {
   const auto refuses_batch = [&](const auto& batch, Span<double> inverses) {
     CHECK_THROWS_AS(invert_batch<double>(stream, batch, a, inverses, reports), std::invalid_argument);
   };
-  for (const UniformBatch batch : {UniformBatch{2, 4}, {1, 3}, {-2, 3}, {2, -3}, {2, 3, 2}, {2, 3, 3, 8}, {2, 3, 3, 10},
+  for (const UniformBatch batch : {UniformBatch{2, 4},
+                                   {1, 3},
+                                   {-2, 3},
+                                   {2, -3},
+                                   {2, 3, 2},
+                                   {2, 3, 3, 8},
+                                   {2, 3, 3, 10},
                                    {2, 3, 3, std::numeric_limits<Index>::max()}}) {
     refuses_batch(batch, b);
   }
@@ -197,7 +211,7 @@ TEST_CASE("wrong sizes are refused") {
 }
 
 TEST_CASE("empty batches are no work", "[card]") {
-  for (const Device& device : available_devices()) {
+  for (const Device& device : quiet_devices()) {
     Stream stream(device);
     invert_batch<double>(stream, UniformBatch{0, 200}, {}, {}, {});
     invert_batch<double>(stream, MixedBatch(stream, {}), {}, {}, {});

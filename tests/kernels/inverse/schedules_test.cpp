@@ -29,7 +29,8 @@ std::pair<Specimen, InverseReport> invert_by_plan(const Device& device, Eliminat
 }
 
 template <class T>
-void check_plan(const Device& device, Elimination elimination, const PanelPlan<InKernel<T>>& plan, Kind kind, int order) {
+void check_plan(const Device& device, Elimination elimination, const PanelPlan<InKernel<T>>& plan, Kind kind,
+                int order) {
   CAPTURE(elimination, plan.width, plan.leaf_width, kind, order);
   const Specimen matrix = make_specimen(kind, order, number_type<T>);
   const auto [inverse, report] = invert_by_plan<T>(device, elimination, plan, matrix);
@@ -107,8 +108,13 @@ void check_batch_kernel(const Device& device, const Launcher& launch, const std:
 
 template <class T, class Launcher>
 void check_batch_kernels(const Device& device, const Launcher& launch) {
-  for (const std::vector<Index>& orders : std::vector<std::vector<Index>>{
-           {4, 3, 0, 1, 2, 3}, {5, 6, 7, 8}, {9, 11, 13, 15, 16}, {17, 20, 23, 29, 31, 32}, {33, 37, 47, 64}, {128, 65, 101}, {139, 130}}) {
+  for (const std::vector<Index>& orders : std::vector<std::vector<Index>>{{4, 3, 0, 1, 2, 3},
+                                                                          {5, 6, 7, 8},
+                                                                          {9, 11, 13, 15, 16},
+                                                                          {17, 20, 23, 29, 31, 32},
+                                                                          {33, 37, 47, 64},
+                                                                          {128, 65, 101},
+                                                                          {139, 130}}) {
     check_batch_kernel<T>(device, launch, orders);
   }
 }

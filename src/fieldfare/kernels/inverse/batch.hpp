@@ -12,7 +12,7 @@ struct Batch {
     T* inverse;
     InverseReport* report;
     int order;
-    Index leading;
+    int leading;
   };
 
   const T* matrices;
@@ -20,13 +20,15 @@ struct Batch {
   InverseReport* reports;
   Index count;
   int order;  ///< The largest.
-  Index leading, stride;
+  int leading;
+  Index stride;
   const MixedBatch::Member* members = nullptr;  ///< If null, the batch is uniform.
 
   FF_HD Item operator[](Index i) const {
-    if (members == nullptr) return {matrices + i * stride, inverses + i * stride, reports + i, order, leading};
-    const MixedBatch::Member member = members[i];
-    return {matrices + member.offset, inverses + member.offset, reports + member.index, member.order, member.order};
+    const bool mixed = members != nullptr;
+    const MixedBatch::Member member = mixed ? members[i] : MixedBatch::Member{i * stride, static_cast<int>(i), order};
+    return {matrices + member.offset, inverses + member.offset, reports + member.index, member.order,
+            mixed ? member.order : leading};
   }
 
   [[nodiscard]] Batch part(Index first, Index part_count) const {

@@ -36,11 +36,24 @@ class Updater {
     for_each(stream_, Index{panel.width} * sharers,
              TakePivotRows<T>{panel, places, from, to, taken_.data(), zero_spent, sharers});
     // Row-major matrices are column-major transposes, so the factors of each product come in reverse.
-    multiply({columns, panel.width, panel.width, one, {taken_.data(), columns},
-              {panel.lower_inverse, panel.lower_leading}, T{}, solved, solved_leading});
-    multiply({columns, panel.rows(), panel.width, one, {solved, solved_leading},
-              {panel.multipliers + panel.first_row, panel.multipliers_leading, true}, one,
-              panel.matrix + panel.first_row * panel.leading + from, panel.leading});
+    multiply({columns,
+              panel.width,
+              panel.width,
+              one,
+              {taken_.data(), columns},
+              {panel.lower_inverse, panel.lower_leading},
+              T{},
+              solved,
+              solved_leading});
+    multiply({columns,
+              panel.rows(),
+              panel.width,
+              one,
+              {solved, solved_leading},
+              {panel.multipliers + panel.first_row, panel.multipliers_leading, true},
+              one,
+              panel.matrix + panel.first_row * panel.leading + from,
+              panel.leading});
   }
 
   /// Turns the panel's rows of U and L^-1 into rows of the inverse. The rows below are finished.
@@ -49,8 +62,15 @@ class Updater {
     T* rows = panel.matrix + panel.first * panel.leading;
     for_each(stream_, Index{panel.width} * below,
              TakeUpperRows<T>{rows, panel.leading, panel.end(), order, places, taken_.data()});
-    multiply({order, panel.width, below, one, {panel.matrix + panel.end() * panel.leading, panel.leading},
-              {taken_.data(), below}, one, rows, panel.leading});
+    multiply({order,
+              panel.width,
+              below,
+              one,
+              {panel.matrix + panel.end() * panel.leading, panel.leading},
+              {taken_.data(), below},
+              one,
+              rows,
+              panel.leading});
   }
 
  private:
@@ -65,7 +85,8 @@ class Updater {
       };
       if (cublas_) {
         return cublas_->template gemm<Standard>({m, n, k, std::bit_cast<Standard>(alpha), operand(a), operand(b),
-                                        std::bit_cast<Standard>(beta), reinterpret_cast<Standard*>(c), c_leading});
+                                                 std::bit_cast<Standard>(beta), reinterpret_cast<Standard*>(c),
+                                                 c_leading});
       }
     }
     Lapack<T>::gemm(product);
@@ -221,7 +242,7 @@ InverseReport invert_blocked(Stream& stream, Elimination elimination, const Pane
   return report;
 }
 
-#define FF_INVERT_BLOCKED(T)                                                                                \
+#define FF_INVERT_BLOCKED(T)                                                                               \
   template InverseReport invert_blocked(Stream&, Elimination, const PanelPlan<T>&, const Square<const T>&, \
                                         const Square<T>&)
 FF_FOR_EACH_KERNEL_SCALAR(FF_INVERT_BLOCKED);

@@ -62,8 +62,15 @@ class HostPanel {
   /// They are U^-1 in the pivot rows, -L in the other free rows, and -A U^-1 in the rows of earlier pivots.
   void find_multipliers() {
     if (std::ssize(rows_) < panel_.rows()) {
-      Lapack<T>::gemm({panel_.rows(), width_, width_, from_real<T>(-1), {entries(panel_.first_row), panel_.leading, true},
-                       {upper_inverse_.data(), width_}, T{}, multipliers(0) + panel_.first_row, panel_.multipliers_leading});
+      Lapack<T>::gemm({panel_.rows(),
+                       width_,
+                       width_,
+                       from_real<T>(-1),
+                       {entries(panel_.first_row), panel_.leading, true},
+                       {upper_inverse_.data(), width_},
+                       T{},
+                       multipliers(0) + panel_.first_row,
+                       panel_.multipliers_leading});
     }
     for (int k = 0; k < width_; ++k) {
       T* column = multipliers(k);
@@ -74,9 +81,15 @@ class HostPanel {
 
   /// The pivot rows of the unit columns are the identity, so those columns become the multipliers times L^-1.
   void replace_columns() const {
-    Lapack<T>::gemm({width_, panel_.rows(), width_, from_real<T>(1), {panel_.lower_inverse, panel_.lower_leading},
-                     {multipliers(0) + panel_.first_row, panel_.multipliers_leading, true}, T{},
-                     entries(panel_.first_row), panel_.leading});
+    Lapack<T>::gemm({width_,
+                     panel_.rows(),
+                     width_,
+                     from_real<T>(1),
+                     {panel_.lower_inverse, panel_.lower_leading},
+                     {multipliers(0) + panel_.first_row, panel_.multipliers_leading, true},
+                     T{},
+                     entries(panel_.first_row),
+                     panel_.leading});
   }
 
   Panel<T> panel_;
@@ -100,7 +113,8 @@ void solve_panel_by_visit(Stream& stream, const Panel<T>& panel) {
   stream.wait();
 
   HostPanel<T>({values.data(), width, 0, rows, 0, width, values.data() + size, rows, values.data() + 2 * size, width,
-                pivot_rows.data(), steps.data(), reciprocals.data()}).solve();
+                pivot_rows.data(), steps.data(), reciprocals.data()})
+      .solve();
   for (int& row : pivot_rows) {
     steps[row] += panel.first;
     row += panel.first_row;
@@ -111,8 +125,9 @@ void solve_panel_by_visit(Stream& stream, const Panel<T>& panel) {
   stream.copy(panel.pivot_rows + panel.first, pivot_rows.data(), width * sizeof(int));
   stream.copy(panel.reciprocals + panel.first, reciprocals.data(), width * sizeof(T));
   for_each(stream, size, CopyBlock<T>{parcel.data(), width, corner, panel.leading, width});
-  for_each(stream, size,
-           CopyBlock<T>{parcel.data() + size, rows, panel.multipliers + panel.first_row, panel.multipliers_leading, rows});
+  for_each(
+      stream, size,
+      CopyBlock<T>{parcel.data() + size, rows, panel.multipliers + panel.first_row, panel.multipliers_leading, rows});
   for_each(stream, Index{width} * width,
            CopyBlock<T>{parcel.data() + 2 * size, width, panel.lower_inverse, panel.lower_leading, width});
 }

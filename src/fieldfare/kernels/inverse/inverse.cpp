@@ -1,6 +1,7 @@
 #include "fieldfare/kernels/inverse/inverse.hpp"
 
 #include <format>
+#include <utility>
 
 #include "fieldfare/kernels/dense/blas.hpp"
 #include "fieldfare/kernels/inverse/gpu/batch_launch.hpp"
@@ -51,7 +52,8 @@ bool is_hybrid(InverseMethod method) {
 /// Then one launch of a batch's kernel is quicker than the several of a blocked inversion.
 template <class T>
 bool fits_one_block(const Square<const T>& matrix, const Square<T>& inverse) {
-  return matrix.order <= 64 && inverse.row_step == 1 && inverse.column_step == matrix.column_step;
+  return matrix.order <= 64 && inverse.row_step == 1 && inverse.column_step == matrix.column_step &&
+         std::in_range<int>(matrix.column_step);
 }
 
 template <class T>
@@ -64,7 +66,9 @@ InverseReport invert_on_gpu(Stream& stream, InverseMethod method, const Square<c
     const GpuLauncher launch{cuda::limits(stream.device().ordinal())};
     if (method == InverseMethod::fastest && fits_one_block(matrix, inverse)) {
       Buffer<InverseReport> report(stream, 1, unset);
-      launch_batch<T>(launch, stream, {matrix.values, inverse.values, report.data(), 1, matrix.order, matrix.column_step, 0});
+      launch_batch<T>(
+          launch, stream,
+          {matrix.values, inverse.values, report.data(), 1, matrix.order, static_cast<int>(matrix.column_step), 0});
       return to_host(report)[0];
     }
     if (!is_hybrid(method)) plan = gpu_plan<T>(launch, elimination, matrix.order);
@@ -78,8 +82,9 @@ void invert_one_by_one(Stream& stream, Batch<T> batch, const MixedBatch::Member*
   batch.members = members;
   for (Index i = 0; i < batch.count; ++i) {
     const auto item = batch[i];
-    const InverseReport report = invert_on_gpu<T>(stream, InverseMethod::fastest, {item.matrix, item.order, 1, item.leading},
-                                                  {item.inverse, item.order, 1, item.leading});
+    const InverseReport report =
+        invert_on_gpu<T>(stream, InverseMethod::fastest, {item.matrix, item.order, 1, item.leading},
+                         {item.inverse, item.order, 1, item.leading});
     stream.copy(item.report, &report, sizeof report);
   }
 }
@@ -113,12 +118,13 @@ InverseReport invert(Stream& stream, std::type_identity_t<MatrixView<const T>> m
   const Index order = matrix.rows();
   require(matrix.columns() == order, "Only a square matrix has an inverse, and this one is {} x {}.", order,
           matrix.columns());
-  require(inverse.rows() == order && inverse.columns() == order, "The inverse of a matrix of order {} cannot be {} x {}.",
-          order, inverse.rows(), inverse.columns());
+  require(inverse.rows() == order && inverse.columns() == order,
+          "The inverse of a matrix of order {} cannot be {} x {}.", order, inverse.rows(), inverse.columns());
   require_order(order);
   require(stream.device().is_gpu() || !is_hybrid(method), "A hybrid inversion needs a stream on a GPU.");
   if (order == 0) return {};
-  const Square<const InKernel<T>> from{for_kernels(stream, matrix.data()), static_cast<int>(order), 1, matrix.leading()};
+  const Square<const InKernel<T>> from{for_kernels(stream, matrix.data()), static_cast<int>(order), 1,
+                                       matrix.leading()};
   Square<InKernel<T>> to{for_kernels(stream, inverse.data()), from.order, 1, inverse.leading()};
   if (inverse.order() != matrix.order()) std::swap(to.row_step, to.column_step);
   return stream.device().is_gpu() ? invert_on_gpu(stream, method, from, to) : invert_on_cpu(stream, method, from, to);
@@ -153,7 +159,7 @@ void invert_batch(Stream& stream, const UniformBatch& batch, std::type_identity_
   require_arrays(count, count == 0 || order == 0 ? 0 : (count - 1) * stride + extent, matrices, inverses, reports);
   invert_class<InKernel<T>>(stream,
                             {for_kernels(stream, matrices.data()), for_kernels(stream, inverses.data()), reports.data(),
-                             count, static_cast<int>(order), leading, stride, nullptr},
+                             count, static_cast<int>(order), static_cast<int>(leading), stride, nullptr},
                             nullptr);
 }
 

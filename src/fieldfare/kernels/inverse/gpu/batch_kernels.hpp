@@ -1,20 +1,24 @@
 // Gauss-Jordan on matrices that are read once, kept on the chip, and written once.
 #pragma once
 
+#include <algorithm>
+
 #include "fieldfare/kernels/inverse/gpu/tile.hpp"
 
 namespace fieldfare::kernels::inversion {
 
-/// How many blocks a multiprocessor's registers hold, if a thread needs `other_registers` beside its part of a tile.
-constexpr int fitting_blocks(int threads, int tile_bytes, int other_registers) {
-  return larger(1, (64 << 10) / (threads * (tile_bytes / 4 + other_registers)));
+/// How many blocks to fit on a multiprocessor, if each thread keeps so many entries of a tile.
+template <class T>
+constexpr int fitting_blocks(int threads, int entries) {
+  const int tile = entries * sizeof(T) / 4, others = smaller(32 + tile, is_complex<T> && threads <= 128 ? 96 : 64);
+  return std::clamp((64 << 10) / (threads * (tile + others)), 1, 1024 / threads);
 }
 
 /// A matrix of up to `kOrder` rows for each group of that many lanes.
 template <class T, int kOrder>
 struct InvertByLanes {
   static constexpr int threads = 128, matrices = threads / kOrder;
-  static constexpr int blocks_per_multiprocessor = fitting_blocks(threads, sizeof(T) * kOrder, is_complex<T> ? 64 : 48);
+  static constexpr int blocks_per_multiprocessor = fitting_blocks<T>(threads, kOrder);
   using Part = Tile<T, kOrder, 1, kOrder>;
   using Shared = typename Part::Record[matrices];
   static constexpr bool parks = false;
@@ -23,9 +27,10 @@ struct InvertByLanes {
 
   FF_DEVICE void operator()() const {
     const unsigned group = static_cast<unsigned>(thread_index()) / kOrder;
-    const Index index = Index{block_index()} * matrices + group;
+    const unsigned index = block_index() * unsigned{matrices} + group;
     auto& record = (*reinterpret_cast<Shared*>(shared_memory()))[group];
-    const auto item = index < batch.count ? batch[index] : typename Part::Item{};
+    auto item = batch[index < batch.count ? index : 0];
+    if (index >= batch.count) item.order = 0;  // Its lanes must still take part in the warp's shuffles.
     Part tile;
     tile.load(item, 0);
     const RealOf<T> norm = tile.norm();
@@ -40,13 +45,13 @@ struct InvertByLanes {
   }
 };
 
-/// A matrix of up to `kOrder` rows for each block. Its warps have tiles of `kColumns` columns, which take turns to lead.
-/// If there are more tiles than warps, those not in use are parked in device memory.
+/// A matrix of up to `kOrder` rows for each block. Its warps have tiles of `kColumns` columns, which take turns to
+/// lead. If there are more tiles than warps, those not in use are parked in device memory.
 template <class T, int kOrder, int kColumns, int kWarps = kOrder / kColumns>
 struct InvertByWarps {
   static constexpr bool parks = kWarps * kColumns < kOrder;
   static constexpr int threads = kWarps * warp_size, matrices = 1;
-  static constexpr int blocks_per_multiprocessor = fitting_blocks(threads, sizeof(T) * kColumns * kOrder / warp_size, 64);
+  static constexpr int blocks_per_multiprocessor = fitting_blocks<T>(threads, kColumns* kOrder / warp_size);
   static constexpr int parked_entries = kOrder * kOrder;
   using Part = Tile<T, warp_size, kOrder / warp_size, kColumns>;
 

@@ -65,7 +65,8 @@ std::optional<PanelPlan<T>> gpu_plan(const Launcher& launch, Elimination elimina
   const int rows = round_up(order, granule);
   if (auto plan = fitting_relay_plan<T>(launch, elimination, rows)) return plan;
   const int blocks = divide_up(rows, TallPanel<T>::threads * TallPanel<T>::rows);
-  if (blocks > launch.limits.multiprocessors || TallPanel<T>::shared_bytes(blocks) > launch.limits.shared_bytes) return {};
+  if (blocks > launch.limits.multiprocessors || TallPanel<T>::shared_bytes(blocks) > launch.limits.shared_bytes)
+    return {};
   return tall_plan<T>(launch, 512);
 }
 

@@ -147,7 +147,9 @@ class Strip {
   }
 
  private:
-  FF_DEVICE static int offset_of(unsigned thread) { return thread / warp_size * warp_rows + thread % warp_size * run_rows; }
+  FF_DEVICE static int offset_of(unsigned thread) {
+    return thread / warp_size * warp_rows + thread % warp_size * run_rows;
+  }
   FF_DEVICE Row* home(int row) const {
     return reinterpret_cast<Row*>(panel_.matrix + row * panel_.leading + first_column_);
   }

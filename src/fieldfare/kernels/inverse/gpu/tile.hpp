@@ -59,11 +59,10 @@ class Tile {
   using Multipliers = T[kColumns][order];
 
   FF_DEVICE void load(const Item& item, int first) {
-    FF_UNROLL for (int c = 0; c < kColumns; ++c) {
-      const T* column = item.matrix + (first + c) * item.leading + lane();
-      FF_UNROLL for (int s = 0; s < kRows; ++s) {
-        entries_[s][c] = first + c < item.order && row_in(s) < item.order ? column[s * kLanes] : T{};
-      }
+    FF_UNROLL for (int s = 0; s < kRows; ++s) {
+      const T* row = item.matrix + Index{first} * item.leading + row_in(s);
+      const int columns = row_in(s) < item.order ? item.order - first : 0;
+      FF_UNROLL for (int c = 0; c < kColumns; ++c) entries_[s][c] = c < columns ? row[Index{c} * item.leading] : T{};
     }
     turns_ = 0;
   }
@@ -106,7 +105,7 @@ class Tile {
       }
       FF_UNROLL for (int s = 0; s < kRows; ++s) {
         const bool is_pivot = row_in(s) == pivot;
-        multipliers[s] = is_pivot ? T{} : -entries_[s][0] * scale;
+        multipliers[s] = is_pivot ? T{} : entries_[s][0] * -scale;
         if (for_followers != nullptr) (*for_followers)[turns_][row_in(s)] = multipliers[s];
         FF_UNROLL for (int c = 1; c < kColumns; ++c) {
           entries_[s][c - 1] = multiply_add(multipliers[s], pivot_row[c], entries_[s][c]);
@@ -143,19 +142,23 @@ class Tile {
 
   /// Divides each row by its pivot, and stores it as the row of its step. A step's column belongs to its pivot row.
   FF_DEVICE void store(const Item& item, int first, const Record& record, bool singular) {
-    int targets[kRows];
+    if (singular) return store_nans(item, first);
+    T* rows[kRows];
+    unsigned columns[kRows];
     FF_UNROLL for (int s = 0; s < kRows; ++s) {
-      const bool inside = row_in(s) < item.order && !singular;
-      targets[s] = inside ? record.steps[row_in(s)] : row_in(s);
-      const T scale = inside ? record.reciprocals[targets[s]] : singular ? not_a_number<T>() : T{};
+      const bool inside = row_in(s) < item.order;
+      const int step = inside ? record.steps[row_in(s)] : 0;
+      const T scale = inside ? record.reciprocals[step] : T{};
       FF_UNROLL for (int c = 0; c < kColumns; ++c) entries_[s][c] = entries_[s][c] * scale;
+      rows[s] = item.inverse + step;
+      columns[s] = inside ? item.order - first : 0;
     }
     FF_UNROLL for (int c = 0; c < kColumns; ++c) {
-      const int step = first + static_cast<int>(static_cast<unsigned>(c + turns_) % kColumns);
-      if (step >= item.order) continue;
-      T* column = item.inverse + (singular ? step : record.pivot_rows[step]) * item.leading;
+      const unsigned turn = static_cast<unsigned>(c + turns_) % kColumns;
+      const int column = record.pivot_rows[first + turn];
       FF_UNROLL for (int s = 0; s < kRows; ++s) {
-        if (row_in(s) < item.order) column[targets[s]] = entries_[s][c];
+        T* target = rows[s] + Index{column} * item.leading;
+        if (turn < columns[s]) *target = entries_[s][c];
       }
     }
   }
@@ -165,6 +168,14 @@ class Tile {
 
   FF_DEVICE static int lane() { return static_cast<unsigned>(thread_index()) % kLanes; }
   FF_DEVICE static int row_in(int slot) { return slot * kLanes + lane(); }
+
+  FF_DEVICE static void store_nans(const Item& item, int first) {
+    FF_ROLLED for (Index column = first; column < smaller(first + kColumns, item.order); ++column) {
+      FF_ROLLED for (int row = lane(); row < item.order; row += kLanes) {
+        item.inverse[column * item.leading + row] = not_a_number<T>();
+      }
+    }
+  }
 
   FF_DEVICE int find_pivot() const {
     unsigned best = 0;
