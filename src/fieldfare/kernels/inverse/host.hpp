@@ -6,7 +6,8 @@
 namespace fieldfare::kernels::inversion {
 
 /// Up to this order, plain loops beat LAPACK.
-inline constexpr int largest_unblocked_order = 32;
+template <class T>
+inline constexpr int largest_unblocked_order = is_complex<T> ? 64 : 80;
 
 /// Gauss-Jordan, a column at a time. The matrix is column-major.
 template <class T>
