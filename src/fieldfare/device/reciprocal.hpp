@@ -22,4 +22,9 @@ FF_HD V reciprocal(const V& x) {
 #endif
 }
 
+template <class V>
+FF_HD V reciprocal_or_zero(const V& x) {
+  return x == 0 ? V{} : reciprocal(x);
+}
+
 }  // namespace fieldfare

@@ -6,10 +6,10 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
+#include "fieldfare/base/types.hpp"
 #include "fieldfare/device/reciprocal.hpp"
-#include "fieldfare/device/stream.hpp"
-#include "fieldfare/kernels/fft/butterflies.hpp"
 
 namespace fieldfare::kernels::poisson {
 
@@ -52,9 +52,9 @@ struct Elimination {
  private:
   template <class V>
   FF_HD static V read(const Real* from, int count) {
-    if constexpr (fft::lanes_of<V> == 1) return *from;
+    if constexpr (std::is_same_v<V, Real>) return *from;
     V value{};
-    if (count == fft::lanes_of<V>)
+    if (count == sizeof(V) / sizeof(Real))
       std::memcpy(&value, from, sizeof(V));
     else
       std::memcpy(&value, from, count * sizeof(Real));
@@ -63,9 +63,9 @@ struct Elimination {
 
   template <class V>
   FF_HD static void write(Real* to, const V& value, int count) {
-    if constexpr (fft::lanes_of<V> == 1)
+    if constexpr (std::is_same_v<V, Real>)
       *to = value;
-    else if (count == fft::lanes_of<V>)
+    else if (count == sizeof(V) / sizeof(Real))
       std::memcpy(to, &value, sizeof(V));
     else
       std::memcpy(to, &value, count * sizeof(Real));
@@ -87,8 +87,8 @@ struct Elimination {
 
     /// Adds the cell's own terms, and gives the reciprocal of its pivot.
     FF_HD V complete(Inflow<V>& cell, const Rung<Real>& rung, const V& value) const {
-      cell.leak += eigenvalue * rung.width + rung.ground;
-      cell.source += value * rung.width;
+      cell.leak = cell.leak + (eigenvalue * rung.width + rung.ground);
+      cell.source = cell.source + value * rung.width;
       return reciprocal(cell.leak + cell.to_last + rung.link);
     }
     FF_HD static void pass_on(Inflow<V>& cell, const V& share) {
@@ -117,14 +117,13 @@ struct Elimination {
           if (first + k >= last) break;
           const Rung<Real> rung = of.rungs[first + k];
           const V inverse = complete(cell, rung, values[k]), share = cell.to_last * inverse;
-          at_last.leak += cell.leak * share;
-          at_last.source += cell.source * share;
+          at_last.leak = at_last.leak + cell.leak * share;
+          at_last.source = at_last.source + cell.source * share;
           pass_on(cell, inverse * rung.link);
         }
       }
       complete(cell, of.rungs[last], read<V>(modes + last * of.along, count));
-      const V leak = cell.leak + at_last.leak;
-      return leak == 0 ? V{} : (cell.source + at_last.source) / leak;
+      return (cell.source + at_last.source) * reciprocal_or_zero(cell.leak + at_last.leak);
     }
 
     FF_HD void go_up(const V& in_last) const {

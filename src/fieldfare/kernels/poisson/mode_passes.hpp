@@ -146,10 +146,9 @@ struct ModeDivision {
 
     /// The constant mode, which only the edge can hold, is dropped.
     [[nodiscard]] FF_HD Point<V> inverses(Real eigenvalue, bool edge) const {
-      const Point<V> sum{lateral.re + eigenvalue, lateral.im + eigenvalue},
-          inverse{reciprocal(sum.re), reciprocal(sum.im)};
-      if (edge) return {sum.re == 0 ? V{} : inverse.re, sum.im == 0 ? V{} : inverse.im};
-      return inverse;
+      const V a = lateral.re + eigenvalue, b = lateral.im + eigenvalue;
+      if (edge) return {reciprocal_or_zero(a), reciprocal_or_zero(b)};
+      return {reciprocal(a), reciprocal(b)};
     }
   };
   template <class V>
