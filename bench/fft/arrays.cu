@@ -1,7 +1,7 @@
 #include "fft/arrays.hpp"
 #include "fieldfare/device/launch.cuh"
 
-using namespace fieldfare::bench;
+using namespace fieldfare::bench::spectral;
 
 FF_CUDA_KERNEL(FillWithNoise<float>);
 FF_CUDA_KERNEL(FillWithNoise<double>);

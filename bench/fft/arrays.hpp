@@ -8,7 +8,7 @@
 #include "fieldfare/device/buffer.hpp"
 #include "fieldfare/device/launch.hpp"
 
-namespace fieldfare::bench {
+namespace fieldfare::bench::spectral {
 
 /// Even in [-1, 1), and as good as independent for each i.
 FF_HD double noise(Index i) {
@@ -59,4 +59,4 @@ double root_mean_square(Stream& stream, Index size, const Term& term) {
   return std::sqrt(total / static_cast<double>(size));
 }
 
-}  // namespace fieldfare::bench
+}  // namespace fieldfare::bench::spectral

@@ -14,6 +14,8 @@
 namespace fieldfare::bench {
 namespace {
 
+using namespace spectral;
+
 template <class Real, bool kReal>
 class FftTrial {
  public:

@@ -6,7 +6,7 @@
 #include "fft/cufft.hpp"
 #include "fieldfare/device/shared_library.hpp"
 
-namespace fieldfare::bench {
+namespace fieldfare::bench::spectral {
 namespace {
 
 const SharedLibrary& library() {
@@ -49,4 +49,4 @@ Cufft::~Cufft() {
 void Cufft::forward(const void* values, void* spectrum) const { execute(forward_, values, spectrum, CUFFT_FORWARD); }
 void Cufft::inverse(void* spectrum, void* values) const { execute(inverse_, spectrum, values, CUFFT_INVERSE); }
 
-}  // namespace fieldfare::bench
+}  // namespace fieldfare::bench::spectral

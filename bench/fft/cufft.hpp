@@ -5,7 +5,7 @@
 
 #include "fieldfare/device/stream.hpp"
 
-namespace fieldfare::bench {
+namespace fieldfare::bench::spectral {
 
 /// A transform and its unscaled inverse.
 class Cufft {
@@ -26,4 +26,4 @@ class Cufft {
 template <class Real>
 inline constexpr Precision precision_of = sizeof(Real) == sizeof(float) ? Precision::float32 : Precision::float64;
 
-}  // namespace fieldfare::bench
+}  // namespace fieldfare::bench::spectral

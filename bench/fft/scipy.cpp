@@ -4,7 +4,7 @@
 #include <format>
 #include <memory>
 
-namespace fieldfare::bench {
+namespace fieldfare::bench::spectral {
 
 std::optional<Peer> time_scipy(const std::string& script, int threads) {
   const std::string program = std::format(R"(
@@ -25,4 +25,4 @@ with fft.set_workers({}):
   return {};
 }
 
-}  // namespace fieldfare::bench
+}  // namespace fieldfare::bench::spectral

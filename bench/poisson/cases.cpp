@@ -13,6 +13,8 @@
 namespace fieldfare::bench {
 namespace {
 
+using namespace spectral;
+
 struct PoissonProblem {
   int n;
   Walled walled;

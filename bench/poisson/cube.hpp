@@ -3,7 +3,7 @@
 
 #include "fft/arrays.hpp"
 
-namespace fieldfare::bench {
+namespace fieldfare::bench::spectral {
 
 /// Which axes have Neumann walls. The others are periodic.
 enum class Walled { none, z, all };
@@ -51,4 +51,4 @@ struct Residual {
   }
 };
 
-}  // namespace fieldfare::bench
+}  // namespace fieldfare::bench::spectral

@@ -7,7 +7,7 @@
 #include "poisson/cufft_solver.hpp"
 #include "timing.hpp"
 
-namespace fieldfare::bench {
+namespace fieldfare::bench::spectral {
 namespace {
 
 using kernels::KernelComplex;
@@ -197,9 +197,9 @@ double time_cufft_solver(Stream& stream, const Cube& cube, const Real* f, Real* 
 template double time_cufft_solver(Stream&, const Cube&, const float*, float*);
 template double time_cufft_solver(Stream&, const Cube&, const double*, double*);
 
-}  // namespace fieldfare::bench
+}  // namespace fieldfare::bench::spectral
 
-FF_CUDA_KERNEL(fieldfare::bench::FillRightSide<float>);
-FF_CUDA_KERNEL(fieldfare::bench::FillRightSide<double>);
-FF_CUDA_KERNEL(fieldfare::bench::SumSquares<fieldfare::bench::Residual<float>>);
-FF_CUDA_KERNEL(fieldfare::bench::SumSquares<fieldfare::bench::Residual<double>>);
+FF_CUDA_KERNEL(fieldfare::bench::spectral::FillRightSide<float>);
+FF_CUDA_KERNEL(fieldfare::bench::spectral::FillRightSide<double>);
+FF_CUDA_KERNEL(fieldfare::bench::spectral::SumSquares<fieldfare::bench::spectral::Residual<float>>);
+FF_CUDA_KERNEL(fieldfare::bench::spectral::SumSquares<fieldfare::bench::spectral::Residual<double>>);

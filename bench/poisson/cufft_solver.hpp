@@ -4,7 +4,7 @@
 
 #include "poisson/cube.hpp"
 
-namespace fieldfare::bench {
+namespace fieldfare::bench::spectral {
 
 /// Times a solver made of cuFFT and the fewest passes beside it: a scaling if all axes are periodic; a tridiagonal
 /// solve with stored pivots for walls on z; a reordering on either side, and one pass of turns and scaling, for walls
@@ -12,4 +12,4 @@ namespace fieldfare::bench {
 template <class Real>
 double time_cufft_solver(Stream& stream, const Cube& cube, const Real* f, Real* u);
 
-}  // namespace fieldfare::bench
+}  // namespace fieldfare::bench::spectral

@@ -19,8 +19,8 @@ kernels::fft::Schedule<Launcher> eager_schedule(GpuLimits limits) {
                                                   .tile_bytes = 4 << 10,
                                                   .least_piped_bytes = 0,
                                                   .slab_bytes = 8 << 10,
-                                                  .lag_bytes = 1,
-                                                  .ring_bytes = 1},
+                                                  .lag = 0,
+                                                  .slack = 0},
           .long_batch_bytes = 64 << 10};
 }
 

@@ -9,8 +9,20 @@ namespace fieldfare::kernels::fft {
 
 inline constexpr int log_tile_threads = 7;
 inline constexpr int tile_threads = 1 << log_tile_threads;
-/// Two tickets, used in turn, come before the tile in shared memory.
-inline constexpr int tile_header_bytes = 16;
+
+/// A tile for a block to transform. A slab is a few planes, and its tiles are numbered through them.
+struct alignas(16) Task {
+  int tile;
+  int slab;
+  int ring_slab;  ///< Where that slab lies between the passes.
+  bool exists;    ///< The first rounds have no second pass, and the last no first.
+  bool trails;    ///< It is of the second pass.
+  bool waits;     ///< Its input is not yet known to be written.
+  bool ends;      ///< There are no more.
+};
+
+/// Two tasks, used in turn, come before the tile in shared memory.
+inline constexpr int tile_header_bytes = 2 * sizeof(Task);
 
 /// A thread's line of the tile, and its share of the work there.
 struct Seat {
@@ -18,7 +30,7 @@ struct Seat {
   Share share;
 };
 
-/// How a pass is cut into tiles. A slab is a few planes, and its tiles are numbered through them.
+/// How a pass is cut into tiles.
 template <class Real>
 struct Tiling {
   static constexpr int most_steps = 16;
@@ -33,17 +45,12 @@ struct Tiling {
 
   /// Neighbouring threads sit along one line, or across the lines.
   [[nodiscard]] FF_DEVICE Seat seat(bool along) const {
-    const int thread = thread_index(), log_crew = log_tile_threads - log_width, crew = 1 << log_crew;
+    // Or the compiler would work out every seat ahead of the loop over tasks, and run out of registers.
+    const int thread = static_cast<int>(held_in_register(static_cast<unsigned>(thread_index())));
+    const int log_crew = log_tile_threads - log_width, crew = 1 << log_crew;
     if (along) return {thread >> log_crew, {thread & (crew - 1), crew}};
     return {thread & ((1 << log_width) - 1), {thread >> log_width, crew}};
   }
-};
-
-/// A tile, and where its slab lies in the arrays that it reads and writes.
-struct TileOrder {
-  int tile;
-  int slab;
-  int read_slab, write_slab;
 };
 
 template <class Pass>
@@ -54,13 +61,13 @@ struct TiledPass {
 
   /// Neighbouring threads touch neighbouring addresses of the array, so they lie along rows and across columns.
   template <Phase kPhase>
-  FF_DEVICE void run(TileOrder order, Point<Real>* tile) const {
+  FF_DEVICE void run(const Task task, Point<Real>* tile) const {
     const Seat seat = tiling.seat(pass.array(kPhase).are_rows());
-    Index line = (Index{order.tile} << tiling.log_width) + seat.line, plane = 0;
+    Index line = (Index{task.tile} << tiling.log_width) + seat.line, plane = 0;
     if (line >= tiling.plane_lines) plane = line / tiling.plane_lines, line -= plane * tiling.plane_lines;
-    if (line >= pass.lines() || plane >= tiling.slab_planes || order.slab * tiling.slab_planes + plane >= pass.planes)
+    if (line >= pass.lines() || plane >= tiling.slab_planes || task.slab * tiling.slab_planes + plane >= pass.planes)
       return;
-    plane += (kPhase == Phase::leave ? order.write_slab : order.read_slab) * tiling.slab_planes;
+    plane += (task.trails == (kPhase == Phase::enter) ? task.ring_slab : task.slab) * tiling.slab_planes;
     pass.template run<kPhase, FusedEnds>(pass.template open<kPhase, Real>(plane, line), tile + seat.line * tiling.pitch,
                                          seat.share);
   }
@@ -72,7 +79,7 @@ struct Pipeline {
   int* counters = nullptr;  ///< All zero. Without them, only one pass has tiles, a block for each.
   int slabs = 1;
   int lag = 0;   ///< The slabs by which the second pass trails.
-  int ring = 0;  ///< The slabs of the array between the passes, which are used in turn. Zero if it has them all.
+  int ring = 0;  ///< The slabs of the array between the passes, which are used in turn.
 
   static constexpr int spacing = 32;  ///< Each counter has its own cache line.
   [[nodiscard]] FF_HD int counter_space() const { return (1 + 2 * slabs) * spacing; }
@@ -93,65 +100,78 @@ struct TileKernel {
   TiledPass<Second> second;
   Pipeline pipeline;
 
+  /// A round of tickets has a slab of each pass.
+  [[nodiscard]] FF_HD int round() const { return first.tiling.tiles + second.tiling.tiles; }
+
+  /// Thread 0 draws each task, and looks whether its input is there, while the block still works on the one before.
+  /// Tasks stay in shared memory, since the stages need every register.
   FF_DEVICE void operator()() const {
     const bool piped = pipeline.counters != nullptr, draws = piped && thread_index() == 0;
-    const int round = first.tiling.tiles + second.tiling.tiles, end = (pipeline.slabs + pipeline.lag) * round;
-    int* drawn = reinterpret_cast<int*>(shared_memory());
+    Task* tasks = reinterpret_cast<Task*>(shared_memory());
     admit_next_kernel();
     await_earlier_kernel();
-    int ticket = block_index();
-    if (piped) {
-      if (draws) drawn[1] = take_from(pipeline.tickets(), 1);
-      sync_block();
-      ticket = drawn[1];
-    }
-    for (int turn = 0; ticket < end; turn ^= 1) {
-      const int next = draws ? take_from(pipeline.tickets(), 1) : 0;  // It arrives during the work.
-      const bool trails = ticket % round >= first.tiling.tiles;
-      const int slab = ticket / round - (trails ? pipeline.lag : 0);
-      const bool exists = slab >= 0 && slab < pipeline.slabs;
-      if (exists) run_tile(trails, slab, ticket % round - (trails ? first.tiling.tiles : 0));
+    if (thread_index() == 0) tasks[0] = task_of(piped ? take_from(pipeline.tickets(), 1) : block_index());
+    sync_block();
+    for (int turn = 0; !tasks[turn].ends; turn ^= 1) {
+      const Task& task = tasks[turn];
+      Task& next = tasks[turn ^ 1];
+      const int ticket = draws ? take_from(pipeline.tickets(), 1) : 0;
+      if (task.exists) enter(task);
+      if (draws) next = task_of(ticket);
+      if (task.exists) run_middle(task);
+      const int written = draws && next.waits ? tiles_written_for(next) : 0;
+      if (task.exists) run_phase<Phase::leave>(task);
       if (!piped) return;
-      if (draws) drawn[turn] = next;
+      if (written == first.tiling.tiles) next.waits = false;
+      const int finished = task.exists && !task.trails ? task.slab : -1;
       sync_block();
-      if (exists && !trails && thread_index() == warp_size) count_finished(pipeline.tiles_written(slab));
-      ticket = drawn[turn];
+      if (finished >= 0 && thread_index() == warp_size) count_finished(pipeline.tiles_written(finished));
     }
   }
 
  private:
   FF_DEVICE static Point<Real>* tile() { return reinterpret_cast<Point<Real>*>(shared_memory() + tile_header_bytes); }
 
-  FF_DEVICE static void await_count(const int& counter, int count) {
-    if (thread_index() % warp_size == 0) {
-      while (poll(&counter) < count) {
-      }
-    }
-    sync_warp();
+  [[nodiscard]] FF_DEVICE Task task_of(int ticket) const {
+    const int place = ticket % round(), rounds = ticket / round();
+    const bool trails = place >= first.tiling.tiles;
+    const int slab = rounds - (trails ? pipeline.lag : 0);
+    const bool exists = slab >= 0 && slab < pipeline.slabs, piped = pipeline.counters != nullptr;
+    return {.tile = trails ? place - first.tiling.tiles : place,
+            .slab = slab,
+            .ring_slab = piped ? slab % pipeline.ring : 0,
+            .exists = exists,
+            .trails = trails,
+            .waits = piped && exists && trails,
+            .ends = rounds >= pipeline.slabs + pipeline.lag};
   }
+
+  [[nodiscard]] FF_DEVICE int tiles_written_for(const Task& task) const { return poll(&pipeline.tiles_written(task.slab)); }
 
   template <Phase kPhase>
-  FF_DEVICE void run_phase(bool trails, TileOrder order) const {
-    if constexpr (std::is_same_v<First, Second>)
-      (trails ? second : first).template run<kPhase>(order, tile());
-    else if (trails)
-      second.template run<kPhase>(order, tile());
-    else
-      first.template run<kPhase>(order, tile());
+  FF_DEVICE void run_phase(const Task& task) const {
+    if constexpr (std::is_same_v<First, Second>) (task.trails ? second : first).template run<kPhase>(task, tile());
+    else if (task.trails) second.template run<kPhase>(task, tile());
+    else first.template run<kPhase>(task, tile());
   }
 
-  FF_DEVICE void run_tile(bool trails, int slab, int index) const {
-    const int ring = pipeline.ring, between = ring > 0 ? slab % ring : slab;
-    const TileOrder order{index, slab, trails ? between : slab, trails ? slab : between};
-    if (trails && pipeline.counters != nullptr) await_count(pipeline.tiles_written(slab), first.tiling.tiles);
-    run_phase<Phase::enter>(trails, order);
-    if (!trails && ring > 0 && slab >= ring && thread_index() < warp_size) {
-      await_count(pipeline.tiles_read(slab - ring), second.tiling.tiles);
+  /// Also waits until the tile's input is written, and its place in the ring is free.
+  FF_DEVICE void enter(const Task& task) const {
+    if (task.waits) {
+      while (thread_index() == 0 && tiles_written_for(task) < first.tiling.tiles) {}
+      sync_block();
     }
+    const int earlier = task.slab - pipeline.ring;
+    const bool watches = !task.trails && pipeline.ring > 0 && earlier >= 0 && thread_index() == 0;
+    int read = watches ? poll(&pipeline.tiles_read(earlier)) : second.tiling.tiles;
+    run_phase<Phase::enter>(task);
+    while (read < second.tiling.tiles) read = poll(&pipeline.tiles_read(earlier));
     sync_block();
-    if (trails && ring > 0 && thread_index() == warp_size) take_from(pipeline.tiles_read(slab), 1);
+    if (task.trails && pipeline.ring > 0 && thread_index() == warp_size) take_from(pipeline.tiles_read(task.slab), 1);
+  }
 
-    const Tiling<Real>& tiling = trails ? second.tiling : first.tiling;
+  FF_DEVICE void run_middle(const Task& task) const {
+    const Tiling<Real>& tiling = task.trails ? second.tiling : first.tiling;
     const Seat seat = tiling.seat(false);
     walk_middle<First::course>(
         tiling.step_count,
@@ -160,10 +180,9 @@ struct TileKernel {
           sync_block();
         },
         [&](auto turn) FF_DEVICE_INLINED {
-          first.template run<turn.value>(order, tile());
+          run_phase<turn.value>(task);
           sync_block();
         });
-    run_phase<Phase::leave>(trails, order);
   }
 };
 
