@@ -97,6 +97,8 @@ template <class Integer>
 Integer take_from(Integer& counter, Integer count) {
   return (counter += count) - count;
 }
+/// `take_from(counter, 1)`, for one thread of a warp. That goes on until it needs the result.
+inline int draw_ticket(int& counter) { return counter++; }
 /// Other blocks see this thread's earlier writes before its later ones, and it reads in order too.
 inline void fence() {}
 /// Adds one to a counter. Whoever polls the new count can read past L1 what this block wrote before its last barrier.
@@ -233,6 +235,7 @@ FF_DEVICE Integer take_from(Integer& counter, Integer count) {
   using Word = std::conditional_t<sizeof(Integer) == 8, unsigned long long, unsigned>;
   return atomicAdd(reinterpret_cast<Word*>(&counter), static_cast<Word>(count));
 }
+FF_DEVICE int draw_ticket(int& counter) { return atomicInc(reinterpret_cast<unsigned*>(&counter), 0x7ffffffe); }
 FF_DEVICE void fence() { __threadfence(); }
 FF_DEVICE void count_finished(int& counter) {
   asm volatile("red.release.gpu.global.add.s32 [%0], 1;" ::"l"(&counter) : "memory");

@@ -17,12 +17,15 @@ struct alignas(16) Task {
   int ring_slab;  ///< Where that slab lies between the passes.
   bool exists;    ///< The first rounds have no second pass, and the last no first.
   bool trails;    ///< It is of the second pass.
-  bool waits;     ///< Its input is not yet known to be written.
+  bool waits;     ///< It is not yet known to be free to start.
   bool ends;      ///< There are no more.
 };
 
-/// Two tasks, used in turn, come before the tile in shared memory.
-inline constexpr int tile_header_bytes = 2 * sizeof(Task);
+/// What comes before the tile in shared memory.
+struct Desk {
+  Task tasks[2];  ///< Used in turn.
+  Letter count;   ///< Of the counter that the next one waits for.
+};
 
 /// A thread's line of the tile, and its share of the work there.
 struct Seat {
@@ -77,7 +80,7 @@ struct TiledPass {
 /// earlier ones, so they cannot wait for one another in a circle, however few of them are resident.
 struct Pipeline {
   int* counters = nullptr;  ///< All zero. Without them, only one pass has tiles, a block for each.
-  int slabs = 1;
+  int slabs = 0;
   int lag = 0;   ///< The slabs by which the second pass trails.
   int ring = 0;  ///< The slabs of the array between the passes, which are used in turn.
 
@@ -103,26 +106,29 @@ struct TileKernel {
   /// A round of tickets has a slab of each pass.
   [[nodiscard]] FF_HD int round() const { return first.tiling.tiles + second.tiling.tiles; }
 
-  /// Thread 0 draws each task, and looks whether its input is there, while the block still works on the one before.
-  /// Tasks stay in shared memory, since the stages need every register.
+  /// While the block works on one task, thread 0 draws the next and looks whether it can start, so that no one waits
+  /// for L2's answers. All this stays in shared memory, since the stages need every register.
   FF_DEVICE void operator()() const {
-    const bool piped = pipeline.counters != nullptr, draws = piped && thread_index() == 0;
-    Task* tasks = reinterpret_cast<Task*>(shared_memory());
+    const bool draws = piped() && thread_index() == 0;
+    Desk& desk = *reinterpret_cast<Desk*>(shared_memory());
     admit_next_kernel();
     await_earlier_kernel();
-    if (thread_index() == 0) tasks[0] = task_of(piped ? take_from(pipeline.tickets(), 1) : block_index());
+    if (thread_index() == 0) desk.tasks[0] = task_of(piped() ? draw_ticket(pipeline.tickets()) : block_index());
     sync_block();
-    for (int turn = 0; !tasks[turn].ends; turn ^= 1) {
-      const Task& task = tasks[turn];
-      Task& next = tasks[turn ^ 1];
-      const int ticket = draws ? take_from(pipeline.tickets(), 1) : 0;
+    for (int turn = 0; !desk.tasks[turn].ends; turn ^= 1) {
+      const Task& task = desk.tasks[turn];
+      Task& next = desk.tasks[turn ^ 1];
       if (task.exists) enter(task);
-      if (draws) next = task_of(ticket);
+      const int ticket = draws ? draw_ticket(pipeline.tickets()) : 0;
       if (task.exists) run_middle(task);
-      const int written = draws && next.waits ? tiles_written_for(next) : 0;
+      if (draws) next = task_of(ticket);
+      if (draws && next.waits) copy_async(&desk.count, reinterpret_cast<const Letter*>(&awaited(next)), true);
       if (task.exists) run_phase<Phase::leave>(task);
-      if (!piped) return;
-      if (written == first.tiling.tiles) next.waits = false;
+      if (!piped()) return;
+      if (draws && next.waits) {
+        await_copies();
+        next.waits = static_cast<int>(desk.count.words[0]) < awaited_count(next);
+      }
       const int finished = task.exists && !task.trails ? task.slab : -1;
       sync_block();
       if (finished >= 0 && thread_index() == warp_size) count_finished(pipeline.tiles_written(finished));
@@ -130,44 +136,54 @@ struct TileKernel {
   }
 
  private:
-  FF_DEVICE static Point<Real>* tile() { return reinterpret_cast<Point<Real>*>(shared_memory() + tile_header_bytes); }
+  FF_DEVICE static Point<Real>* tile() { return reinterpret_cast<Point<Real>*>(shared_memory() + sizeof(Desk)); }
+
+  [[nodiscard]] FF_DEVICE bool piped() const {
+    return Rows::course != Course::there_and_back && pipeline.counters != nullptr;
+  }
 
   [[nodiscard]] FF_DEVICE Task task_of(int ticket) const {
+    if (!piped()) return {.tile = ticket, .exists = true, .trails = first.tiling.tiles == 0};
     const int place = ticket % round(), rounds = ticket / round();
     const bool trails = place >= first.tiling.tiles;
     const int slab = rounds - (trails ? pipeline.lag : 0);
-    const bool exists = slab >= 0 && slab < pipeline.slabs, piped = pipeline.counters != nullptr;
+    const bool exists = slab >= 0 && slab < pipeline.slabs;
     return {.tile = trails ? place - first.tiling.tiles : place,
             .slab = slab,
-            .ring_slab = piped ? slab % pipeline.ring : 0,
+            .ring_slab = slab % pipeline.ring,
             .exists = exists,
             .trails = trails,
-            .waits = piped && exists && trails,
+            .waits = exists && (trails || slab >= pipeline.ring),
             .ends = rounds >= pipeline.slabs + pipeline.lag};
   }
 
-  [[nodiscard]] FF_DEVICE int tiles_written_for(const Task& task) const { return poll(&pipeline.tiles_written(task.slab)); }
+  /// The second pass waits until its slab is written, and the first until its place in the ring has been read.
+  [[nodiscard]] FF_DEVICE const int& awaited(const Task& task) const {
+    return task.trails ? pipeline.tiles_written(task.slab) : pipeline.tiles_read(task.slab - pipeline.ring);
+  }
+  [[nodiscard]] FF_DEVICE int awaited_count(const Task& task) const {
+    return task.trails ? first.tiling.tiles : second.tiling.tiles;
+  }
 
   template <Phase kPhase>
   FF_DEVICE void run_phase(const Task& task) const {
-    if constexpr (std::is_same_v<First, Second>) (task.trails ? second : first).template run<kPhase>(task, tile());
-    else if (task.trails) second.template run<kPhase>(task, tile());
-    else first.template run<kPhase>(task, tile());
+    if constexpr (std::is_same_v<First, Second>)
+      (task.trails ? second : first).template run<kPhase>(task, tile());
+    else if (task.trails)
+      second.template run<kPhase>(task, tile());
+    else
+      first.template run<kPhase>(task, tile());
   }
 
-  /// Also waits until the tile's input is written, and its place in the ring is free.
   FF_DEVICE void enter(const Task& task) const {
-    if (task.waits) {
-      while (thread_index() == 0 && tiles_written_for(task) < first.tiling.tiles) {}
+    if (piped() && task.waits) {
+      while (thread_index() == 0 && poll(&awaited(task)) < awaited_count(task)) {
+      }
       sync_block();
     }
-    const int earlier = task.slab - pipeline.ring;
-    const bool watches = !task.trails && pipeline.ring > 0 && earlier >= 0 && thread_index() == 0;
-    int read = watches ? poll(&pipeline.tiles_read(earlier)) : second.tiling.tiles;
     run_phase<Phase::enter>(task);
-    while (read < second.tiling.tiles) read = poll(&pipeline.tiles_read(earlier));
     sync_block();
-    if (task.trails && pipeline.ring > 0 && thread_index() == warp_size) take_from(pipeline.tiles_read(task.slab), 1);
+    if (task.trails && piped() && thread_index() == warp_size) take_from(pipeline.tiles_read(task.slab), 1);
   }
 
   FF_DEVICE void run_middle(const Task& task) const {

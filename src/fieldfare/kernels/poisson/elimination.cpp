@@ -21,12 +21,12 @@ struct Bundle {
     return result;
   }
 
-#define FF_PARTWISE(op) \
-  FF_HD friend Bundle operator op(const Bundle& a, const Bundle& b) { \
+#define FF_PARTWISE(op)                                                    \
+  FF_HD friend Bundle operator op(const Bundle& a, const Bundle& b) {      \
     return of([&](int i) FF_INLINED { return a.parts[i] op b.parts[i]; }); \
-  } \
-  FF_HD friend Bundle operator op(const Bundle& a, Real b) { \
-    return of([&](int i) FF_INLINED { return a.parts[i] op b; }); \
+  }                                                                        \
+  FF_HD friend Bundle operator op(const Bundle& a, Real b) {               \
+    return of([&](int i) FF_INLINED { return a.parts[i] op b; });          \
   }
   FF_PARTWISE(+)
   FF_PARTWISE(*)
