@@ -139,7 +139,8 @@ class BlockedInversion {
   int* places() { return list(is_lu_ ? places_list : pivot_rows_list); }
   T* reciprocals() { return factors_.data() + factors_.size() - order_; }
   [[nodiscard]] Index part_count() const { return Index{parts_.count()} * order_; }
-  [[nodiscard]] Index factors_size() const { return Index{width_} * (order_ + spare_rows + width_); }
+  [[nodiscard]] Index multipliers_leading() const { return order_ + idle_rows + notice_rows; }
+  [[nodiscard]] Index factors_size() const { return Index{width_} * (multipliers_leading() + width_); }
 
   /// Two panels are alive at a time, so they take turns at the room for multipliers and L^-1.
   Panel<T> panel(int index) {
@@ -152,7 +153,7 @@ class BlockedInversion {
             .first = first,
             .width = std::min(width_, order_ - first),
             .multipliers = factors + Index{width_} * width_,
-            .multipliers_leading = order_ + spare_rows,
+            .multipliers_leading = multipliers_leading(),
             .lower_inverse = factors,
             .lower_leading = width_,
             .pivot_rows = list(pivot_rows_list),

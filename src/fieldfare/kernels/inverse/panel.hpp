@@ -10,8 +10,8 @@ namespace fieldfare::kernels::inversion {
 
 /// The working matrix's order, and the width of every panel, is a multiple of this.
 inline constexpr int granule = 32;
-/// A column of multipliers has room for this many rows beyond the matrix.
-inline constexpr int spare_rows = 1024;
+/// A column of multipliers goes on beyond the matrix: for the idle threads of a kernel, and then for its notices.
+inline constexpr int idle_rows = 1024, notice_rows = 256;
 
 /// Solving a panel fills in its multipliers, `lower_inverse` and the record of its steps, and replaces its columns by
 /// what its steps make of the unit columns of their pivot rows.

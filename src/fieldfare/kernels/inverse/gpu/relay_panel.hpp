@@ -35,12 +35,21 @@ struct RelayPanel {
  private:
   struct Mail {
     Letter letters[kLetters];
-    int pivot_row;
+    int notice;
   };
+  /// A notice tells one warp the slot and lane of the pivot row, or that it has none. With one box for all warps of all
+  /// blocks, they would queue at one slice of the L2 cache.
+  static constexpr int no_pivot = rows * warp_size, notice_bytes = 128;
+  static_assert(threads / warp_size * notice_bytes <= notice_rows * sizeof(T) && Part::warp_rows <= idle_rows);
 
+  FF_DEVICE static int lane_of(int thread) { return thread & (warp_size - 1); }
   FF_DEVICE static Shared& shared() { return *reinterpret_cast<Shared*>(shared_memory()); }
   FF_DEVICE Letter* box(const Part& strip, int step, int letter) const {
     return reinterpret_cast<Letter*>(panel.multipliers_of(step) + strip.row_in(0)) + letter * warp_size;
+  }
+  FF_DEVICE int* notice_box(int step) const {
+    int* boxes = reinterpret_cast<int*>(panel.multipliers_of(step + 1) - notice_rows);
+    return boxes + static_cast<unsigned>(thread_index()) / warp_size * (notice_bytes / sizeof(int));
   }
 
   /// Takes the pivot row out of its thread, for all to read.
@@ -54,7 +63,10 @@ struct RelayPanel {
   FF_DEVICE void lead(Part& strip, int first) const {
     FF_ROLLED for (int step = first; step < first + columns; ++step) {
       int slot = 0;
-      const bool is_own = ThreadBid::id(strip.find_pivot(shared().bids, warps, slot)) == thread_index();
+      const int owner = ThreadBid::id(strip.find_pivot(shared().bids, warps, slot));
+      const bool is_own = owner == thread_index();
+      if (lane_of(owner) == lane_of(thread_index()))
+        post(notice_box(step), is_own ? slot * warp_size + lane_of(owner) : no_pivot);
       const auto& pivot_row = share_pivot_row(strip, step, true, is_own, slot);
       const T scale = reciprocal(pivot_row[0]);
       T multipliers[rows];
@@ -69,12 +81,12 @@ struct RelayPanel {
   FF_DEVICE Mail ask(const Part& strip, int step) const {
     Mail mail;
     FF_UNROLL for (int i = 0; i < kLetters; ++i) mail.letters[i] = poll(box(strip, step, i));
-    mail.pivot_row = poll(panel.pivot_rows + step);
+    mail.notice = poll(notice_box(step));
     return mail;
   }
 
   FF_DEVICE static bool is_complete(const Mail& mail) {
-    bool complete = mail.pivot_row >= 0;
+    bool complete = mail.notice >= 0;
     FF_UNROLL for (const Letter& letter : mail.letters) complete &= has_arrived(letter);
     return ballot(!complete) == 0;
   }
@@ -84,11 +96,12 @@ struct RelayPanel {
     Mail mail = ask(strip, first);
     FF_ROLLED for (int step = first; step < end; ++step) {
       while (!is_complete(mail)) mail = ask(strip, step);
-      const auto place = Part::place_of(mail.pivot_row - panel.first_row);
+      const bool is_own = mail.notice != no_pivot && lane_of(mail.notice) == lane_of(thread_index());
+      const int slot = static_cast<unsigned>(mail.notice) / warp_size;
       T multipliers[rows];
       memcpy(multipliers, mail.letters, sizeof multipliers);
       if (step + 1 < end) mail = ask(strip, step + 1);  // It travels during this step.
-      const auto& pivot_row = share_pivot_row(strip, step, false, place.thread == thread_index(), place.slot);
+      const auto& pivot_row = share_pivot_row(strip, step, false, is_own, slot);
       strip.follow(multipliers, pivot_row);
       strip.record_lower_inverse(step, pivot_row, 0);
     }

@@ -40,10 +40,6 @@ class Strip {
   static constexpr int run_rows = smaller(kRows, sizeof(Letter) / sizeof(T));
   static constexpr int warp_rows = warp_size * kRows;
 
-  struct Place {
-    int thread, slot;
-  };
-
   FF_DEVICE Strip(const Panel<T>& panel, int first_row, int first_column)
       : panel_(panel), first_column_(first_column), own_row_(first_row + offset_of(thread_index())) {
     // Without branches, so that all loads travel together. Slots beyond the matrix repeat its last row.
@@ -66,12 +62,6 @@ class Strip {
   }
 
   FF_DEVICE int row_in(int slot) const { return own_row_ + slot / run_rows * run_rows * warp_size + slot % run_rows; }
-  /// Of the row that lies so far from the strip's first.
-  FF_DEVICE static Place place_of(unsigned offset) {
-    const unsigned run = offset / run_rows;
-    return {static_cast<int>(offset / warp_rows * warp_size + run % warp_size),
-            static_cast<int>(run / warp_size % (kRows / run_rows) * run_rows + offset % run_rows)};
-  }
 
   /// The block's best bid for the pivot of the first column, with its thread as the identity. `slot` gets this thread's
   /// best slot. `bids` is shared, with room for every warp.
@@ -141,7 +131,7 @@ class Strip {
   }
 
   FF_DEVICE void record_step(int step, int row, T reciprocal) const {
-    post(panel_.pivot_rows + step, row);
+    panel_.pivot_rows[step] = row;
     post(panel_.steps + row, step);
     panel_.reciprocals[step] = reciprocal;
   }
