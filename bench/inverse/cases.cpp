@@ -22,7 +22,7 @@ struct InverseProblem {
   InverseProblem(const Device& device, Index entries, Index count)
       : stream(device), matrices(stream, entries, unset), inverses(stream, entries), reports(stream, count) {
     using Real = kernels::RealOf<T>;
-    for_each(stream, entries * (sizeof(T) / sizeof(Real)),
+    for_each(stream, entries * (kernels::is_complex<T> ? 2 : 1),
              FillWithNoise<Real>{reinterpret_cast<Real*>(matrices.data())});
   }
 

@@ -69,6 +69,9 @@ void check_all_panels(const Device& device, const Launcher& launch) {
   check_plan<float>(device, lu, relay_plan<float, 8>(launch, 32, 32), Kind::random, 150);
   check_plan<double>(device, lu, tall_plan<double>(launch, 64, 2), Kind::cyclic, 200);
   check_plan<Complex>(device, gauss_jordan, relay_plan<InKernel<Complex>, 8>(launch, 32, 32), Kind::huge, 60);
+  // With all the warps of a block.
+  check_plan<Complex>(device, gauss_jordan, relay_plan<InKernel<Complex>, 1>(launch, 32, 32), Kind::random, 256);
+  check_plan<double>(device, gauss_jordan, tall_plan<double>(launch, 256), Kind::graded, 521);
   check_panels_end_on_nan(device, launch);
   for (const Elimination elimination : {lu, gauss_jordan}) {
     check_plan<double>(device, elimination, hybrid_plan<double>(), Kind::nearly_rank_one, 300);

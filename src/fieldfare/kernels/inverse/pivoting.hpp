@@ -88,7 +88,7 @@ FF_HD unsigned higher_bid(unsigned a, unsigned b) { return a > b ? a : b; }
 /// The larger of two norms, or NaN if either is.
 template <class Real>
 FF_HD Real larger_norm(Real a, Real b) {
-  return a > b || a != a ? a : b;
+  return a > b || std::isnan(a) ? a : b;
 }
 
 FF_HD InverseReport singular_report(int pivot) { return {std::numeric_limits<float>::infinity(), pivot}; }

@@ -40,12 +40,12 @@ struct RelayPanel {
   /// A notice tells one warp the slot and lane of the pivot row, or that it has none. With one box for all warps of all
   /// blocks, they would queue at one slice of the L2 cache.
   static constexpr int no_pivot = rows * warp_size, notice_bytes = 128;
-  static_assert(threads / warp_size * notice_bytes <= notice_rows * sizeof(T) && Part::warp_rows <= idle_rows);
+  static_assert(threads / warp_size * notice_bytes <= notice_rows * int{sizeof(T)} && Part::warp_rows <= idle_rows);
 
   FF_DEVICE static int lane_of(int thread) { return thread & (warp_size - 1); }
   FF_DEVICE static Shared& shared() { return *reinterpret_cast<Shared*>(shared_memory()); }
   FF_DEVICE Letter* box(const Part& strip, int step, int letter) const {
-    return reinterpret_cast<Letter*>(panel.multipliers_of(step) + strip.row_in(0)) + letter * warp_size;
+    return reinterpret_cast<Letter*>(panel.multipliers_of(step) + strip.row_in(0)) + Index{letter} * warp_size;
   }
   FF_DEVICE int* notice_box(int step) const {
     int* boxes = reinterpret_cast<int*>(panel.multipliers_of(step + 1) - notice_rows);

@@ -35,12 +35,12 @@ struct TallPanel {
     Part strip(panel, panel.first_row + block_index() * warps * Part::warp_rows, panel.first);
     FF_ROLLED for (int turn = 0; turn < columns; ++turn) {
       const int step = panel.first + turn;
-      Letter* step_boxes = boxes + turn * block_count() * offer_letters;
+      Letter* step_boxes = boxes + Index{turn} * block_count() * offer_letters;
       int slot = 0;
       const unsigned bid = strip.find_pivot(shared().bids, warps, slot);
       const bool offers = ThreadBid::id(bid) == thread_index();
       if (offers) draft_offer(strip, slot, bid);
-      if (ballot(offers) != 0) post_offer(step_boxes + block_index() * offer_letters);
+      if (ballot(offers) != 0) post_offer(step_boxes + Index{block_index()} * offer_letters);
       const int winner = collect_offers(step_boxes);
       const Offer& offer = all_offers()[winner];
       const bool is_own = offers && winner == block_index();
@@ -84,7 +84,7 @@ struct TallPanel {
       Letter letters[together];
       for (bool complete = false; !complete;) {
         FF_UNROLL for (int i = 0; i < together; ++i) {
-          letters[i] = first + i * stride < count ? poll(step_boxes + first + i * stride) : Letter{};
+          letters[i] = first + i * stride < count ? poll(&step_boxes[first + i * stride]) : Letter{};
         }
         complete = true;
         FF_UNROLL for (const Letter& letter : letters) complete &= has_arrived(letter);
