@@ -161,6 +161,18 @@ TEST_CASE("a slanted strip that is too narrow for its cells stays joined to a sl
   CHECK(std::ranges::max(reached)[0] >= node_at(22)[0]);
 }
 
+TEST_CASE("a sheet that is tilted out of the grid's planes resonates as an upright one") {
+  Model model = testing::metal_box(point(162, 162, 162), {1, 1, 1});
+  model.grid = {};
+  model.domain.box = box({-81, -81, -81}, {81, 81, 81});
+  model.domain.background = "pec";
+  model.shapes = {{"", "vacuum", Sphere{{}, 80 * mm}}, {"", "pec", box({-50, -20, 0}, {50, 20, 0})}};
+  const double upright = mode_near(model, 1.03e9).frequency;
+  model.shapes[1].transform = {{.axis = {1, 0, 0}, .angle = pi / 4}};
+  // A plain staircase on the cells of the upright sheet is 9% low.
+  CHECK_THAT(mode_near(model, 1.03e9).frequency, WithinRel(upright, 0.015));
+}
+
 TEST_CASE("a tilted sheet or thin shell lets nothing through") {
   const unsigned seed = GENERATE(0U, 1U, 2U, 3U, 23U, 36U);  // 23 tilts the sheet by a hair.
   std::mt19937 random(seed);

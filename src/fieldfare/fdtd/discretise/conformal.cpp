@@ -1,8 +1,10 @@
 #include "fieldfare/fdtd/discretise/conformal.hpp"
 
 #include <cmath>
+#include <ranges>
 
 #include "fieldfare/fdtd/discretise/face_survey.hpp"
+#include "fieldfare/fdtd/discretise/thin_walls.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/cover.hpp"
 
@@ -55,8 +57,10 @@ class CutFinder {
     list_faces(edges);
     // Where a wall is thinner than the cells, or where a wire ends, an edge is all metal or all open.
     fixed_ = joined(for_planes([&](int k) { return survey_faces(faces_[k]); }));
+    find_thin_bodies();
     sort_by_rank(fixed_);
     seal_walls();
+    reach_walls();
     join_ends();
     for (CutEdge& cut : edges) cut.open = rounded(survey_.open_share(cut.edge));
     // An edge that only grazes metal with its middle is kept, or that point would short it.
@@ -109,6 +113,14 @@ class CutFinder {
     return of_walls;
   }
 
+  /// Those that part more faces than they fill a good share of. Any other is best left to its cut cells.
+  void find_thin_bodies() {
+    std::vector<Index> balance(scene_.bodies.size());
+    for (const CutEdge& cut : fixed_) ++balance[cut.body];  // Still four for each parted face.
+    for (const Face& face : std::views::join(faces_)) balance[face.body] -= face.open < 0.75 ? 4 : 0;
+    for (const Index surplus : balance) is_thin_.push_back(surplus > 0);
+  }
+
   /// Shorts each edge for which a line from centre to centre of the four cells around it meets metal. Those edges frame
   /// the faces between cells on opposite sides of the wall, so they leave no leak.
   void seal_walls() {
@@ -116,17 +128,45 @@ class CutFinder {
     std::vector<MetalLines> duals;
     duals.reserve(3);
     for (int axis = 0; axis < 3; ++axis) duals.emplace_back(grid_, conductors_, axis, true, threads_);
-    for (CutEdge& cut : fixed_) {
-      bool metal = survey_.has_metal_at(cut.edge, 0.5);
+    const auto seals = [&](const Edge& edge) {
+      bool metal = survey_.has_metal_at(edge, 0.5);
       for (int number = 0; number < 4 && !metal; ++number) {
-        const int axis = next_axis(cut.edge.component, 1 + number / 2);
-        const int across = next_axis(cut.edge.component, 2 - number / 2);
-        Int3 cell = cut.edge.node;
+        const int axis = next_axis(edge.component, 1 + number / 2);
+        const int across = next_axis(edge.component, 2 - number / 2);
+        Int3 cell = edge.node;
         cell[across] = grid_[across].clamp_cell(cell[across] - number % 2);
         metal = !duals[axis].along(cell, grid_[axis].middle(cell[axis] - 1), grid_[axis].middle(cell[axis])).empty();
       }
-      cut.open = metal ? 0 : 1;
+      return metal;
+    };
+    for (CutEdge& cut : fixed_) cut.open = seals(cut.edge) ? 0 : 1;
+    // The faces at the rim of a wall are not parted, since there is a way round it. The staircase goes on through them.
+    std::vector<CutEdge> of_rims;
+    for (const Face& face : std::views::join(faces_)) {
+      const std::array<Edge, 4> edges = edges_around(face.edge);
+      const auto is_fixed = [&](const Edge& edge) { return find_cut(fixed_, edge) != nullptr; };
+      const auto count = std::ranges::count_if(edges, is_fixed);
+      if (count == 0 || count == 4 || !is_thin_[face.body]) continue;
+      for (const Edge& edge : edges) {
+        if (!is_fixed(edge) && seals(edge)) of_rims.push_back({edge, 0, face.body});
+      }
     }
+    fixed_.append_range(of_rims);
+    sort_by_rank(fixed_);
+  }
+
+  /// A face that thicker metal cuts keeps the area that the survey gave it.
+  void reach_walls() {
+    Cuts reached = reach_thin_walls(grid_, survey_, fixed_, is_thin_);
+    for (CutEdge& cut : reached.edges) cut.open = rounded(cut.open);
+    fixed_.insert_range(fixed_.begin(), reached.edges);
+    sort_by_rank(fixed_);
+    for (std::vector<Face>& faces : faces_) {
+      std::erase_if(faces,
+                    [&](const Face& face) { return rounded(face.open) == 1 && reached.find(face.edge) != nullptr; });
+    }
+    for (const CutFace& face : reached.faces) faces_[face.edge.node[2]].push_back({face});
+    if (!reached.faces.empty()) std::ranges::for_each(faces_, sort_by_rank<Face>);
   }
 
   /// The end of a wire, port or element that is drawn on curved metal may fall on a node just outside it.
@@ -247,6 +287,7 @@ class CutFinder {
   FaceSurvey survey_;
   std::vector<std::vector<Face>> faces_;  ///< By plane.
   std::vector<CutEdge> fixed_;            ///< Edges whose shares are not those that the survey gives.
+  std::vector<bool> is_thin_;             ///< Of each body.
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr std::uint64_t rank(const Edge& edge) {
 
 struct CutEdge {
   Edge edge;
-  double open = 0;         ///< The share of its length that is not in metal.
+  double open = 0;         ///< The share of its length that is not in metal. Above 1 beside a thin wall.
   std::uint32_t body = 0;  ///< In `Scene::bodies`.
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "fieldfare/geometry/bounds.hpp"
+#include "fieldfare/geometry/cover.hpp"
 #include "fieldfare/geometry/scan.hpp"
 #include "fieldfare/geometry/vectors.hpp"
 
@@ -141,6 +142,25 @@ bool FaceSurvey::has_metal_at(const Edge& edge, double share) const {
   const YeeAxis& axis = grid_[edge.component];
   const double place = axis.lines[edge.node[edge.component]] + share * axis.cell(edge.node[edge.component]);
   return !lines_[edge.component].along(edge.node, place, place).empty();
+}
+
+bool FaceSurvey::lies_in_sheet(const Edge& edge) const {
+  const Vec3 middle = grid_.centre(edge);
+  const auto is_in = [&](const Piece& piece) {
+    const auto reaches = [&](int axis) { return piece.reaches(axis, middle[axis], grid_.slack()); };
+    return reaches(0) && reaches(1) && reaches(2) && holds(*piece.geometry, middle, grid_.slack());
+  };
+  return std::ranges::any_of(conductors_, [&](const Remainder& conductor) {
+    return is_in(conductor.whole) && std::ranges::none_of(conductor.cutters, is_in);
+  });
+}
+
+double FaceSurvey::share_to_metal(const Edge& edge, int end, double most) const {
+  const Vec2 ends = ends_of(grid_, edge);
+  const double start = ends[end], run = ends[1 - end] - start;
+  const auto [low, high] = std::minmax({start, start + most * run});
+  const std::span<const Chord> chords = lines_[edge.component].along(edge.node, low, high);
+  return chords.empty() ? HUGE_VAL : ((end == 0 ? chords.front().from : chords.back().to) - start) / run;
 }
 
 FaceView FaceSurvey::view(const Edge& face) const {

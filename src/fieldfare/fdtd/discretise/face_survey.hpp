@@ -31,6 +31,11 @@ class FaceSurvey {
   [[nodiscard]] double open_beside(const Edge& face, int side) const;
   /// At a share of the way along the edge.
   [[nodiscard]] bool has_metal_at(const Edge& edge, double share) const;
+  /// Whether its middle lies in a conductor, as in a tilted sheet that the lines a nudge beside it miss.
+  [[nodiscard]] bool lies_in_sheet(const Edge& edge) const;
+  /// How far its line runs to metal from its lower (0) or upper end, through the edge, in lengths of it. Infinite
+  /// beyond `most`.
+  [[nodiscard]] double share_to_metal(const Edge& edge, int end, double most) const;
   /// The surface is taken as straight between the points where it crosses the rim.
   [[nodiscard]] FaceView view(const Edge& face) const;
   /// Whether a thin wall parts the face in two, so that its one field would leak through.

@@ -145,6 +145,12 @@ bool is_bridged(const Approach& gap, const std::vector<Approach>& others) {
   });
 }
 
+/// Whether the way between two sides of a metal polygon runs through that polygon.
+bool is_within_metal(const Survey& survey, const Feature& feature, const Approach& gap) {
+  return feature.metal && std::holds_alternative<Polygon>(feature.geometry) &&
+         holds(feature.geometry, 0.5 * (gap.points[0] + gap.points[1]), survey.touching);
+}
+
 }  // namespace
 
 std::vector<Clearance> measure_clearances(const Survey& survey, const std::vector<Strut>& struts) {
@@ -160,7 +166,8 @@ std::vector<Clearance> measure_clearances(const Survey& survey, const std::vecto
       if (other == lumped || gap.width >= struts[i].reach || served.contains(other)) continue;
       if (gap.width <= survey.touching) {
         if (other != struts[i].feature) touching.insert(std::minmax(other, struts[i].feature));
-      } else if (!is_bridged(gap, near)) {
+      } else if (!is_bridged(gap, near) &&
+                 !(other == struts[i].feature && is_within_metal(survey, survey.features[other], gap))) {
         gaps[i].push_back(gap);
         served.insert(other);
       }

@@ -25,12 +25,15 @@ constexpr double most_across_bore = 56;  // Within a thin wall.
 constexpr double cells_across_clearance = 3;
 constexpr double cells_across_ring = 3;
 constexpr double cells_across_bent_wire = 10;
+constexpr double cells_along_tilted_sheet = 60;
+constexpr double cells_across_tilted_sheet = 5;
 constexpr double slant_refinement = 1.5;
 
 /// What lines along the axes find in a body of any kind.
 struct Soundings {
   std::vector<double> chords;
   std::vector<double> gaps;  ///< Between two chords of one line.
+  Vec3 shadows{};            ///< Its area as seen along each axis. At least that which one line stands for.
 
   Soundings(const Geometry& geometry, double touching) {
     constexpr int lines = 24;
@@ -44,7 +47,10 @@ struct Soundings {
       };
       std::vector<double> ys(lines);
       for (int line = 0; line < lines; ++line) ys[line] = at(1, line);
+      const std::size_t before = chords.size() - gaps.size();
       for (int plane = 0; plane < lines; ++plane) add(scan(turned, ys, at(2, plane), touching), touching);
+      const auto hits = static_cast<double>(std::max(chords.size() - gaps.size() - before, 1UZ));
+      shadows[axis] = hits * sides(box)[1] * sides(box)[2] / (lines * lines);
     }
   }
 
@@ -99,6 +105,14 @@ class CurveRules {
     const double wanted =
         std::clamp(4 * diameter / feature.wave_cell, fewest / survey_.scale, most_across_curve / survey_.scale);
     return diameter / (2 * std::ceil(std::max(wanted, diameter / feature.wave_cell) / 2 - 0.01));
+  }
+
+  /// The rims of a tilted sheet are staircases, which lengthen it by about half a cell.
+  [[nodiscard]] double tilted_sheet_cell(const Feature& feature, double area) const {
+    const double size = length(sides(feature.box));
+    const double along = std::max(survey_.cell_for(size, cells_along_tilted_sheet), feature.wave_cell / 5);
+    return std::min(
+        {feature.wave_cell / slant_refinement, along, survey_.cell_for(area / size, cells_across_tilted_sheet)});
   }
 
   void add_feature(std::size_t index) {
@@ -217,6 +231,8 @@ class CurveRules {
     const double width = std::abs(twice_area) / perimeter;
     double cell = feature.wave_cell / (feature.shapes_metal() ? slant_refinement : 1);
     if (width > survey_.touching) cell = std::min(cell, survey_.cell_for(width, fewest_across_curve));
+    if (feature.metal && !slanted.empty() && std::abs(polygon.height) > 8 * width + survey_.touching)
+      cell = add_tilted_plate(feature, polygon, perimeter / 2, width);
     for (Strut& side : slanted) {
       for (const int turns : {1, 2}) {
         const int axis = next_axis(polygon.normal, turns);
@@ -228,6 +244,17 @@ class CurveRules {
     if (!feature.metal || slanted.empty()) return;
     demands_[polygon.normal].marks.push_back({polygon.at, Reason::outline, cell});
     add_plate(feature, polygon.normal, cell);
+  }
+
+  /// A polygon that is far higher than thick. It is a sheet if its cells dwarf that thickness, and else needs only to
+  /// fill them. Returns the cell across it.
+  double add_tilted_plate(const Feature& feature, const Polygon& polygon, double run, double thickness) {
+    constexpr double thickest_sheet = 0.25, cells_in_a_plate = 1.5;
+    double cell = tilted_sheet_cell(feature, run * std::abs(polygon.height));
+    if (thickness > thickest_sheet * cell) cell = std::min(cell, survey_.cell_for(thickness, cells_in_a_plate));
+    for (const double at : {polygon.at, polygon.at + polygon.height})
+      demands_[polygon.normal].marks.push_back({at, Reason::outline, cell});
+    return cell;
   }
 
   /// A plate that is too thick to act as a foil in the cells beside it needs a line on each face.
@@ -247,6 +274,8 @@ class CurveRules {
     if (diameter > 100 * survey_.touching) {
       cell = std::max(std::min(cell, survey_.cell_for(diameter, fewest_across_curve)), cell / finest_for_a_wall);
     }
+    if (feature.metal && diameter < 2 * cell)
+      cell = std::min(cell, tilted_sheet_cell(feature, length(soundings.shadows)));
     if (feature.shapes_metal()) cell = std::min(cell, survey_.cell_for(soundings.narrow_gap(), cells_across_clearance));
     for (int axis = 0; axis < 3; ++axis) add_stretch(feature.box.from[axis], feature.box.to[axis], axis, cell);
   }
