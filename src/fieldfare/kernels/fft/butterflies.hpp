@@ -46,7 +46,7 @@ struct LaneTraits<V> {
 template <class V>
 using LaneOf = typename LaneTraits<V>::Real;
 template <class V>
-inline constexpr int lanes_of = sizeof(V) / sizeof(LaneOf<V>);
+inline constexpr int lanes_of = int{sizeof(V)} / int{sizeof(LaneOf<V>)};
 
 /// cos(2 pi k / n), for 0 <= k, while compiling.
 constexpr double cosine_of_turn(int k, int n) {

@@ -49,7 +49,7 @@ int convolution_length(int length, StageSearch& search) {
   double least = infinite;
   for (const int odd : {1, 3, 5, 7, 9, 15}) {
     const auto size = odd * static_cast<Index>(std::bit_ceil<unsigned>(divide_up(2 * length - 1, odd)));
-    if (size > 2 * longest_line) continue;
+    if (size > 2 * Index{longest_line}) continue;
     const double cost = static_cast<double>(size) * (search(static_cast<int>(size)).cost + 1);
     if (cost < least) least = cost, best = static_cast<int>(size);
   }

@@ -31,7 +31,7 @@ class Cursor;
 template <std::floating_point Real>
 class Cursor<Real> {
  public:
-  FF_HD Cursor(const Lines<Real>& lines, Index plane, Index line, int /*step*/ = 1)
+  FF_HD Cursor(const Lines<Real>& lines, Index plane, Index line, Index /*step*/ = 1)
       : start_(lines.data + plane * lines.plane + (line < lines.count ? line : lines.count - 1) * lines.across),
         along_(lines.along),
         access_(lines.retention) {}

@@ -65,12 +65,12 @@ FF_HD void twiddled_butterfly(Point<V> (&v)[kRadix], Twiddles<Real> twiddles, in
 
 template <int kRadix, class V>
 FF_HD void read_points(Point<V> (&v)[kRadix], const Point<V>* from, int reach) {
-  unrolled<kRadix>([&]<int kR>() FF_INLINED { v[kR] = from[kR * reach]; });
+  unrolled<kRadix>([&]<int kR>() FF_INLINED { v[kR] = from[Index{kR} * reach]; });
 }
 
 template <int kRadix, class V>
 FF_HD void write_points(Point<V>* to, int reach, const Point<V> (&v)[kRadix]) {
-  unrolled<kRadix>([&]<int kR>() FF_INLINED { to[kR * reach] = v[kR]; });
+  unrolled<kRadix>([&]<int kR>() FF_INLINED { to[Index{kR} * reach] = v[kR]; });
 }
 
 template <bool kBack, int kRadix, class V, class Real>

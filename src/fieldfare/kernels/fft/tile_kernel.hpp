@@ -87,8 +87,8 @@ struct Pipeline {
   static constexpr int spacing = 32;  ///< Each counter has its own cache line.
   [[nodiscard]] FF_HD int counter_space() const { return (1 + 2 * slabs) * spacing; }
   [[nodiscard]] FF_HD int& tickets() const { return counters[0]; }
-  [[nodiscard]] FF_HD int& tiles_written(int slab) const { return counters[(1 + 2 * slab) * spacing]; }
-  [[nodiscard]] FF_HD int& tiles_read(int slab) const { return counters[(2 + 2 * slab) * spacing]; }
+  [[nodiscard]] FF_HD int& tiles_written(int slab) const { return counters[(1 + 2 * slab) * Index{spacing}]; }
+  [[nodiscard]] FF_HD int& tiles_read(int slab) const { return counters[(2 + 2 * slab) * Index{spacing}]; }
 };
 
 template <class Rows, class Columns = Rows>

@@ -15,7 +15,7 @@ class Cursor {
   using EachLane = std::make_integer_sequence<int, lanes>;
 
  public:
-  FF_HD Cursor(const Lines<Real>& lines, Index plane, Index line, int step = 1)
+  FF_HD Cursor(const Lines<Real>& lines, Index plane, Index line, Index step = 1)
       : start_(lines.data + plane * lines.plane),
         along_(lines.along),
         adjacent_(step * lines.across == 2 && line + (lanes - 1) * step < lines.count) {

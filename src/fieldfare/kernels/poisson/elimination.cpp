@@ -11,7 +11,7 @@ namespace {
 template <class Real>
 struct Bundle {
   using Part [[gnu::vector_size(vector_bytes(InstructionSet::baseline))]] = Real;
-  static constexpr int count = 2 * cache_line / sizeof(Part);
+  static constexpr int count = 2 * cache_line / int{sizeof(Part)};
   Part parts[count];
 
   template <class PartAt>

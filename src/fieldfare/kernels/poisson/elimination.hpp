@@ -54,7 +54,7 @@ struct Elimination {
   FF_HD static V read(const Real* from, int count) {
     if constexpr (std::is_same_v<V, Real>) return *from;
     V value{};
-    if (count == sizeof(V) / sizeof(Real))
+    if (count * sizeof(Real) == sizeof(V))
       std::memcpy(&value, from, sizeof(V));
     else
       std::memcpy(&value, from, count * sizeof(Real));
@@ -65,7 +65,7 @@ struct Elimination {
   FF_HD static void write(Real* to, const V& value, int count) {
     if constexpr (std::is_same_v<V, Real>)
       *to = value;
-    else if (count == sizeof(V) / sizeof(Real))
+    else if (count * sizeof(Real) == sizeof(V))
       std::memcpy(to, &value, sizeof(V));
     else
       std::memcpy(to, &value, count * sizeof(Real));
