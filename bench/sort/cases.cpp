@@ -200,7 +200,7 @@ void add_sort_cases(std::vector<Case>& cases, bool on_gpu) {
       }
     }
   }
-  if (!on_gpu) add_whole("sort", {24}, SortMethod::many_pivots);
+  if (!on_gpu) add_whole("sort", {23}, SortMethod::many_pivots);
   const SortInput large{on_gpu ? 26 : 20};
   for (const int mean : {32, 100, 1000, 100'000}) {
     add(mean <= 1000 ? "sort-segmented" : "sort-long-segments", large, std::format("near {}", mean),

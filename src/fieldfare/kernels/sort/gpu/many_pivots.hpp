@@ -102,7 +102,8 @@ class ManyPivots {
       most_batches_ += batches_of(pieces, ranges);
     }
     batches_ = space.take<Batch>(most_batches_ + leaves);
-    leaf_blocks_ = std::min(most_of_one_pass, 3 * size_ / (Index{2} * plan_.height * plan_.batch_columns) + 1);
+    // Enough that a block rarely takes a second batch.
+    leaf_blocks_ = std::min(most_of_one_pass, 3 * (size_ / plan_.height + segments) / 2 / plan_.batch_columns + 1);
     if (plan_.passes == 0) return;
     labels_ = space.take<BucketLabel>(size_);
     at(Place::scratch) = space.take_arrays<Arrays>(size_);
