@@ -18,6 +18,10 @@ Peer InversePeers<T>::lapack() const {
   using kernels::inversion::Lapack;
   const auto getrs =
       kernels::form_for<T>(LAPACKE_sgetrs_work, LAPACKE_dgetrs_work, LAPACKE_cgetrs_work, LAPACKE_zgetrs_work);
+  const auto getri =
+      kernels::form_for<T>(LAPACKE_sgetri_work, LAPACKE_dgetri_work, LAPACKE_cgetri_work, LAPACKE_zgetri_work);
+  const int work_size = 64 * order;  // LAPACK's block.
+  std::vector<T> work(Index{work_size} * stream.device().threads());
   const kernels::BlasThreads threads(stream.device());
   Buffer<T> factors(stream, matrices.size(), unset);
   std::vector<int> pivots(Index{count} * order);
@@ -32,8 +36,11 @@ Peer InversePeers<T>::lapack() const {
       T* lu = factors.data() + i * order * order;
       int* exchanges = &pivots[i * order];
       Lapack<T>::getrf(order, order, lu, order, exchanges);
-      if (by_getri) return Lapack<T>::getri(order, lu, order, exchanges);
-      getrs(LAPACK_COL_MAJOR, 'N', order, order, lu, order, exchanges, inverses.data() + i * order * order, order);
+      if (by_getri) {
+        getri(LAPACK_COL_MAJOR, order, lu, order, exchanges, &work[Index{work_size} * omp_get_thread_num()], work_size);
+      } else {
+        getrs(LAPACK_COL_MAJOR, 'N', order, order, lu, order, exchanges, inverses.data() + i * order * order, order);
+      }
     };
     const auto invert_all = [&] {
       if (count == 1) return invert(0);

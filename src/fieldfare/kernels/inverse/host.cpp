@@ -1,6 +1,7 @@
 #include "fieldfare/kernels/inverse/host.hpp"
 
-#include <functional>
+#include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "fieldfare/device/instruction_set.hpp"
@@ -12,9 +13,9 @@ namespace {
 
 /// Of a matrix in working memory.
 template <class T>
-FF_HD double one_norm(const T* matrix, int order, Index leading) {
+FF_HD double one_norm(const T* matrix, int order, int columns, Index leading) {
   RealOf<T> norm = 0;
-  for (int column = 0; column < order; ++column) {
+  for (int column = 0; column < columns; ++column) {
     RealOf<T> sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (int row = 0; row < order; ++row) sum += magnitude(matrix[row + column * leading]);
@@ -48,7 +49,7 @@ InverseReport mark_singular(const Square<T>& inverse, int pivot) {
 /// Gauss-Jordan, with columns padded to runs of `kRun` rows, each of which is a few vector instructions.
 template <class T, int kRun>
 struct InvertUnblocked {
-  static constexpr int most = largest_unblocked_order<T>;
+  static constexpr int most = largest_unblocked_order;
 
   FF_HD static void run(const Square<const T>& matrix, const Square<T>& inverse, InverseReport* report) {
     const int order = matrix.order, rows = divide_up(order, kRun) * kRun;
@@ -59,7 +60,7 @@ struct InvertUnblocked {
       get_column(matrix, column, work + column * rows);
       origins[column] = column;
     }
-    const double norm = one_norm(work, order, rows);
+    const double norm = one_norm(work, order, order, rows);
     for (int step = 0; step < order; ++step) {
       const T* leader = work + step * rows;
       const int row = find_pivot(leader, step, order);
@@ -72,7 +73,7 @@ struct InvertUnblocked {
       take_step(work, order, rows, step, row, scale);
     }
     for (int column = 0; column < order; ++column) set_column(inverse, origins[column], work + column * rows);
-    *report = regular_report(norm, one_norm(work, order, rows));
+    *report = regular_report(norm, one_norm(work, order, order, rows));
   }
 
   FF_HD static int find_pivot(const T* column, int from, int to) {
@@ -120,45 +121,56 @@ InverseReport invert_by_runs(const Square<const T>& matrix, const Square<T>& inv
   return report;
 }
 
-/// Whether LAPACK can work in the inverse's own memory, without spoiling a part of the matrix that is still unread.
+/// Stores U^-1 L^-1, with column k as column `origins[k]`, and gives its norm. Each thread solves for whole blocks of
+/// columns, skipping the zeros above their diagonal: the work of getri, but without its many meetings of threads.
 template <class T>
-bool can_work_in(const Square<T>& inverse, const Square<const T>& matrix) {
-  const auto end_of = [](const auto& square) {
-    return square.values + (square.order - 1) * square.column_step + square.order;
-  };
-  const bool same = inverse.values == matrix.values && inverse.column_step == matrix.column_step;
-  const bool apart =
-      std::less_equal{}(end_of(matrix), inverse.values) || std::less_equal{}(end_of(inverse), matrix.values);
-  return inverse.row_step == 1 && (same || apart) && std::in_range<int>(inverse.column_step) &&
-         reinterpret_cast<std::uintptr_t>(inverse.values) % alignof(T) == 0;
+double solve_for_identity(int threads, const T* factors, const std::vector<int>& origins, const Square<T>& inverse) {
+  const int order = inverse.order, width = std::clamp(divide_up(order, 64 * threads) * 16, 16, 256);
+  const int blocks = divide_up(order, width), team = std::min(threads, blocks);
+  const auto room = std::make_unique_for_overwrite<T[]>(Index{team} * width * order);
+  std::vector<double> norms(blocks);
+#pragma omp parallel for num_threads(team) schedule(dynamic)
+  for (int block = 0; block < blocks; ++block) {
+    const Index first = Index{block} * width, count = std::min<Index>(width, order - first);
+    T* sides = room.get() + Index{omp_get_thread_num()} * width * order;
+    std::fill_n(sides, count * order, T{});
+    for (Index k = 0; k < count; ++k) sides[first + k * (order + 1)] = from_real<T>(1);
+    Lapack<T>::trsm(Triangle::unit_lower, order - first, factors + first * (order + 1), order, sides + first, count,
+                    order);
+    Lapack<T>::trsm(Triangle::upper, order, factors, order, sides, count, order);
+    for (Index k = 0; k < count; ++k) set_column(inverse, origins[first + k], sides + k * order);
+    norms[block] = one_norm(sides, order, count, order);
+  }
+  return std::ranges::fold_left(norms, 0.0, larger_norm<double>);
 }
 
 }  // namespace
 
 template <class T>
 InverseReport invert_unblocked(const Square<const T>& matrix, const Square<T>& inverse) {
-  FF_ASSERT(matrix.order <= largest_unblocked_order<T>);
+  FF_ASSERT(matrix.order <= largest_unblocked_order);
   if (matrix.order <= 12) return invert_by_runs<T, 4>(matrix, inverse);
   return invert_by_runs<T, smaller(16, 128 / sizeof(T))>(matrix, inverse);
 }
 
 template <class T>
-InverseReport invert_by_lapack(const Square<const T>& matrix, const Square<T>& inverse) {
+InverseReport invert_by_lapack(int threads, const Square<const T>& matrix, const Square<T>& inverse) {
   const int order = matrix.order;
-  const auto room = can_work_in(inverse, matrix) ? nullptr : std::make_unique_for_overwrite<T[]>(Index{order} * order);
-  T* work = room ? room.get() : inverse.values;
-  const Index leading = room ? order : inverse.column_step;
-  for (int column = 0; column < order && work != matrix.values; ++column)
-    get_column(matrix, column, work + column * leading);
-  const double norm = one_norm(work, order, leading);
-  std::vector<int> exchanges(order);
-  Lapack<T>::getrf(order, order, work, leading, exchanges.data());
-  for (int step = 0; step < order; ++step) {
-    if (!is_usable(reciprocal(work[step + step * leading]))) return mark_singular(inverse, step);
+  const auto factors = std::make_unique_for_overwrite<T[]>(Index{order} * order);
+  double norm = 0;
+  for (int column = 0; column < order; ++column) {
+    T* copy = factors.get() + Index{column} * order;
+    get_column(matrix, column, copy);
+    norm = larger_norm(norm, one_norm(copy, order, 1, order));
   }
-  Lapack<T>::getri(order, work, leading, exchanges.data());
-  for (int column = 0; column < order && room; ++column) set_column(inverse, column, work + column * leading);
-  return regular_report(norm, one_norm(work, order, leading));
+  std::vector<int> exchanges(order), origins(order);
+  Lapack<T>::getrf(order, order, factors.get(), order, exchanges.data());
+  std::ranges::iota(origins, 0);
+  for (int step = 0; step < order; ++step) {
+    if (!is_usable(reciprocal(factors[step * Index{order + 1}]))) return mark_singular(inverse, step);
+    std::swap(origins[step], origins[exchanges[step] - 1]);
+  }
+  return regular_report(norm, solve_for_identity(threads, factors.get(), origins, inverse));
 }
 
 template <class T>
@@ -168,14 +180,17 @@ void invert_batch_on_host(const Device& device, const Batch<T>& batch) {
 #pragma omp parallel for schedule(dynamic, chunk) if (batch.count > 1)
   for (Index i = 0; i < batch.count; ++i) {
     const auto item = batch[i];
-    const auto invert = item.order <= largest_unblocked_order<T> ? invert_unblocked<T> : invert_by_lapack<T>;
-    *item.report = invert({item.matrix, item.order, 1, item.leading}, {item.inverse, item.order, 1, item.leading});
+    const Square<const T> matrix{item.matrix, item.order, 1, item.leading};
+    const Square<T> inverse{item.inverse, item.order, 1, item.leading};
+    *item.report = item.order <= largest_unblocked_order
+                       ? invert_unblocked(matrix, inverse)
+                       : invert_by_lapack(batch.count > 1 ? 1 : device.threads(), matrix, inverse);
   }
 }
 
-#define FF_HOST_INVERSIONS(T)                                                        \
-  template InverseReport invert_unblocked(const Square<const T>&, const Square<T>&); \
-  template InverseReport invert_by_lapack(const Square<const T>&, const Square<T>&); \
+#define FF_HOST_INVERSIONS(T)                                                             \
+  template InverseReport invert_unblocked(const Square<const T>&, const Square<T>&);      \
+  template InverseReport invert_by_lapack(int, const Square<const T>&, const Square<T>&); \
   template void invert_batch_on_host(const Device&, const Batch<T>&)
 FF_FOR_EACH_KERNEL_SCALAR(FF_HOST_INVERSIONS);
 

@@ -6,16 +6,15 @@
 namespace fieldfare::kernels::inversion {
 
 /// Up to this order, plain loops beat LAPACK.
-template <class T>
-inline constexpr int largest_unblocked_order = is_complex<T> ? 64 : 80;
+inline constexpr int largest_unblocked_order = 80;
 
 /// Gauss-Jordan, a column at a time. The matrix is column-major.
 template <class T>
 InverseReport invert_unblocked(const Square<const T>& matrix, const Square<T>& inverse);
 
-/// LAPACK's getrf and getri. The matrix is column-major, and the order is at least one.
+/// LAPACK's LU factors, then triangular solves. The matrix is column-major, and the order is at least one.
 template <class T>
-InverseReport invert_by_lapack(const Square<const T>& matrix, const Square<T>& inverse);
+InverseReport invert_by_lapack(int threads, const Square<const T>& matrix, const Square<T>& inverse);
 
 /// Each thread takes whole matrices.
 template <class T>

@@ -37,12 +37,12 @@ template <class T>
 InverseReport invert_on_cpu(Stream& stream, InverseMethod method, const Square<const T>& matrix,
                             const Square<T>& inverse) {
   const int order = matrix.order;
-  if (method != InverseMethod::lu && order <= largest_unblocked_order<T>) return invert_unblocked(matrix, inverse);
-  if (method == InverseMethod::gauss_jordan || (method == InverseMethod::fastest && order >= 2048)) {
+  if (method != InverseMethod::lu && order <= largest_unblocked_order) return invert_unblocked(matrix, inverse);
+  if (method == InverseMethod::gauss_jordan) {
     return invert_blocked(stream, Elimination::gauss_jordan, host_plan<T>(order), matrix, inverse);
   }
   const BlasThreads threads(stream.device());
-  return invert_by_lapack(matrix, inverse);
+  return invert_by_lapack(stream.device().threads(), matrix, inverse);
 }
 
 bool is_hybrid(InverseMethod method) {

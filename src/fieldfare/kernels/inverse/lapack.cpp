@@ -30,11 +30,13 @@ void Lapack<T>::getrf(int rows, int columns, T* matrix, int leading, int* exchan
 }
 
 template <class T>
-void Lapack<T>::getri(int order, T* factors, int leading, const int* exchanges) {
-  constexpr int block = 64;  // LAPACK's own.
-  const auto work = std::make_unique_for_overwrite<T[]>(Index{block} * order);
-  form_for<T>(LAPACKE_sgetri_work, LAPACKE_dgetri_work, LAPACKE_cgetri_work, LAPACKE_zgetri_work)(
-      LAPACK_COL_MAJOR, order, factors, leading, exchanges, work.get(), block * order);
+void Lapack<T>::trsm(Triangle triangle, int order, const T* matrix, int leading, T* sides, int count,
+                     int sides_leading) {
+  const bool upper = triangle == Triangle::upper;
+  const T one = from_real<T>(1);
+  form_for<T>(cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm)(
+      CblasColMajor, CblasLeft, upper ? CblasUpper : CblasLower, CblasNoTrans, upper ? CblasNonUnit : CblasUnit, order,
+      count, blas_factor(one), matrix, leading, sides, sides_leading);
 }
 
 template <class T>

@@ -13,8 +13,8 @@ struct Lapack {
   static void gemm(const Gemm<T>& product);
   /// P A = L U in place. Step k exchanged rows k and `exchanges[k] - 1`.
   static void getrf(int rows, int columns, T* matrix, int leading, int* exchanges);
-  /// From those factors to the inverse.
-  static void getri(int order, T* factors, int leading, const int* exchanges);
+  /// Multiplies `sides` from the left by the inverse of a triangle.
+  static void trsm(Triangle triangle, int order, const T* matrix, int leading, T* sides, int count, int sides_leading);
   static void trtri(Triangle triangle, int order, T* matrix, int leading);
 };
 
