@@ -136,7 +136,7 @@ std::vector<Case> fft_cases(const Device& device) {
   add_fft_cases<double, true>(cases, "fft-sizes",
                               gpu ? Sizes{64, 200, 251, 343, 360, 384, 500, 640} : Sizes{105, 127, 200});
   add_fft_cases<double, false>(cases, "fft-sizes", gpu ? Sizes{243, 384} : Sizes{120});
-  add_fft_cases<float, true>(cases, "fft-single", gpu ? Sizes{256, 512, 1024} : Sizes{256});
+  add_fft_cases<float, true>(cases, "fft-single", gpu ? Sizes{256, 512, 1024} : Sizes{128});
   add_fft_cases<float, false>(cases, "fft-single", gpu ? Sizes{256, 512} : Sizes{128});
   return cases;
 }

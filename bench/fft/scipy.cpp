@@ -11,7 +11,7 @@ std::optional<Peer> time_scipy(const std::string& script, int threads) {
 import timeit, numpy as np, scipy, scipy.fft as fft
 {}
 with fft.set_workers({}):
-    print(min(timeit.repeat(work, number=1, repeat=3)), scipy.__version__))",
+    print(min(timeit.repeat(work, number=1, repeat=2)), scipy.__version__))",
                                           script, threads);
   for (const char* python : {"python3", "/usr/bin/python3"}) {
     const std::string command = std::format("{} -c '{}' 2>/dev/null", python, program);

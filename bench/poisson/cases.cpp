@@ -108,7 +108,7 @@ std::vector<Case> poisson_cases(const Device& device) {
   add("poisson-stretched", measure_poisson<double>, usual, Walled::z, true);
   for (const Walled walled : {Walled::none, Walled::all}) {
     add("poisson-sizes", measure_poisson<double>, gpu ? Sizes{128, 200, 384, 1024} : Sizes{120}, walled);
-    add("poisson-single", measure_poisson<float>, {usual.back()}, walled);
+    add("poisson-single", measure_poisson<float>, {gpu ? 512 : 128}, walled);
   }
   return cases;
 }
