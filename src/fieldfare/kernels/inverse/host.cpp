@@ -124,15 +124,17 @@ InverseReport invert_by_runs(const Square<const T>& matrix, const Square<T>& inv
 /// Stores U^-1 L^-1, with column k as column `origins[k]`, and gives its norm. Each thread solves for whole blocks of
 /// columns, skipping the zeros above their diagonal: the work of getri, but without its many meetings of threads.
 template <class T>
-double solve_for_identity(int threads, const T* factors, const std::vector<int>& origins, const Square<T>& inverse) {
-  const int order = inverse.order, width = std::clamp(divide_up(order, 64 * threads) * 16, 16, 256);
+double solve_for_identity(Stream& stream, const T* factors, const std::vector<int>& origins, const Square<T>& inverse) {
+  const int threads = stream.device().threads();
+  // Enough blocks to balance the threads, and to skip most of the zeros.
+  const int order = inverse.order, width = std::min(divide_up(order, 16 * std::max(6, 4 * threads)) * 16, 384);
   const int blocks = divide_up(order, width), team = std::min(threads, blocks);
-  const auto room = std::make_unique_for_overwrite<T[]>(Index{team} * width * order);
+  Buffer<T> room(stream, Index{team} * width * order, unset);
   std::vector<double> norms(blocks);
 #pragma omp parallel for num_threads(team) schedule(dynamic)
   for (int block = 0; block < blocks; ++block) {
     const Index first = Index{block} * width, count = std::min<Index>(width, order - first);
-    T* sides = room.get() + Index{omp_get_thread_num()} * width * order;
+    T* sides = room.data() + Index{omp_get_thread_num()} * width * order;
     std::fill_n(sides, count * order, T{});
     for (Index k = 0; k < count; ++k) sides[first + k * (order + 1)] = from_real<T>(1);
     Lapack<T>::trsm(Triangle::unit_lower, order - first, factors + first * (order + 1), order, sides + first, count,
@@ -154,43 +156,44 @@ InverseReport invert_unblocked(const Square<const T>& matrix, const Square<T>& i
 }
 
 template <class T>
-InverseReport invert_by_lapack(int threads, const Square<const T>& matrix, const Square<T>& inverse) {
+InverseReport invert_by_lapack(const Device& device, const Square<const T>& matrix, const Square<T>& inverse) {
   const int order = matrix.order;
-  const auto factors = std::make_unique_for_overwrite<T[]>(Index{order} * order);
+  Stream stream(order < 200 ? Device::cpu(1) : device);  // Threads would cost more than they save.
+  const BlasThreads threads(stream.device());
+  Buffer<T> factors(stream, Index{order} * order, unset);
   double norm = 0;
   for (int column = 0; column < order; ++column) {
-    T* copy = factors.get() + Index{column} * order;
+    T* copy = factors.data() + Index{column} * order;
     get_column(matrix, column, copy);
     norm = larger_norm(norm, one_norm(copy, order, 1, order));
   }
   std::vector<int> exchanges(order), origins(order);
-  Lapack<T>::getrf(order, order, factors.get(), order, exchanges.data());
+  Lapack<T>::getrf(order, order, factors.data(), order, exchanges.data());
   std::ranges::iota(origins, 0);
   for (int step = 0; step < order; ++step) {
-    if (!is_usable(reciprocal(factors[step * Index{order + 1}]))) return mark_singular(inverse, step);
+    if (!is_usable(reciprocal(factors.data()[step * Index{order + 1}]))) return mark_singular(inverse, step);
     std::swap(origins[step], origins[exchanges[step] - 1]);
   }
-  return regular_report(norm, solve_for_identity(threads, factors.get(), origins, inverse));
+  return regular_report(norm, solve_for_identity(stream, factors.data(), origins, inverse));
 }
 
 template <class T>
 void invert_batch_on_host(const Device& device, const Batch<T>& batch) {
-  const BlasThreads threads(device);
+  const Device for_one = batch.count > 1 ? Device::cpu(1) : device;
   const int chunk = divide_up(4096, std::clamp(batch.order, 1, 64) * std::max(batch.order, 1));
-#pragma omp parallel for schedule(dynamic, chunk) if (batch.count > 1)
+#pragma omp parallel for num_threads(device.threads()) schedule(dynamic, chunk) if (batch.count > 1)
   for (Index i = 0; i < batch.count; ++i) {
     const auto item = batch[i];
     const Square<const T> matrix{item.matrix, item.order, 1, item.leading};
     const Square<T> inverse{item.inverse, item.order, 1, item.leading};
-    *item.report = item.order <= largest_unblocked_order
-                       ? invert_unblocked(matrix, inverse)
-                       : invert_by_lapack(batch.count > 1 ? 1 : device.threads(), matrix, inverse);
+    *item.report = item.order <= largest_unblocked_order ? invert_unblocked(matrix, inverse)
+                                                         : invert_by_lapack(for_one, matrix, inverse);
   }
 }
 
-#define FF_HOST_INVERSIONS(T)                                                             \
-  template InverseReport invert_unblocked(const Square<const T>&, const Square<T>&);      \
-  template InverseReport invert_by_lapack(int, const Square<const T>&, const Square<T>&); \
+#define FF_HOST_INVERSIONS(T)                                                                       \
+  template InverseReport invert_unblocked(const Square<const T>&, const Square<T>&);                \
+  template InverseReport invert_by_lapack(const Device&, const Square<const T>&, const Square<T>&); \
   template void invert_batch_on_host(const Device&, const Batch<T>&)
 FF_FOR_EACH_KERNEL_SCALAR(FF_HOST_INVERSIONS);
 

@@ -14,7 +14,7 @@ InverseReport invert_unblocked(const Square<const T>& matrix, const Square<T>& i
 
 /// LAPACK's LU factors, then triangular solves. The matrix is column-major, and the order is at least one.
 template <class T>
-InverseReport invert_by_lapack(int threads, const Square<const T>& matrix, const Square<T>& inverse);
+InverseReport invert_by_lapack(const Device& device, const Square<const T>& matrix, const Square<T>& inverse);
 
 /// Each thread takes whole matrices.
 template <class T>

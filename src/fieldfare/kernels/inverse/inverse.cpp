@@ -3,7 +3,6 @@
 #include <format>
 #include <utility>
 
-#include "fieldfare/kernels/dense/blas.hpp"
 #include "fieldfare/kernels/inverse/gpu/batch_launch.hpp"
 #include "fieldfare/kernels/inverse/gpu/panel_plans.hpp"
 #include "fieldfare/kernels/inverse/host.hpp"
@@ -41,8 +40,7 @@ InverseReport invert_on_cpu(Stream& stream, InverseMethod method, const Square<c
   if (method == InverseMethod::gauss_jordan) {
     return invert_blocked(stream, Elimination::gauss_jordan, host_plan<T>(order), matrix, inverse);
   }
-  const BlasThreads threads(stream.device());
-  return invert_by_lapack(stream.device().threads(), matrix, inverse);
+  return invert_by_lapack(stream.device(), matrix, inverse);
 }
 
 bool is_hybrid(InverseMethod method) {
