@@ -56,7 +56,7 @@ Cublas::Cublas(Stream& stream)
   check(FF_FUNCTION(library(), cublasSetWorkspace)(handle(), workspace_.data(), workspace_bytes), "take a workspace");
 }
 
-void Cublas::GiveBack::operator()(cublasContext* handle) const {
+void Cublas::keep_idle(int ordinal, cublasContext* handle) {
   const std::lock_guard lock(idle_mutex);
   idle_handles.emplace(ordinal, handle);
 }

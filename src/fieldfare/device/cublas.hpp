@@ -41,8 +41,13 @@ class Cublas {
  private:
   struct GiveBack {
     int ordinal;
-    void operator()(cublasContext* handle) const;
+    // Inline, so that a build without CUDA may still hold an empty optional of the class.
+    void operator()([[maybe_unused]] cublasContext* handle) const {
+      if constexpr (built_with_cuda) keep_idle(ordinal, handle);
+    }
   };
+
+  static void keep_idle(int ordinal, cublasContext* handle);
 
   Buffer<char> workspace_;
   std::unique_ptr<cublasContext, GiveBack> handle_;
