@@ -161,16 +161,20 @@ TEST_CASE("a slanted strip that is too narrow for its cells stays joined to a sl
   CHECK(std::ranges::max(reached)[0] >= node_at(22)[0]);
 }
 
-TEST_CASE("a sheet that is tilted out of the grid's planes resonates as an upright one") {
+TEST_CASE("a sheet that is tilted out of the grid's planes resonates and loses as an upright one") {
   Model model = testing::metal_box(point(162, 162, 162), {1, 1, 1});
   model.grid = {};
   model.domain.box = box({-81, -81, -81}, {81, 81, 81});
   model.domain.background = "pec";
-  model.shapes = {{"", "vacuum", Sphere{{}, 80 * mm}}, {"", "pec", box({-50, -20, 0}, {50, 20, 0})}};
-  const double upright = mode_near(model, 1.03e9).frequency;
+  model.shapes = {{"", "vacuum", Sphere{{}, 80 * mm}}, {"", "foil", box({-50, -20, 0}, {50, 20, 0})}};
+  model.materials["foil"] = {.conductivity = {5.8e7, 5.8e7, 5.8e7}};
+  const auto upright = mode_near(model, 1.03e9);
   model.shapes[1].transform = {{.axis = {1, 0, 0}, .angle = pi / 4}};
+  const auto tilted = mode_near(model, 1.03e9);
   // A plain staircase on the cells of the upright sheet is 9% low.
-  CHECK_THAT(mode_near(model, 1.03e9).frequency, WithinRel(upright, 0.015));
+  CHECK_THAT(tilted.frequency, WithinRel(upright.frequency, 0.015));
+  // Most of the loss is at the rim, and how the staircase ends there moves it by a tenth.
+  CHECK_THAT(*tilted.q, WithinRel(*upright.q, 0.12));
 }
 
 TEST_CASE("a tilted sheet or thin shell lets nothing through") {

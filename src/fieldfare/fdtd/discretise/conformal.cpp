@@ -72,7 +72,7 @@ class CutFinder {
 
     for_planes([&](int k) { return weigh_faces(faces_[k]); });
     lend_area(joined(for_planes([&](int k) { return ask_for_area(faces_[k]); })));
-    return {std::move(edges), joined(for_planes([&](int k) { return finish_faces(faces_[k]); }))};
+    return {std::move(edges), joined(for_planes([&](int k) { return finish_faces(faces_[k]); })), is_thin_};
   }
 
  private:

@@ -85,6 +85,14 @@ std::array<double, 4> slope_weights(const ExposedRun& run) {
   return {diagonal / widths[1], diagonal / widths[1], diagonal / widths[0], diagonal / widths[0]};
 }
 
+/// The field on the last step depends on how the staircase happens to end, so the loss that the grid cannot resolve is
+/// spread over the steps near it. Those hold the square of the current over about this many factors of e in distance.
+double tilted_rim_weight(const ExposedRun& run, const Section& section) {
+  constexpr double resolved = 3.7;
+  const double reach = run.flanks[0].width + run.flanks[2].width;
+  return section.thickness > 0 ? std::max(std::log(reach / stopping_distance(section.thickness)) / resolved, 1.0) : 1;
+}
+
 /// The edge carries all the current between the rim and the centre of the face behind it. The flanks on the sheet take
 /// the loss of flat metal, and the one before it, which sees the singular field alone, takes the rest.
 std::array<double, 4> slanted_rim_weights(const ExposedRun& run, const Section& section, const Bearing& rim) {

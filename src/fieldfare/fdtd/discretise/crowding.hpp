@@ -20,6 +20,9 @@ std::array<double, 4> flank_weights(const ExposedRun& run, const Section& sectio
 /// The same where the surface is smooth, and only the grid makes a step of it.
 std::array<double, 4> slope_weights(const ExposedRun& run);
 
+/// The same for all flanks within two cells of a tilted sheet's rim.
+double tilted_rim_weight(const ExposedRun& run, const Section& section);
+
 /// The same for an edge on the staircase of a sheet's slanted rim.
 std::array<double, 4> slanted_rim_weights(const ExposedRun& run, const Section& section, const Bearing& rim);
 /// Its `sheet_share`, such that an even current along the rim meets the true resistance.

@@ -39,6 +39,7 @@ const Cut* find_cut(const std::vector<Cut>& by_rank, const Edge& edge) {
 struct Cuts {
   std::vector<CutEdge> edges;
   std::vector<CutFace> faces;
+  std::vector<bool> thin_bodies;  ///< Those that are staircases of faces, not cut cells. Empty if nothing is cut.
 
   [[nodiscard]] const CutFace* find(const Edge& face) const { return find_cut(faces, face); }
 };

@@ -37,6 +37,18 @@ struct ExposedRun {
   }
 };
 
+/// Visits the run as a whole, or else edge by edge.
+template <class Visit>
+void for_parts(const ExposedRun& whole, bool by_edges, Visit visit) {
+  if (!by_edges) return visit(whole);
+  ExposedRun run = whole;
+  run.count = 1;
+  for (int done = 0; done < whole.count; ++done, ++run.first.node[0]) {
+    visit(run);
+    for (Flank& flank : run.flanks) ++flank.face.node[0];
+  }
+}
+
 struct Exposure {
   std::vector<ExposedRun> runs;  ///< In the order of their nodes.
   std::vector<double> volumes;   ///< Of the cells within each conductor.

@@ -4,6 +4,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/discretise/overlay.hpp"
+#include "fieldfare/geometry/thickness.hpp"
 #include "fieldfare/geometry/vectors.hpp"
 #include "fieldfare/model/constitutive.hpp"
 
@@ -56,13 +57,19 @@ bool is_backed(const YeeGrid& grid, const Body& body, int normal) {
          (at >= domain.to[normal] && grid.is_closed({normal, 1}));
 }
 
+double true_thickness(const YeeGrid& grid, const Body& body) {
+  const double thickness = thickness_of(body.geometry);
+  return thickness > grid.slack() ? thickness : 0;
+}
+
 Conductor sheet_of(const Model& model, const YeeGrid& grid, const LossBand& band, const Body& body) {
   constexpr double opaque = 4.5;   // Skin depths, which let 2% through.
   constexpr double unstated = 10;  // Skin depths. The thickness then sets only how current crowds at a rim.
   Conductor sheet{skin_of(*body.material)};
   const Vec3 sides = body.bounds.to - body.bounds.from;
   const int normal = sheet.section.normal = static_cast<int>(std::ranges::min_element(sides) - sides.begin());
-  const double thickness = body.shape->sheet_thickness.value_or(body.drawn.to[normal] - body.drawn.from[normal]);
+  const double thickness = body.shape->sheet_thickness.value_or(
+      body.is_volume() ? true_thickness(grid, body) : body.drawn.to[normal] - body.drawn.from[normal]);
   sheet.section.thickness = thickness > 0 ? thickness : unstated * skin_depth(*body.material, band.centre());
   const bool matters = band.holds_zero || thickness < opaque * skin_depth(*body.material, band.from);
   if (thickness == 0 || (!matters && !model.time_domain.conventions.dispersion_at_midpoints)) return sheet;
@@ -90,6 +97,7 @@ double radius_of_line(const YeeGrid& grid, const Body& body) {
 }
 
 Conductor conductor_of(const Model& model, const YeeGrid& grid, const LossBand& band, const Body& body) {
+  constexpr double thinnest_solid = 0.25;  // Of a cell.
   if (!has_loss(body)) return {};
   if (const auto wire = as_rod(body); wire && wire->radius > 0) {
     Conductor rod = rod_of(*body.material, wire->radius);
@@ -97,9 +105,10 @@ Conductor conductor_of(const Model& model, const YeeGrid& grid, const LossBand& 
     return rod;
   }
   if (body.thin_wire || sorted_sides(body.bounds)[1] == 0) return rod_of(*body.material, radius_of_line(grid, body));
-  if (!body.is_volume() || (body.shape != nullptr && body.shape->sheet_thickness))
+  const bool is_tilted_sheet = true_thickness(grid, body) < thinnest_solid * cell_range(grid, body.bounds)[0];
+  if (!body.is_volume() || (body.shape != nullptr && (body.shape->sheet_thickness || is_tilted_sheet)))
     return sheet_of(model, grid, band, body);
-  return {skin_of(*body.material), {.thickness = sorted_sides(body.bounds)[0]}, true};
+  return {skin_of(*body.material), {.thickness = true_thickness(grid, body)}, true};
 }
 
 /// A shape that lies on a wall covers it.

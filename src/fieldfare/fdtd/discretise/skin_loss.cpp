@@ -9,6 +9,7 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/discretise/lossy_metal.hpp"
 #include "fieldfare/fdtd/discretise/overlay.hpp"
+#include "fieldfare/fdtd/discretise/staircases.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
@@ -50,23 +51,17 @@ bool lies_on_slope(const ExposedRun& run, const Cuts& cuts) {
   return false;
 }
 
-/// Visits the run as a whole, or else edge by edge.
-template <class Visit>
-void for_parts(const ExposedRun& whole, bool by_edges, Visit visit) {
-  if (!by_edges) return visit(whole);
-  ExposedRun run = whole;
-  run.count = 1;
-  for (int done = 0; done < whole.count; ++done, ++run.first.node[0]) {
-    visit(run);
-    for (Flank& flank : run.flanks) ++flank.face.node[0];
-  }
-}
-
 class Loader {
  public:
-  Loader(const Model& model, const YeeGrid& grid, const LossyMetal& metal, const Bearings& rims, Filling& filling,
-         int threads)
-      : model_(model), grid_(grid), metal_(metal), rims_(rims), filling_(filling), threads_(threads) {}
+  Loader(const Model& model, const YeeGrid& grid, const LossyMetal& metal, const Cuts& cuts, const Bearings& rims,
+         Filling& filling, int threads)
+      : model_(model),
+        grid_(grid),
+        metal_(metal),
+        staircases_(grid, metal.exposure, cuts),
+        rims_(rims),
+        filling_(filling),
+        threads_(threads) {}
 
   void load_faces(const Cuts& cuts) {
     std::vector<Coat> coats(metal_.conductors.size());
@@ -95,10 +90,8 @@ class Loader {
     RunsBySkin of_skins;
     for (const ExposedRun& run : metal_.exposure.runs) {
       if (!is_foil(run.owner) || run.open_flanks() == 4 || !std::ranges::all_of(run.flanks, is_own)) continue;
-      for_parts(run, may_be_slanted(run), [&](const ExposedRun& part) {
-        const Bearing* rim = slanted_rim_at(part);
-        const double share = rim != nullptr ? rounded_share(slanted_rim_share(part, section_of(part), *rim), 6)
-                                            : rounded_share(part.sheet_share());
+      for_parts(run, staircases_.holds(run) || may_be_slanted(run), [&](const ExposedRun& part) {
+        const double share = foil_share(part);
         of_skins[skin_of(part)].push_back({part.first, part.count, share});
       });
     }
@@ -144,9 +137,26 @@ class Loader {
     Vec3 cut_volumes{};
   };
 
+  [[nodiscard]] double foil_share(const ExposedRun& run) const {
+    if (staircases_.holds(run))
+      return rounded_share(run.sheet_share() * staircases_.area_share(run, run.first.component), 5);
+    const Bearing* rim = slanted_rim_at(run);
+    return rim != nullptr ? rounded_share(slanted_rim_share(run, section_of(run), *rim), 6)
+                          : rounded_share(run.sheet_share());
+  }
+
+  [[nodiscard]] std::array<double, 4> staircase_weights(const ExposedRun& run) const {
+    const double crowding = staircases_.is_near_rim(run) ? tilted_rim_weight(run, section_of(run)) : 1;
+    std::array<double, 4> weights{};
+    for (int number = 0; number < 4; ++number)
+      weights[number] = rounded_share(crowding * staircases_.area_share(run, run.flanks[number].face.component % 3), 5);
+    return weights;
+  }
+
   void coat_flanks(const ExposedRun& whole, const Cuts& cuts, Coat& coat) const {
     const std::array<double, 4> weights = flank_weights(whole, section_of(whole));
     for_parts(whole, !cuts.faces.empty() || may_be_slanted(whole), [&](const ExposedRun& run) {
+      if (staircases_.holds(run)) return coat_flanks(run, staircase_weights(run), cuts, coat);
       if (const Bearing* rim = slanted_rim_at(run))
         return coat_flanks(run, slanted_rim_weights(run, section_of(run), *rim), cuts, coat);
       coat_flanks(run, lies_on_slope(run, cuts) ? slope_weights(run) : weights, cuts, coat);
@@ -248,6 +258,7 @@ class Loader {
   const Model& model_;
   const YeeGrid& grid_;
   const LossyMetal& metal_;
+  Staircases staircases_;
   const Bearings& rims_;
   Filling& filling_;
   int threads_;
@@ -259,7 +270,7 @@ void add_skin_loss(const Model& model, const YeeGrid& grid, const Scene& scene, 
                    int threads) {
   const std::optional<LossyMetal> metal = find_lossy_metal(model, grid, scene, threads);
   if (!metal) return;
-  Loader loader(model, grid, *metal, rims, filling, threads);
+  Loader loader(model, grid, *metal, scene.cuts, rims, filling, threads);
   if (model.time_domain.conventions.dispersion_at_midpoints) {
     loader.open_plain_sheets();
   } else {

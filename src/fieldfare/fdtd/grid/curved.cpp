@@ -9,6 +9,7 @@
 #include "fieldfare/fdtd/grid/clearances.hpp"
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/scan.hpp"
+#include "fieldfare/geometry/thickness.hpp"
 #include "fieldfare/geometry/transform.hpp"
 #include "fieldfare/geometry/vectors.hpp"
 
@@ -215,20 +216,17 @@ class CurveRules {
 
   void add_polygon(std::size_t index, const Polygon& polygon) {
     const Feature& feature = survey_.features[index];
-    double twice_area = 0;
     double perimeter = 0;
     std::vector<Strut> slanted;
     for (std::size_t i = 0; i < polygon.points.size(); ++i) {
       const Vec2& from = polygon.points[i];
       const Vec2& to = polygon.points[(i + 1) % polygon.points.size()];
-      twice_area += cross(from, to);
       perimeter += length(to - from);
       if (std::abs(to[0] - from[0]) <= survey_.touching || std::abs(to[1] - from[1]) <= survey_.touching) continue;
       slanted.push_back(
           {in_space(from, polygon.normal, polygon.at), in_space(to, polygon.normal, polygon.at), 0, index});
     }
-    // Twice the area over the perimeter is the width of a strip, and the radius of a disc.
-    const double width = std::abs(twice_area) / perimeter;
+    const double width = strip_width(polygon);
     double cell = feature.wave_cell / (feature.shapes_metal() ? slant_refinement : 1);
     if (width > survey_.touching) cell = std::min(cell, survey_.cell_for(width, fewest_across_curve));
     if (feature.metal && !slanted.empty() && std::abs(polygon.height) > 8 * width + survey_.touching)
