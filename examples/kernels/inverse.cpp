@@ -3,6 +3,7 @@
 #include "fieldfare/kernels/inverse/inverse.hpp"
 
 #include <cmath>
+#include <cstdio>
 #include <numeric>
 #include <print>
 
@@ -47,7 +48,7 @@ std::vector<double> sign(Stream& stream, std::vector<double> z) {
 
 }  // namespace
 
-int main() {
+int main() try {
   Stream stream(survey_gpus().count > 0 ? Device::gpu() : Device::cpu());
   const double k_squared = 0.7;
   const std::vector<double> s = sign(stream, helmholtz(k_squared));
@@ -58,4 +59,7 @@ int main() {
   std::println("On {}, the sign function counts {:.9f} modes below the frequency; there are {}.",
                stream.device().name(), found, exact);
   return std::abs(found - exact) < 1e-9 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }
