@@ -47,6 +47,7 @@ std::unique_ptr<PeerProducts<T>> make_openblas_products(const Device& device) {
   return std::make_unique<OpenblasProducts<T>>(device);
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define FF_PEER(T) template std::unique_ptr<PeerProducts<T>> make_openblas_products(const Device&)
 FF_FOR_EACH_SCALAR(FF_PEER);
 

@@ -30,6 +30,7 @@ void add_loft(Mesh& mesh, const Rings& rings) {
 
 std::vector<Vec3> ring_about(const Vec3& centre, const Vec3& one, const Vec3& other, int corners) {
   std::vector<Vec3> ring;
+  ring.reserve(corners);
   for (int i = 0; i < corners; ++i)
     ring.push_back(centre + std::cos(2 * pi * i / corners) * one + std::sin(2 * pi * i / corners) * other);
   return ring;

@@ -77,7 +77,8 @@ double thickness_of(const Mesh& shell) {
   std::vector<double> depths;
   double passed = stride / 2;
   for (const Int3& corners : shell.triangles) {
-    for (passed += length(area_vector(shell, corners)) / 2; passed >= stride; passed -= stride)
+    passed += length(area_vector(shell, corners)) / 2;
+    while (std::ssize(depths) < samples && passed >= stride * (std::ssize(depths) + 1))
       depths.push_back(depth_of_rod(body, shell, corners, size));
   }
   std::ranges::sort(depths);

@@ -125,7 +125,7 @@ void for_each_trial(int count, const std::function<void(Trial<T>&)>& run) {
   for (const Place& place : places()) {
     for (int seed = 0; seed < count; ++seed) {
       CAPTURE(place.device.is_gpu(), place.on_fibers, seed);
-      Trial<T> trial(place, seed * 16 + sizeof(T) + is_complex<T>);
+      Trial<T> trial(place, seed * 16 + int{sizeof(T)} + is_complex<T>);
       run(trial);
     }
   }

@@ -102,7 +102,8 @@ struct ColumnsProduct {
   /// In a skewed band the weights form a parallelogram, whose two ragged ends are read as if they were one piece.
   FF_DEVICE void stage(Index first, Index first_tap, int taps) const {
     const Index start = first + first_tap - band.shift;
-    const auto within_tile = [](Index i) { return static_cast<int>(i < 0 ? 0 : (i < 2 * threads ? i : 2 * threads)); };
+    constexpr Index beyond = Index{2} * threads;
+    const auto within_tile = [](Index i) { return static_cast<int>(i < 0 ? 0 : (i < beyond ? i : beyond)); };
     const int low = within_tile(-start), high = within_tile(band.inputs - start),
               results = within_tile(band.results - first);
     for (int i = thread_index(); i < tile_results + taps - 1; i += threads) {

@@ -74,7 +74,7 @@ class DenseTile {
 
   /// All lines of the tile, for one step along them.
   FF_DEVICE void sweep_lines(Index start, bool is_first) const {
-    const int reach = has_member() ? static_cast<int>(lesser(matrix_.length - start, width * Tiling::threads)) : 0;
+    const int reach = has_member() ? static_cast<int>(lesser(matrix_.length - start, far)) : 0;
     Piece across{}, combination{};
     FF_UNROLL for (int k = 0; k < width; ++k) {
       if (dots && offset(k) < reach) across.at[k] = given_.dots.factor(member_ * matrix_.length + start + offset(k));
