@@ -140,8 +140,7 @@ std::vector<Case> inverse_cases(const Device& device) {
   const Orders common = gpu ? Orders{256, 1024, 4096} : Orders{256, 1024};
   InverseCases cases;
   cases.single("inverse", gpu ? Orders{256, 1024, 4096, 16384} : Orders{256, 1024, 2048});
-  cases.single("inverse-sizes",
-               gpu ? Orders{30, 100, 500, 1100, 2048, 3000, 5000, 8192, 10000} : Orders{30, 85, 100, 150, 500});
+  cases.single("inverse-sizes", gpu ? Orders{30, 100, 500, 1100, 2048, 3000, 5000, 8192, 10000} : Orders{30, 100, 500});
   cases.single("inverse-lu", common, InverseMethod::lu);
   cases.single("inverse-gauss-jordan", common, InverseMethod::gauss_jordan);
   if (gpu) {

@@ -158,7 +158,7 @@ InverseReport invert_unblocked(const Square<const T>& matrix, const Square<T>& i
 template <class T>
 InverseReport invert_by_lapack(const Device& device, const Square<const T>& matrix, const Square<T>& inverse) {
   const int order = matrix.order;
-  Stream stream(order <= largest_unblocked_order ? Device::cpu(1) : device);  // Threads would cost more than they save.
+  Stream stream(order < 200 ? Device::cpu(1) : device);  // Threads would cost more than they save.
   const BlasThreads threads(stream.device());
   Buffer<T> factors(stream, Index{order} * order, unset);
   double norm = 0;
