@@ -143,7 +143,7 @@ double solve_for_identity(Stream& stream, const T* factors, const std::vector<in
     for (Index k = 0; k < count; ++k) set_column(inverse, origins[first + k], sides + k * order);
     norms[block] = one_norm(sides, order, count, order);
   }
-  return std::ranges::fold_left(norms, 0.0, larger_norm<double>);
+  return std::ranges::fold_left(norms, 0.0, [](double a, double b) { return larger_norm(a, b); });
 }
 
 }  // namespace
