@@ -7,6 +7,7 @@
 #include "fieldfare/kernels/inverse/gpu/panel_plans.hpp"
 #include "fieldfare/kernels/inverse/host.hpp"
 #include "fieldfare/kernels/inverse/host_panel.hpp"
+#include "fieldfare/kernels/require.hpp"
 
 namespace fieldfare::kernels {
 namespace inversion {
@@ -14,11 +15,6 @@ namespace {
 
 constexpr Index largest_order = 1 << 24;  // Far beyond any memory; rows and columns can then be counted in an int.
 constexpr Index largest_count = std::numeric_limits<int>::max();
-
-template <class... Values>
-void require(bool condition, std::format_string<const Values&...> message, const Values&... values) {
-  if (!condition) throw std::invalid_argument(std::format(message, values...));
-}
 
 void require_order(Index order) {
   require(order >= 0 && order <= largest_order, "A matrix to invert cannot have order {}.", order);

@@ -5,16 +5,12 @@
 
 #include "fieldfare/kernels/matvec/cpu_products.hpp"
 #include "fieldfare/kernels/matvec/gpu_products.hpp"
+#include "fieldfare/kernels/require.hpp"
 
 namespace fieldfare::kernels {
 namespace {
 
 using namespace products;
-
-template <class... Values>
-void require(bool holds, std::format_string<Values...> message, Values&&... values) {
-  if (!holds) throw std::invalid_argument(std::format(message, std::forward<Values>(values)...));
-}
 
 template <class T>
 void require_apart(Span<T> result, Given<Span<const T>> other) {
