@@ -1,0 +1,47 @@
+// The finite-element engine: a model and its mesh in, results out.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fieldfare/device/device.hpp"
+#include "fieldfare/mesh/mesh.hpp"
+#include "fieldfare/model/model.hpp"
+#include "fieldfare/post/results.hpp"
+
+namespace fieldfare::fem {
+
+struct Options {
+  Device device = Device::cpu();
+  std::optional<Index> device_memory;  ///< Use no more than this.
+  bool fields = false;                 ///< Also give the fields at every node, for ParaView.
+};
+
+struct Progress {
+  std::string stage;  ///< "assembling", "solving", ...
+  Index iterations = 0;
+  double done = 0;  ///< The estimated share of the whole solve, from 0 to 1.
+};
+
+/// Returning false ends the run with a SolveError.
+using ProgressSink = std::function<bool(const Progress&)>;
+
+/// What a run would take, found without assembling.
+struct Forecast {
+  Index elements = 0;
+  Index unknowns = 0;  ///< Fixed ones included.
+  int order = 0;
+  Index peak_bytes = 0;  ///< On the device.
+  std::vector<Warning> warnings;
+};
+
+/// Takes a valid model, and a mesh in metres. Throws InputError before assembling if the two do not make a problem with
+/// one solution, MemoryError if it would not fit, and SolveError if the solver does not converge.
+Results solve(const Model& model, const mesh::Mesh& mesh, const Options& options, const ProgressSink& progress = {});
+
+/// Throws what `solve` would throw before assembling.
+Forecast forecast(const Model& model, const mesh::Mesh& mesh, const Options& options);
+
+}  // namespace fieldfare::fem
