@@ -17,6 +17,19 @@ enum class Dimension {
   conductivity,
   magnetic_conductivity,
   speed,
+  temperature,
+  pressure,
+  force,
+  energy,
+  power,
+  heat_flux,
+  thermal_conductivity,
+  heat_transfer,
+  density,
+  mass,
+  acceleration,
+  voltage,
+  electric_field,
 };
 
 /// The unit is `multiple` times 10^`exponent` of the SI unit. The power of ten is kept apart so that it can be applied
@@ -25,6 +38,7 @@ struct Unit {
   Dimension dimension = Dimension::none;
   int exponent = 0;
   int multiple = 1;
+  double zero = 0;  ///< The SI value at which its scale starts: 273.15 for degrees Celsius.
 
   /// In SI units.
   [[nodiscard]] double size() const { return to_si(1); }

@@ -53,7 +53,7 @@ std::string describe(const Device& device) {
 
 Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
 
-void Console::show(const fdtd::Progress& progress) {
+void Console::show(const Progress& progress) {
   if (!stepping_) {
     stepping_.emplace();
     first_done_ = progress.done;

@@ -15,7 +15,7 @@ class Console {
   Console(const Console&) = delete;
   ~Console() { clear_bar(); }
 
-  void show(const fdtd::Progress& progress);
+  void show(const Progress& progress);
   void warn(const Warning& warning);
 
  private:

@@ -16,7 +16,7 @@ enum ExitStatus { done = 0, failed = 1, wrong_input = 2, untrustworthy = 3 };
 run::Outcome solve(const RunCommand& command) {
   Console console(command.quiet);
   bool stepping = false;
-  const auto progress = [&](const fdtd::Progress& state) {
+  const auto progress = [&](const Progress& state) {
     if (!std::exchange(stepping, true)) catch_interrupt();  // Before this there is nothing to keep.
     console.show(state);
     return !interrupted();

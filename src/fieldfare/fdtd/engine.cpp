@@ -55,6 +55,8 @@ void run_study(Problem& problem, Results& results) {
     case StudyKind::transient:
       solve_transient(problem, results);
       break;
+    default:
+      FF_ASSERT(has_waves(problem.model.study.kind));
   }
 }
 

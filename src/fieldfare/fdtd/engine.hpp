@@ -1,27 +1,12 @@
 // The FDTD engine: a model in, results out.
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-
 #include "fieldfare/fdtd/stepping/stepper.hpp"
 #include "fieldfare/model/model.hpp"
+#include "fieldfare/post/progress.hpp"
 #include "fieldfare/post/results.hpp"
 
 namespace fieldfare::fdtd {
-
-struct Progress {
-  std::string stage;  ///< Such as "port 1 of 2".
-  Index steps = 0;    ///< Over all excitations so far.
-  double done = 0;    ///< The estimated share of the whole solve, from 0 to 1.
-  /// These two come with a model's own signal. The energy is measured when asked for, as its end criterion takes it.
-  double timestep = 0;
-  std::function<double()> energy;
-};
-
-/// Called at fixed steps. Returning false ends the run there, with results that are marked as not converged.
-using ProgressSink = std::function<bool(const Progress&)>;
 
 /// The same model with the engine's choices written in (the domain's box, all grid lines, and the band of a study that
 /// only counts modes), so that it gives the same results whatever later versions would choose. Throws InputError if the

@@ -91,10 +91,9 @@ int count_runs(const Model& model) {
       return static_cast<int>(model.plane_waves.size());
     case StudyKind::resonances:
       return model.dipoles.empty() ? 2 : 1;  // The second shows that no mode hides behind another.
-    case StudyKind::transient:
-      break;
+    default:
+      return 1;
   }
-  return 1;
 }
 
 /// A run takes its source, and then as long again and a few crossings of the domain for the fields to leave.

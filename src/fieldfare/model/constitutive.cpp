@@ -49,6 +49,11 @@ double skin_depth(const Material& material, double frequency) {
                        std::ranges::max(material.conductivity));
 }
 
+bool is_metal(const Material& material) {
+  constexpr double least_conductivity = 1e5;  // S/m
+  return material.perfect_conductor || std::ranges::min(material.conductivity) >= least_conductivity;
+}
+
 bool is_surface_conductor(const Material& material, double top_frequency) {
   constexpr double good_conductor = 1e3;  // Conduction current over that of displacement in vacuum.
   if (material.perfect_conductor) return true;

@@ -20,6 +20,9 @@ double skin_depth(const Material& material, double frequency);
 /// It holds for a perfect conductor, and obeys `conductor_model`.
 bool is_surface_conductor(const Material& material, double top_frequency);
 
+/// Whether it is perfect or conducts as metals do. In electrostatics such a body has one potential and no field.
+bool is_metal(const Material& material);
+
 /// Whether the wall is a conductor, with or without loss.
 constexpr bool conducts(WallKind kind) { return kind == WallKind::pec || kind == WallKind::metal; }
 

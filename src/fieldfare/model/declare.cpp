@@ -32,6 +32,16 @@ Key only_for(std::string_view kind, Key key) {
   return key;
 }
 
+Key only_in(Studies studies, Key key) {
+  key.studies = studies;
+  return key;
+}
+
+slot::Entries only_in(Studies studies, slot::Entries entries) {
+  entries.studies = studies;
+  return entries;
+}
+
 Keys declare(Box& box) {
   const auto order_corners = [&box] {
     for (int axis = 0; axis < 3; ++axis) {

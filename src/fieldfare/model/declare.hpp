@@ -8,6 +8,15 @@ namespace fieldfare {
 inline constexpr Range positive{.low = 0, .low_excluded = true};
 inline constexpr Range not_negative{.low = 0};
 inline constexpr std::string_view axis_words[] = {"x", "y", "z"};
+inline constexpr std::string_view study_names[] = {"s-parameters",   "transient", "resonances", "scattering",
+                                                   "electrostatics", "heat",      "elasticity", "vibration"};
+
+inline constexpr Studies with_waves{StudyKind::s_parameters, StudyKind::transient, StudyKind::resonances,
+                                    StudyKind::scattering};
+inline constexpr Studies electromagnetic{StudyKind::s_parameters, StudyKind::transient, StudyKind::resonances,
+                                         StudyKind::scattering, StudyKind::electrostatics};
+inline constexpr Studies without_waves{StudyKind::electrostatics, StudyKind::heat, StudyKind::elasticity,
+                                       StudyKind::vibration};
 
 Key required(Key key);
 /// For a default that is not a value.
@@ -17,6 +26,9 @@ Key written_if(bool written, Key key);
 Key deriving(Key key, std::function<void()> derive);
 /// The key is an error in a table of any other `kind`.
 Key only_for(std::string_view kind, Key key);
+/// The key, or an entry of that kind, is an error in any other study.
+Key only_in(Studies studies, Key key);
+slot::Entries only_in(Studies studies, slot::Entries entries);
 
 /// `names` are in the order of the enumeration.
 template <class Enum>

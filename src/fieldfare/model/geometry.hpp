@@ -78,6 +78,7 @@ struct Polyhedron {
   std::string unit;                        ///< Of the numbers in the file. Empty for the model's own.
   std::shared_ptr<const Surface> surface;  ///< In metres. Null until a reader has loaded the file.
   std::shared_ptr<const Composite> plain;  ///< If set, its parts are placed instead: see geometry/recognise.hpp.
+  bool is_step = false;                    ///< Only the mesher reads such a file, so there is never a surface.
 };
 
 /// The points of a box that pass a test.

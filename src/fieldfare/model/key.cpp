@@ -1,9 +1,12 @@
 #include "fieldfare/model/key.hpp"
-#include "fieldfare/base/decimal.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <format>
+
+#include "fieldfare/base/decimal.hpp"
+#include "fieldfare/base/text.hpp"
+#include "fieldfare/model/declare.hpp"
 
 namespace fieldfare {
 
@@ -46,7 +49,18 @@ Keys Keys::of_kind(std::string_view word) && {
   return std::move(*this);
 }
 
-Keys applicable(Keys table) {
+std::string_view name_of(StudyKind kind) { return study_names[std::to_underlying(kind)]; }
+
+std::string Studies::describe() const {
+  Names names;
+  for (std::size_t i = 0; i < std::size(study_names); ++i) {
+    if (has(static_cast<StudyKind>(i))) names.push_back(study_names[i]);
+  }
+  return names.size() == std::size(study_names) ? "" : joined(names, ", ");
+}
+
+Keys applicable(Keys table, StudyKind study) {
+  std::erase_if(table.keys, [&](const Key& key) { return !key.studies.has(study); });
   const std::string_view kind = table.kind();
   return std::move(table).of_kind(kind);
 }

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -31,6 +32,25 @@ struct Range {
   [[nodiscard]] std::string describe() const;
 };
 
+/// The kinds of study in which a key, a word or a kind of entry has a meaning.
+class Studies {
+ public:
+  constexpr Studies() = default;
+  constexpr Studies(std::initializer_list<StudyKind> kinds) : bits_(0) {
+    for (const StudyKind kind : kinds) bits_ |= 1U << std::to_underlying(kind);
+  }
+
+  [[nodiscard]] constexpr bool has(StudyKind kind) const { return (bits_ >> std::to_underlying(kind) & 1U) != 0; }
+  /// Such as "heat, elasticity"; empty if it has all.
+  [[nodiscard]] std::string describe() const;
+
+ private:
+  unsigned bits_ = ~0U;
+};
+
+/// As a model writes it.
+std::string_view name_of(StudyKind kind);
+
 struct Keys;
 
 /// The kinds of value that need more than a member's type to describe them.
@@ -39,6 +59,10 @@ namespace slot {
 /// One number for all three axes, or one for each.
 struct PerAxis {
   Vec3* value;
+};
+
+struct OptionalPerAxis {
+  std::optional<Vec3>* value;
 };
 
 /// An axis with a sign, or a vector of any length.
@@ -87,6 +111,7 @@ struct Entries {
   std::size_t size = 0;
   std::function<Keys(std::size_t index)> open;
   std::function<Keys(std::size_t number)> append;  ///< Takes the entry's number in the whole list, from 1.
+  Studies studies;
 };
 
 /// Tables in order. Below the top level, one table may stand for a list of one.
@@ -105,6 +130,7 @@ struct Dictionary {
 using Parameters = std::map<std::string, double>*;
 using Axes = std::array<bool, 3>*;  ///< Written as a list of their names.
 using Outputs = std::vector<Output>*;
+using Regions = std::vector<MeshRegion>*;
 
 }  // namespace slot
 
@@ -112,7 +138,8 @@ using Slot =
     std::variant<bool*, int*, std::optional<int>*, std::optional<Index>*, double*, std::optional<double>*, std::string*,
                  std::vector<std::string>*, Vec3*, std::vector<Vec2>*, std::vector<Vec3>*, Direction*, slot::PerAxis,
                  slot::UnitVector, slot::OptionalUnitVector, slot::Series, slot::Angle, slot::PortName, slot::Choice,
-                 slot::Table, slot::List, slot::Dictionary, slot::Parameters, slot::Axes, slot::Outputs>;
+                 slot::Table, slot::List, slot::Dictionary, slot::Parameters, slot::Axes, slot::Outputs,
+                 slot::OptionalPerAxis, slot::Regions, Selection*>;
 
 struct Key {
   std::string_view name;
@@ -126,6 +153,7 @@ struct Key {
   bool written = true;           ///< False where other keys say the same, or the key has no effect.
   std::function<void()> derive;  ///< Sets the members that follow from this key, once it has been read.
   std::string_view kind;         ///< If not empty, the key applies only where the table's `kind` is this word.
+  Studies studies;
 
   /// With its unit if it is one of angles.
   [[nodiscard]] std::string describe_range() const;
@@ -159,8 +187,8 @@ struct Sweep {
   [[nodiscard]] std::vector<double> values() const;
 };
 
-/// Without the keys that belong to other kinds than the table's own.
-Keys applicable(Keys table);
+/// Without the keys that belong to other studies, or to other kinds than the table's own.
+Keys applicable(Keys table, StudyKind study);
 
 /// These stay bound to their argument.
 Keys keys_of(Model& model);

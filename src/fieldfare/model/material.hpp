@@ -47,6 +47,11 @@ struct Material {
   std::vector<LorentzPole> magnetic_lorentz;
   ConductorModel conductor_model = ConductorModel::automatic;
   std::optional<MaterialWeights> weights;
+  // A valid model has those that its study needs, for each material that it uses.
+  std::optional<Vec3> thermal_conductivity;  ///< W/(m K)
+  std::optional<double> young;               ///< Pa
+  std::optional<double> poisson;
+  std::optional<double> density;  ///< kg/m3
 };
 
 /// `metal` is a conductor with loss. A `periodic` wall needs another opposite.

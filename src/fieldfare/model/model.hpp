@@ -9,6 +9,7 @@
 
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/base/types.hpp"
+#include "fieldfare/model/boundaries.hpp"
 #include "fieldfare/model/material.hpp"
 #include "fieldfare/model/monitors.hpp"
 #include "fieldfare/model/ports.hpp"
@@ -17,23 +18,32 @@
 
 namespace fieldfare {
 
-enum class StudyKind { s_parameters, transient, resonances, scattering };
-enum class Method { automatic, fdtd };
+enum class StudyKind { s_parameters, transient, resonances, scattering, electrostatics, heat, elasticity, vibration };
+enum class Method { automatic, fdtd, fem, grid };
+
+/// Whether the study solves Maxwell's equations in full.
+constexpr bool has_waves(StudyKind kind) { return kind < StudyKind::electrostatics; }
+
+inline constexpr int default_vibration_modes = 6;
 
 struct Study {
   StudyKind kind = StudyKind::s_parameters;
   Method method = Method::automatic;
   std::vector<double> frequencies;  ///< Rising. The first and last bound the band that is excited.
-  std::optional<int> count;         ///< Of modes; all in the band if absent.
+  std::optional<int> count;         ///< Of modes; if absent, all in the band, or `default_vibration_modes`.
   std::optional<Index> steps;       ///< With it, the run stops only by its own limits.
-  double tolerance = 1e-3;          ///< Of the result: absolute for S-parameters, else relative.
+  /// Of the result: absolute for S-parameters, else relative. Without waves, a larger estimated error is a warning.
+  double tolerance = 1e-3;
   Origin origin;
+  int order = 2;                           ///< Of the finite elements.
+  std::optional<double> solver_tolerance;  ///< Of the relative residual; the engine's choice if absent.
+  Vec3 gravity{};                          ///< m/s2
 };
 
 struct Domain {
-  std::optional<Box> box;         ///< Absorbers lie outside it.
-  std::optional<double> padding;  ///< Around the shapes at open walls, when there is no box.
-  std::string background = "vacuum";
+  std::optional<Box> box;                    ///< Absorbers lie outside it.
+  std::optional<double> padding;             ///< Around the shapes at open walls, when there is no box.
+  std::string background = "vacuum";         ///< Vacuum takes no part in heat, elasticity or vibration.
   std::array<std::array<Wall, 2>, 3> walls;  ///< [axis][lower, upper]
   Origin origin;
 };
@@ -80,6 +90,10 @@ struct Model {
   std::vector<Output> outputs;
   TimeDomain time_domain;
   std::vector<Warning> warnings;  ///< From the reader; they are passed on to the results.
+  MeshRequest mesh;
+  std::vector<MeshRegion> regions;
+  std::vector<Boundary> boundaries;
+  std::vector<HeatSource> heat_sources;
 };
 
 /// Of all lumped ports, and then of all elements.

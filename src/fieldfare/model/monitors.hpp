@@ -30,7 +30,7 @@ struct PlaneWave {
   Origin origin;
 };
 
-/// Records E and H at a point, interpolated from the grid.
+/// Records the fields of the study at a point.
 struct PointMonitor {
   std::string name;
   Vec3 at{};
@@ -38,7 +38,7 @@ struct PointMonitor {
   Origin origin;
 };
 
-/// The phasors of E and H on the nodes in a box, which may be flat.
+/// Asks for the fields in a box, which may be flat: with waves, the phasors of E and H.
 struct FieldMonitor {
   std::string name;
   std::optional<Box> box;           ///< The whole domain if absent.

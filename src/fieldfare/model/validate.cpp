@@ -33,6 +33,9 @@ std::optional<double> first_out_of_range(const Key& key) {
                  [&](std::vector<Vec2>* points) { std::ranges::for_each(*points, test); },
                  [&](std::vector<Vec3>* points) { std::ranges::for_each(*points, test); },
                  [&](const slot::PerAxis& slot) { test(*slot.value); },
+                 [&](const slot::OptionalPerAxis& slot) {
+                   if (*slot.value) test(**slot.value);
+                 },
                  [&](const slot::UnitVector& slot) { test(*slot.value); },
                  [&](const slot::OptionalUnitVector& slot) { test(slot.value->value_or(Vec3{})); },
                  [&](const slot::Angle& slot) { test({slot.value, 1}); },
@@ -42,7 +45,7 @@ std::optional<double> first_out_of_range(const Key& key) {
 }
 
 void check_ranges(const Model& model, Keys declared, const Origin& path) {
-  const Keys table = applicable(std::move(declared));
+  const Keys table = applicable(std::move(declared), model.study.kind);
   const Origin& origin = table.origin && !table.origin->key.empty() ? *table.origin : path;
   for (const Key& key : table.keys) {
     if (const auto* inner = std::get_if<slot::Table>(&key.slot)) {

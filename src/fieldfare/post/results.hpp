@@ -11,6 +11,7 @@
 #include "fieldfare/post/field_map.hpp"
 #include "fieldfare/post/network_results.hpp"
 #include "fieldfare/post/radiation_results.hpp"
+#include "fieldfare/post/static_results.hpp"
 
 namespace fieldfare {
 
@@ -21,7 +22,8 @@ struct RunSummary {
   int threads = 1;
   Precision precision = Precision::float32;
   bool converged = false;
-  std::optional<double> error_estimate;  ///< What stopping at this step leaves, in the measure of the tolerance.
+  /// In the measure of the tolerance. With waves, what stopping at this step leaves; else that of the mesh or grid.
+  std::optional<double> error_estimate;
   Index peak_bytes = 0;
   double setup_seconds = 0;
   double solve_seconds = 0;
@@ -35,11 +37,14 @@ struct GridSummary {
   double timestep = 0;
   std::string schedule;
   double cells_per_second = 0;
+  int iterations = 0;  ///< In electrostatics, which has these and no steps.
 };
 
 struct Mode {
   double frequency = 0;
   std::optional<double> q;  ///< Absent without loss.
+  std::optional<Vec3>
+      effective_mass;  ///< Of a vibration: the mass that it moves when the supports shake along each axis.
 };
 
 /// One quantity in time and, where frequencies were asked for, its Fourier transform.
@@ -76,6 +81,19 @@ struct Results {
   std::vector<Flux> fluxes;
   std::vector<FieldMap> field_maps;
   std::vector<std::pair<std::string, double>> outputs;
+  std::optional<MeshSummary> mesh;
+  std::optional<TerminalMatrix> capacitance;
+  std::vector<RegionEnergy> energies;
+  std::vector<HeatFlow> heat_flows;  ///< One for each boundary, in the model's order.
+  std::vector<RegionTemperature> temperatures;
+  std::optional<double> strain_energy;
+  std::vector<Reaction> reactions;  ///< One for each fixed boundary, in the model's order.
+  std::vector<RegionExtremes> extremes;
+  std::optional<double> mass;
+  std::vector<PointValues> points;  ///< One for each point monitor of a study without waves.
+  /// Such a study gives all its fields if the model has a field monitor. The writer cuts them to the monitor's box.
+  std::optional<MeshFields> mesh_fields;
+  std::optional<GridFields> grid_fields;
 };
 
 }  // namespace fieldfare

@@ -61,7 +61,7 @@ void run_openems(const OpenemsRequest& request, const OpenemsListener& listener)
   if (request.debug_metal || request.debug_materials) set_up(request, model);
 
   OpenemsLog log(model);
-  const auto progress = [&](const fdtd::Progress& state) {
+  const auto progress = [&](const Progress& state) {
     const bool go_on = !listener.interrupted() && access("ABORT", F_OK) != 0;
     if (const std::string lines = log.progress(state); !lines.empty()) listener.print(lines);
     return go_on;

@@ -25,7 +25,7 @@ std::string OpenemsLog::opening(double timestep) const {
       static_cast<double>(length) * timestep, limit, static_cast<double>(limit) / static_cast<double>(length));
 }
 
-std::string OpenemsLog::progress(const fdtd::Progress& state) {
+std::string OpenemsLog::progress(const Progress& state) {
   constexpr double seconds_between_lines = 4;
   std::string text;
   if (!stepping_) {

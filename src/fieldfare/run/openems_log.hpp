@@ -16,7 +16,7 @@ class OpenemsLog {
   /// The size of the grid, the timestep and the length of the signal.
   [[nodiscard]] std::string opening(double timestep) const;
   /// The opening at the first call, then a line every few seconds, and otherwise nothing.
-  std::string progress(const fdtd::Progress& state);
+  std::string progress(const Progress& state);
   [[nodiscard]] static std::string closing(const Results& results);
 
   /// openEMS_run_stats.txt: a row for each line of progress.

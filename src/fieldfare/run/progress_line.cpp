@@ -17,7 +17,7 @@ std::string duration(double seconds) {
 
 }  // namespace
 
-std::string progress_line(const fdtd::Progress& progress, double seconds, double first_done, int columns) {
+std::string progress_line(const Progress& progress, double seconds, double first_done, int columns) {
   const double done = progress.done > 0 ? std::min(progress.done, 1.0) : 0;
   std::string line = std::format("[{:-<{}}] {:3.0f}%  ", std::string(static_cast<std::size_t>(done * bar_length), '#'),
                                  bar_length, std::floor(100 * done));

@@ -72,7 +72,7 @@ Outcome run_model(const Request& request, const Listener& listener) {
   }
 
   bool interrupted = false;
-  const auto progress = [&](const fdtd::Progress& state) {
+  const auto progress = [&](const Progress& state) {
     folder.remove_old_results();  // Not before the first steps, since the model may be refused until then.
     interrupted = interrupted || (listener.progress && !listener.progress(state));
     return !interrupted;

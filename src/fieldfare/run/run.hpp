@@ -27,7 +27,7 @@ struct Request {
 };
 
 struct Listener {
-  fdtd::ProgressSink progress;
+  ProgressSink progress;
   std::function<void(const Warning&)> warn;  ///< Gets each warning once, as soon as it is known here.
 };
 

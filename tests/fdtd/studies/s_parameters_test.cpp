@@ -138,7 +138,7 @@ TEST_CASE("a fixed number of steps is kept, and the shortfall is reported") {
 
 TEST_CASE("progress only rises, and can stop the run") {
   double done = 0;
-  const Results results = fdtd::solve(plate_line(0.02, 20), {Device::cpu(1)}, [&](const fdtd::Progress& progress) {
+  const Results results = fdtd::solve(plate_line(0.02, 20), {Device::cpu(1)}, [&](const Progress& progress) {
     CHECK((progress.done >= done && progress.done <= 1));
     done = progress.done;
     return progress.stage == "port 1 of 2";
@@ -185,7 +185,7 @@ TEST_CASE("ringing is extrapolated, and the error that is reported covers the tr
 TEST_CASE("a run ends at the same step with the same bits, however long it takes") {
   const Model model = resonator(12e-12);
   const Results first = solve(model);
-  const Results slow = fdtd::solve(model, {Device::cpu(2)}, [](const fdtd::Progress&) {
+  const Results slow = fdtd::solve(model, {Device::cpu(2)}, [](const Progress&) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     return true;
   });

@@ -118,6 +118,8 @@ Results blank_results(const Model& model) {
     case StudyKind::resonances:
       results.modes.emplace(std::min(model.study.count.value_or(many_modes), many_modes));
       break;
+    default:
+      break;
   }
   for (const std::string& excitation : excitations) add_monitors(model, excitation, results);
   return results;

@@ -11,6 +11,7 @@
 #include "fieldfare/io/surface/ply.hpp"
 #include "fieldfare/io/surface/stl.hpp"
 #include "fieldfare/io/surface/word_reader.hpp"
+#include "fieldfare/model/constitutive.hpp"
 #include "fieldfare/model/key.hpp"
 
 namespace fieldfare::io {
@@ -61,10 +62,8 @@ double size_of_unit(const std::string& name, const Origin& origin) {
 }
 
 bool is_metal_named(const Model& model, const std::string& name) {
-  constexpr double least_conductivity = 1e5;  // S/m
   const auto found = model.materials.find(name);
-  return found != model.materials.end() &&
-         (found->second.perfect_conductor || std::ranges::min(found->second.conductivity) >= least_conductivity);
+  return found != model.materials.end() && is_metal(found->second);
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ class Reader {
 
   void read_member(const Item& item, const Keys& table) {
     if (item.key.name == "parts" && members(item).empty()) item.expected("one part or more");
-    item.key.name == "on" ? read_selection(item, table) : read_item(item);
+    item.key.name == "on" && item.key.group == "place" ? read_selection(item, table) : read_item(item);
   }
 
   /// On a grid, `on` is another way to give the table's box, or its parts.
@@ -180,6 +180,34 @@ class Reader {
       *slot.value = numbers<3>(item, "one number, or one for each of the three axes");
     } else {
       slot.value->fill(number(item, item.node));
+    }
+  }
+
+  void read(const Item& item, const slot::OptionalPerAxis& slot) {
+    *slot.value = Vec3{};
+    read(item, slot::PerAxis{&**slot.value});
+  }
+
+  void read(const Item& item, Selection* selection) {
+    for (const Item& member : members(item)) {
+      Place& place = selection->emplace_back(Place{.origin = member.origin});
+      if (const Table* inner = member.node.as_table()) {
+        read_table(*inner, {.keys = {required({"box", table(place.box)})}}, member.origin);
+      } else if (member.node.is_string() || member.node.is_integer()) {
+        read(member, slot::PortName{&place.name});
+      } else {
+        member.expected(R"(a name in quotes, the number of a group, or { box = ... })");
+      }
+    }
+    if (selection->empty()) item.expected("one place or more");
+  }
+
+  static void read(const Item& item, slot::Regions regions) {
+    if (!item.node.is_table()) item.expected("a table that starts with [regions]");
+    for (const auto& [group, node] : *item.node.as_table()) {
+      const Item entry = item.part(node, group.str());
+      refuse_top_level_key(group.str(), entry.origin);
+      read(entry, &regions->emplace_back(std::string(group.str()), "", entry.origin).material);
     }
   }
 

@@ -7,6 +7,7 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/decimal.hpp"
 #include "fieldfare/base/text.hpp"
+#include "fieldfare/model/declare.hpp"
 #include "fieldfare/model/describe.hpp"
 
 namespace fieldfare::io::toml {
@@ -49,9 +50,11 @@ std::string bracket(const std::vector<std::string>& items) {
 struct ValueWriter {
   const Key& key;
   const Unit& length_unit;
+  StudyKind study;
 
   /// Not every length has a number in the model's unit that converts back to it. Such a one is written in metres.
   [[nodiscard]] std::string number(double value) const {
+    if (key.dimension == Dimension::temperature) return std::format("\"{} K\"", decimal(value));
     if (key.dimension != Dimension::length) return decimal(value);
     const double near = length_unit.from_si(value);
     for (const double bare : {round_decimal(near), near}) {
@@ -66,8 +69,8 @@ struct ValueWriter {
 
   [[nodiscard]] Text inline_table(Keys table) const {
     std::vector<std::string> items;
-    for (const Key& inner : applicable(std::move(table)).keys) {
-      const Text value = inner.written ? format_value(inner, length_unit) : std::nullopt;
+    for (const Key& inner : applicable(std::move(table), study).keys) {
+      const Text value = inner.written ? format_value(inner, length_unit, study) : std::nullopt;
       if (value) items.push_back(std::format("{} = {}", inner.name, *value));
     }
     return items.empty() ? Text{} : std::format("{{ {} }}", joined(items, ", "));
@@ -84,6 +87,10 @@ struct ValueWriter {
   Text operator()(const slot::Table& table) const { return table.present ? inline_table(table.open()) : Text{}; }
   Text operator()(const slot::PortName& slot) const { return quote(*slot.name); }
   Text operator()(const slot::OptionalUnitVector& slot) const { return (*this)(slot.value); }
+  Text operator()(const slot::OptionalPerAxis& slot) const {
+    return *slot.value ? (*this)(slot::PerAxis{&**slot.value}) : Text{};
+  }
+  Text operator()(slot::Regions) const { return {}; }
   Text operator()(slot::Outputs) const { return {}; }
   Text operator()(const slot::Dictionary&) const { return {}; }
   Text operator()(slot::Parameters) const { return {}; }
@@ -117,6 +124,14 @@ struct ValueWriter {
 
   Text operator()(const std::vector<std::string>* names) const {
     return names->empty() ? Text{} : bracket({std::from_range, *names | std::views::transform(quote)});
+  }
+
+  Text operator()(Selection* selection) const {
+    std::vector<std::string> items;
+    for (Place& place : *selection)
+      items.push_back(place.box ? std::format("{{ box = {} }}", inline_table(declare(*place.box)).value_or(""))
+                                : quote(place.name));
+    return items.size() == 1 ? items.front() : bracket(items);
   }
 
   Text operator()(slot::Axes axes) const {
@@ -155,21 +170,21 @@ bool has_heading(const Key& key, const std::string& path) {
 }
 
 /// `path` is empty or ends with a dot.
-void write_table(std::string& out, Keys declared, const std::string& path, const Unit& length_unit) {
-  const Keys table = applicable(std::move(declared));
+void write_table(std::string& out, Keys declared, const std::string& path, const Unit& length_unit, StudyKind study) {
+  const Keys table = applicable(std::move(declared), study);
   for (const Key& key : table.keys) {
     if (!key.written || has_heading(key, path)) continue;
-    if (const Text value = format_value(key, length_unit)) out += std::format("{} = {}\n", key.name, *value);
+    if (const Text value = format_value(key, length_unit, study)) out += std::format("{} = {}\n", key.name, *value);
   }
   const auto write_section = [&](Keys inner, const std::string& name) {
     out += std::format("\n[{}]\n", name);
-    write_table(out, std::move(inner), name + '.', length_unit);
+    write_table(out, std::move(inner), name + '.', length_unit, study);
   };
   const auto write_entries = [&](const slot::Entries& entries, const std::string& name) {
     for (std::size_t i = 0; i < entries.size; ++i) {
       out += std::format("\n[[{}]]\n", name);
       if (!entries.kind.empty()) out += std::format("kind = {}\n", quote(entries.kind));
-      write_table(out, entries.open(i), name + '.', length_unit);
+      write_table(out, entries.open(i), name + '.', length_unit, study);
     }
   };
   for (const Key& key : table.keys) {
@@ -205,8 +220,8 @@ void round_grid(Model& model) {
   round_all(model.domain.box->to);
 }
 
-std::optional<std::string> format_value(const Key& key, const Unit& length_unit) {
-  return std::visit(ValueWriter{key, length_unit}, key.slot);
+std::optional<std::string> format_value(const Key& key, const Unit& length_unit, StudyKind study) {
+  return std::visit(ValueWriter{key, length_unit, study}, key.slot);
 }
 
 std::string format_model(Model model) {
@@ -214,7 +229,10 @@ std::string format_model(Model model) {
   std::string out = "# The model as fieldfare " FF_VERSION " solved it, with every default filled in.\n";
   // As comments, so that --set on this file is refused and does not pass without effect.
   for (const auto& [name, value] : model.parameters) out += std::format("# Parameter {} = {}\n", name, decimal(value));
-  write_table(out, keys_of(model), "", *find_unit(model.length_unit));
+  write_table(out, keys_of(model), "", *find_unit(model.length_unit), model.study.kind);
+  if (!model.regions.empty()) out += "\n[regions]\n";
+  for (const MeshRegion& region : model.regions)
+    out += std::format("{} = {}\n", quote_key(region.group), quote(region.material));
   if (!model.outputs.empty()) out += "\n[outputs]\n";
   for (const Output& output : model.outputs)
     out += std::format("{} = {}\n", quote_key(output.name), quote(output.expression));

@@ -17,6 +17,6 @@ void round_grid(Model& model);
 std::string format_model(Model model);
 
 /// A key's value as it would stand after `=`; nothing if it has none.
-std::optional<std::string> format_value(const Key& key, const Unit& length_unit);
+std::optional<std::string> format_value(const Key& key, const Unit& length_unit, StudyKind study = {});
 
 }  // namespace fieldfare::io::toml
