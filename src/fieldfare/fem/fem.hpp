@@ -1,14 +1,13 @@
 // The finite-element engine: a model and its mesh in, results out.
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "fieldfare/device/device.hpp"
 #include "fieldfare/mesh/mesh.hpp"
 #include "fieldfare/model/model.hpp"
+#include "fieldfare/post/progress.hpp"
 #include "fieldfare/post/results.hpp"
 
 namespace fieldfare::fem {
@@ -16,17 +15,7 @@ namespace fieldfare::fem {
 struct Options {
   Device device = Device::cpu();
   std::optional<Index> device_memory;  ///< Use no more than this.
-  bool fields = false;                 ///< Also give the fields at every node, for ParaView.
 };
-
-struct Progress {
-  std::string stage;  ///< "assembling", "solving", ...
-  Index iterations = 0;
-  double done = 0;  ///< The estimated share of the whole solve, from 0 to 1.
-};
-
-/// Returning false ends the run with a SolveError.
-using ProgressSink = std::function<bool(const Progress&)>;
 
 /// What a run would take, found without assembling.
 struct Forecast {
