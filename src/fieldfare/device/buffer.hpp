@@ -71,6 +71,15 @@ class Buffer {
   Memory memory_;
 };
 
+/// One value from the stream's device, once the stream's work is done.
+template <class T>
+T fetch(Stream& stream, const T* from) {
+  T value;
+  stream.copy(&value, from, sizeof(T));
+  stream.wait();
+  return value;
+}
+
 template <class T>
 std::vector<T> to_host(const Buffer<T>& buffer) {
   return buffer.download(buffer.size());

@@ -1,33 +1,18 @@
 #include "fieldfare/device/stream.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
-#include <new>
-
-#include "fieldfare/device/instruction_set.hpp"
 
 namespace fieldfare {
 namespace {
 
-constexpr Index huge_page = Index{2} << 20;
-
-void* allocate_on_host(Index bytes) {
-  const Index alignment = bytes >= huge_page ? huge_page : Index{cache_line};
-  const Index rounded = divide_up(bytes, alignment) * alignment;
-  void* memory = std::aligned_alloc(alignment, rounded);
-  if (memory == nullptr) throw std::bad_alloc();
-  // A stencil walks many arrays at once, which exhausts the TLB with small pages.
-  if (alignment == huge_page) madvise(memory, rounded, MADV_HUGEPAGE);
-  return memory;
-}
-
-/// In parallel, because the first touch of a page costs more than its zeros.
-void zero_on_host(char* memory, Index bytes, int threads) {
-#pragma omp parallel for num_threads(threads) if (bytes > huge_page)
-  for (Index at = 0; at < bytes; at += huge_page) std::memset(memory + at, 0, std::min(huge_page, bytes - at));
+/// Calls work(offset, bytes) for each huge page's worth, in parallel: one core cannot keep the memory busy.
+template <class Work>
+void by_pages(Index bytes, int threads, const Work& work) {
+  constexpr Index page = HostPool::huge_page;
+  if (bytes <= page) return work(0, bytes);
+#pragma omp parallel for num_threads(threads)
+  for (Index at = 0; at < bytes; at += page) work(at, std::min(page, bytes - at));
 }
 
 }  // namespace
@@ -53,10 +38,11 @@ void Stream::wait() {
 void* Stream::allocate(Index bytes) {
   if (bytes == 0) return nullptr;
   allocated_bytes_ += bytes;
+  peak_bytes_ = std::max(peak_bytes_, allocated_bytes_);
   if constexpr (built_with_cuda) {
     if (device_.is_gpu()) return cuda::allocate(handle_, bytes);
   }
-  return allocate_on_host(bytes);
+  return host_pool_.allocate(bytes);
 }
 
 void Stream::release(void* memory, Index bytes) noexcept {
@@ -65,7 +51,7 @@ void Stream::release(void* memory, Index bytes) noexcept {
   if constexpr (built_with_cuda) {
     if (device_.is_gpu()) return cuda::release(handle_, memory);
   }
-  std::free(memory);
+  host_pool_.release(memory, bytes);
 }
 
 void Stream::zero(void* memory, Index bytes) {
@@ -73,7 +59,7 @@ void Stream::zero(void* memory, Index bytes) {
   if constexpr (built_with_cuda) {
     if (device_.is_gpu()) return cuda::zero(handle_, memory, bytes);
   }
-  zero_on_host(static_cast<char*>(memory), bytes, device_.threads());
+  by_pages(bytes, device_.threads(), [&](Index at, Index part) { std::memset(static_cast<char*>(memory) + at, 0, part); });
 }
 
 void Stream::copy(void* to, const void* from, Index bytes) {
@@ -81,7 +67,7 @@ void Stream::copy(void* to, const void* from, Index bytes) {
   if constexpr (built_with_cuda) {
     if (device_.is_gpu()) return cuda::copy(handle_, to, from, bytes);
   }
-  std::memcpy(to, from, bytes);
+  by_pages(bytes, device_.threads(), [&](Index at, Index part) { std::memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, part); });
 }
 
 }  // namespace fieldfare

@@ -2,6 +2,7 @@
 
 #include "fieldfare/device/cuda_runtime.hpp"
 #include "fieldfare/device/device.hpp"
+#include "fieldfare/device/host_pool.hpp"
 
 namespace fieldfare {
 
@@ -17,6 +18,8 @@ class Stream {
   [[nodiscard]] cuda::StreamHandle handle() const { return handle_; }
   /// Of the buffers that are alive on this stream.
   [[nodiscard]] Index allocated_bytes() const { return allocated_bytes_; }
+  /// The most that they have been.
+  [[nodiscard]] Index peak_bytes() const { return peak_bytes_; }
 
   void wait();
 
@@ -30,7 +33,9 @@ class Stream {
  private:
   Device device_;
   cuda::StreamHandle handle_ = nullptr;
+  HostPool host_pool_;
   Index allocated_bytes_ = 0;
+  Index peak_bytes_ = 0;
 };
 
 }  // namespace fieldfare
