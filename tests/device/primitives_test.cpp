@@ -126,7 +126,8 @@ TEST_CASE("large buffers never share memory as they come and go, and their peak 
     buffers[chosen] = {};
     buffers[chosen] = Buffer<char>(stream, static_cast<Index>(1 + random() % 8) * stride + turn % 2, unset);
     peak = std::max(peak, stream.allocated_bytes());
-    for (Index at = 0; at < buffers[chosen].size(); at += stride) buffers[chosen].data()[at] = static_cast<char>(chosen);
+    for (Index at = 0; at < buffers[chosen].size(); at += stride)
+      buffers[chosen].data()[at] = static_cast<char>(chosen);
     for (std::size_t k = 0; k < buffers.size(); ++k) {
       for (Index at = 0; at < buffers[k].size(); at += stride) REQUIRE(buffers[k].data()[at] == static_cast<char>(k));
     }

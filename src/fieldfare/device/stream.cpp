@@ -59,7 +59,8 @@ void Stream::zero(void* memory, Index bytes) {
   if constexpr (built_with_cuda) {
     if (device_.is_gpu()) return cuda::zero(handle_, memory, bytes);
   }
-  by_pages(bytes, device_.threads(), [&](Index at, Index part) { std::memset(static_cast<char*>(memory) + at, 0, part); });
+  by_pages(bytes, device_.threads(),
+           [&](Index at, Index part) { std::memset(static_cast<char*>(memory) + at, 0, part); });
 }
 
 void Stream::copy(void* to, const void* from, Index bytes) {
@@ -67,7 +68,9 @@ void Stream::copy(void* to, const void* from, Index bytes) {
   if constexpr (built_with_cuda) {
     if (device_.is_gpu()) return cuda::copy(handle_, to, from, bytes);
   }
-  by_pages(bytes, device_.threads(), [&](Index at, Index part) { std::memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, part); });
+  by_pages(bytes, device_.threads(), [&](Index at, Index part) {
+    std::memcpy(static_cast<char*>(to) + at, static_cast<const char*>(from) + at, part);
+  });
 }
 
 }  // namespace fieldfare

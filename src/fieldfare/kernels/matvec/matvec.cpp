@@ -1,7 +1,6 @@
 #include "fieldfare/kernels/matvec/matvec.hpp"
 
 #include <format>
-#include <functional>
 
 #include "fieldfare/kernels/matvec/cpu_products.hpp"
 #include "fieldfare/kernels/matvec/gpu_products.hpp"
@@ -11,14 +10,6 @@ namespace fieldfare::kernels {
 namespace {
 
 using namespace products;
-
-template <class T>
-void require_apart(Span<T> result, Given<Span<const T>> other) {
-  const std::less<const T*> before;
-  const bool overlap = result.size() > 0 && other.size() > 0 && before(result.data(), other.data() + other.size()) &&
-                       before(other.data(), result.data() + result.size());
-  require(!overlap, "The result of a product overlaps another of its arguments. Give it memory of its own.");
-}
 
 /// From the first number that is read to the last. The view's own span may hold vectors as well.
 template <class T>
