@@ -9,6 +9,7 @@
 #include "fieldfare/io/files.hpp"
 #include "inverse/cases.hpp"
 #include "matvec/cases.hpp"
+#include "mesh/cases.hpp"
 #include "poisson/cases.hpp"
 #include "report.hpp"
 #include "sort/cases.hpp"
@@ -34,6 +35,7 @@ std::vector<Case> all_cases(const Device& device) {
            fft_cases,
            poisson_cases,
            sort_cases,
+           mesh_cases,
        }) {
     cases.append_range(cases_of(device));
   }

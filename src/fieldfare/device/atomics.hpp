@@ -30,6 +30,16 @@ FF_HD T atomic_load(const T& target) {
 #endif
 }
 
+/// Writes what other threads may be reading or writing.
+template <AtomicInteger T>
+FF_HD void atomic_store(T& target, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+  *static_cast<volatile T*>(&target) = value;
+#else
+  __atomic_store_n(&target, value, __ATOMIC_RELAXED);
+#endif
+}
+
 template <AtomicInteger T>
 FF_HD T atomic_add(T& target, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__

@@ -8,6 +8,7 @@
 
 #include "fieldfare/base/portable.hpp"
 #include "fieldfare/base/types.hpp"
+#include "fieldfare/kernels/integrate/lagrange.hpp"
 
 namespace fieldfare::mesh {
 
@@ -17,9 +18,9 @@ using Int6 = std::array<int, 6>;
 /// The weights of a cell's corners. They add up to 1.
 using Barycentric = std::array<double, 4>;
 
-inline constexpr int highest_order = 3;
+inline constexpr int highest_order = kernels::highest_lagrange_order;
 
-constexpr int nodes_of_order(int order) { return (order + 1) * (order + 2) * (order + 3) / 6; }
+constexpr int nodes_of_order(int order) { return kernels::lagrange_nodes<3>(order); }
 
 constexpr Int2 corners_of_edge(int edge) {
   return edge < 3 ? Int2{0, edge + 1} : edge < 5 ? Int2{1, edge - 1} : Int2{2, 3};
@@ -34,17 +35,7 @@ constexpr Int3 corners_of_face(int face) { return {face < 1 ? 1 : 0, face < 2 ? 
 /// A node's barycentric coordinates, times the order.
 constexpr Int4 lattice_point(int order, int node) {
   Int4 point{};
-  const int on_edges = 6 * (order - 1);
-  if (node < 4) {
-    point[node] = order;
-  } else if (node < 4 + on_edges) {
-    const Int2 ends = corners_of_edge((node - 4) / (order - 1));
-    point[ends[1]] = (node - 4) % (order - 1) + 1;
-    point[ends[0]] = order - point[ends[1]];
-  } else {
-    point = {1, 1, 1, 1};
-    point[node - 4 - on_edges] = 0;
-  }
+  for (int corner = 0; corner < 4; ++corner) point[corner] = kernels::lattice_coordinate<3>(order, node, corner);
   return point;
 }
 
