@@ -75,6 +75,12 @@ void store_passing(Pack<Real>* to, Pack<Real> value) {
   *to = value;
 }
 
+/// Reads 2, 4, 8 or 16 bytes that are needed only once, so that they are the first to leave the caches.
+template <class T>
+T load_passing(const T* from) {
+  return *from;
+}
+
 /// Starts a copy of 4, 8 or 16 bytes from device to shared memory, or of zeros if not `valid`.
 void copy_async(void* to, const void* from, bool valid, int bytes);
 template <class T>
@@ -194,6 +200,19 @@ FF_DEVICE void store_passing(Pack<float>* to, Pack<float> value) {
 }
 FF_DEVICE void store_passing(Pack<double>* to, Pack<double> value) {
   __stcs(reinterpret_cast<double2*>(to), {value[0], value[1]});
+}
+
+template <class T>
+FF_DEVICE T load_passing(const T* from) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return __ldcs(from);
+  } else {
+    static_assert(alignof(T) == sizeof(double2));
+    const double2 words = __ldcs(reinterpret_cast<const double2*>(from));
+    T value;
+    memcpy(&value, &words, sizeof(T));
+    return value;
+  }
 }
 
 #if __CUDA_ARCH__ >= 800

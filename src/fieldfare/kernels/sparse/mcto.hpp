@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fieldfare/kernels/sparse/csr.hpp"
+#include "fieldfare/kernels/sparse/layout.hpp"
 
 namespace fieldfare::kernels {
 
@@ -30,7 +31,7 @@ class Mcto {
     requires std::is_same_v<T, float>;
 
   /// In numbers, not blocks.
-  [[nodiscard]] Index rows() const { return rows_; }
+  [[nodiscard]] Index rows() const { return matrix_.pattern.rows * matrix_.pattern.side; }
   [[nodiscard]] Index columns() const { return columns_; }
   /// Of device memory. A product reads nearly all of them once.
   [[nodiscard]] Index bytes() const;
@@ -40,8 +41,8 @@ class Mcto {
   void multiply(Stream& stream, Span<const T> x, Span<T> y, int count = 1, const Ending<T>& ending = {}) const;
 
  private:
-  Index rows_ = 0;
   Index columns_ = 0;
+  sparse::SlicedMatrix<InKernel<T>> matrix_;
 };
 
 }  // namespace fieldfare::kernels

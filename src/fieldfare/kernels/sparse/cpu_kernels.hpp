@@ -1,0 +1,196 @@
+// The product on a CPU. A thread sums a window's rows into its cache, and then finishes them in their own order.
+#pragma once
+
+#include <cstring>
+#include <utility>
+
+#include "fieldfare/device/instruction_set.hpp"
+#include "fieldfare/kernels/sparse/layout.hpp"
+
+namespace fieldfare::kernels::sparse {
+
+template <class Real, int kCount>
+struct Simd {
+  typedef Real Type __attribute__((vector_size(kCount * sizeof(Real))));  // NOLINT(modernize-use-using): GCC needs it.
+};
+
+/// Reads a slice step by step.
+template <class T, int kSide>
+struct SliceReader {
+  static constexpr Index step_values = Index{cpu_lanes} * kSide * kSide;
+
+  const std::uint16_t* codes;
+  const std::uint16_t* high_halves;  ///< Null unless the window is far.
+  const unsigned* pages;
+  const T* values;
+  int steps;
+
+  template <int kLanes>
+  FF_HD void columns(Index step, int first_lane, unsigned (&result)[kLanes]) const {
+    const Index at = step * cpu_lanes + first_lane;
+    if (high_halves == nullptr) {
+      FF_ALWAYS_UNROLL for (int i = 0; i < kLanes; ++i) result[i] = pages[codes[at + i] >> page_bits] + codes[at + i];
+    } else {
+      FF_ALWAYS_UNROLL for (int i = 0; i < kLanes; ++i) result[i] = unsigned{high_halves[at + i]} << 16 | codes[at + i];
+    }
+  }
+
+  /// Asks for a later step, since the processor's own prefetching does not keep the memory busy.
+  FF_HD void look_ahead(Index step) const {
+    constexpr Index distance = 2048;
+    const auto address = [](const auto* at) FF_INLINED { return reinterpret_cast<const char*>(at) + distance; };
+    __builtin_prefetch(address(codes + step * cpu_lanes));
+    FF_ALWAYS_UNROLL for (Index at = 0; at < step_values * Index{sizeof(T)}; at += cache_line) {
+      __builtin_prefetch(address(values + step * step_values) + at);
+    }
+  }
+};
+
+/// Sums for each lane, each row of a block, and each vector.
+template <class T, int kSide, int kVectors>
+using LaneSums = T[kSide][cpu_lanes][kVectors];
+
+/// One real vector: the lanes of the slice lie across a SIMD register.
+template <int kBytes, class T, int kSide>
+FF_HD void sum_across_lanes(const SliceReader<T, kSide>& slice, const T* x, LaneSums<T, kSide, 1>& result) {
+  constexpr int width = kBytes / sizeof(T);
+  constexpr int registers = cpu_lanes / width;
+  using Vector = Simd<T, width>::Type;
+  Vector sums[kSide][registers] = {};
+  for (Index step = 0; step < slice.steps; ++step) {
+    slice.look_ahead(step);
+    FF_ALWAYS_UNROLL for (int part = 0; part < registers; ++part) {
+      unsigned columns[width];
+      slice.columns(step, part * width, columns);
+      FF_ALWAYS_UNROLL for (int j = 0; j < kSide; ++j) {
+        Vector inputs;
+        [&]<int... kLane>(std::integer_sequence<int, kLane...>) FF_INLINED {
+          inputs = Vector{x[Index{columns[kLane]} * kSide + j]...};
+        }(std::make_integer_sequence<int, width>{});
+        FF_ALWAYS_UNROLL for (int i = 0; i < kSide; ++i) {
+          Vector entries;
+          std::memcpy(&entries, slice.values + step * slice.step_values + (i * kSide + j) * cpu_lanes + part * width,
+                      kBytes);
+          sums[i][part] += entries * inputs;
+        }
+      }
+    }
+  }
+  std::memcpy(result, sums, sizeof sums);
+}
+
+/// Several vectors, or complex ones: they lie across a SIMD register, and each real number of an entry scales it.
+template <int kVectors, class T, int kSide>
+FF_HD void sum_across_vectors(const SliceReader<T, kSide>& slice, const T* x, Index count,
+                              LaneSums<T, kSide, kVectors>& result) {
+  using Real = RealOf<T>;
+  constexpr int parts = sizeof(T) / sizeof(Real);
+  constexpr int together = kSide > 1 ? 2 : cpu_lanes / parts;  // Lanes whose sums fit in the registers.
+  using Vector = Simd<Real, kVectors * parts>::Type;
+  for (int first = 0; first < cpu_lanes; first += together) {
+    Vector sums[together][kSide][parts] = {};
+    for (Index step = 0; step < slice.steps; ++step) {
+      if (first == 0) slice.look_ahead(step);
+      unsigned columns[together];
+      slice.columns(step, first, columns);
+      const auto* entries = reinterpret_cast<const Real*>(slice.values + step * slice.step_values + first);
+      FF_ALWAYS_UNROLL for (int lane = 0; lane < together; ++lane) {
+        FF_ALWAYS_UNROLL for (int j = 0; j < kSide; ++j) {
+          Vector inputs;
+          std::memcpy(&inputs, x + (Index{columns[lane]} * kSide + j) * count, sizeof inputs);
+          FF_ALWAYS_UNROLL for (int n = 0; n < kSide * parts; ++n) {
+            const int i = n / parts;
+            sums[lane][i][n % parts] += entries[((i * kSide + j) * cpu_lanes + lane) * parts + n % parts] * inputs;
+          }
+        }
+      }
+    }
+    FF_ALWAYS_UNROLL for (int n = 0; n < together * kSide; ++n) {
+      const auto& own = sums[n / kSide][n % kSide];
+      T* to = result[n % kSide][first + n / kSide];
+      if constexpr (is_complex<T>) {
+        FF_ALWAYS_UNROLL for (int j = 0; j < kVectors; ++j) {
+          to[j] = {own[0][2 * j] - own[1][2 * j + 1], own[0][2 * j + 1] + own[1][2 * j]};
+        }
+      } else {
+        std::memcpy(to, &own[0], sizeof(Vector));
+      }
+    }
+  }
+}
+
+template <class T>
+struct CpuProduct {
+  PatternView pattern;
+  const T* values;
+  Index rows;
+  Operands<T> operands;
+};
+
+/// Takes the vectors `kVectors` at a time, of which there are at least as many.
+template <int kBytes, class T, int kSide, int kVectors>
+struct WindowProduct {
+  /// `sums` has room for the results of a window.
+  FF_HD static void run(const CpuProduct<T>& product, Index window, T* sums) {
+    const PatternView pattern = product.pattern;
+    const int count = kVectors == 1 && sizeof(T) < kBytes ? 1 : product.operands.count;
+    for (Index index = pattern.window_slices[window]; index < pattern.window_slices[window + 1]; ++index) {
+      const Slice slice = pattern.slices[index];
+      const Index start = Index{slice.start} * cpu_lanes;
+      const SliceReader<T, kSide> reader{
+          pattern.codes + start,
+          slice.far_start < 0 ? nullptr : pattern.high_halves + Index{slice.far_start} * cpu_lanes,
+          pattern.pages + window * window_pages, product.values + start * kSide * kSide, slice.steps};
+      for (int done = 0; done < count; done += kVectors) {
+        const int first = smaller(done, count - kVectors);  // The last group overlaps the one before.
+        LaneSums<T, kSide, kVectors> lanes;
+        if constexpr (kVectors == 1 && !is_complex<T>) {
+          sum_across_lanes<kBytes>(reader, product.operands.x, lanes);
+        } else {
+          sum_across_vectors<kVectors>(reader, product.operands.x + first, count, lanes);
+        }
+        collect(slice, pattern.sorted_rows + slice.first_row, lanes, done - first, count, sums + first);
+      }
+    }
+    const Index first_row = window * window_rows;
+    const Index results = Index{kSide} * count;
+    finish(product.operands, first_row * results, std::min<Index>(window_rows, product.rows - first_row) * results,
+           sums);
+  }
+
+  /// Adds up the lanes of each row. The first `repeated` vectors have been collected before.
+  FF_HD static void collect(const Slice& slice, const SortedRow* rows, const LaneSums<T, kSide, kVectors>& lanes,
+                            int repeated, Index count, T* sums) {
+    const auto place = [&](int rank, int i) FF_INLINED { return sums + (Index{rows[rank].row} * kSide + i) * count; };
+    if (slice.rows == cpu_lanes) {
+      FF_ALWAYS_UNROLL for (int rank = 0; rank < cpu_lanes; ++rank) {
+        FF_ALWAYS_UNROLL for (int i = 0; i < kSide; ++i)
+            std::memcpy(place(rank, i), lanes[i][rank], sizeof lanes[0][0]);
+      }
+      return;
+    }
+    for (int rank = 0; rank < slice.rows; ++rank) {
+      for (int i = 0; i < kSide; ++i) {
+        for (int j = repeated; j < kVectors; ++j) {
+          T sum = slice.part == Part::later_piece ? place(rank, i)[j] : T{};
+          for (int lane = 0; lane < 1 << slice.lane_bits; ++lane)
+            sum = sum + lanes[i][(rank << slice.lane_bits) + lane][j];
+          place(rank, i)[j] = sum;
+        }
+      }
+    }
+  }
+
+  FF_HD static void finish(const Operands<T> operands, Index first, Index size, const T* sums) {
+    if (operands.u == nullptr) return finish_with<0>(operands, first, size, sums);
+    if (operands.v == nullptr) return finish_with<1>(operands, first, size, sums);
+    finish_with<2>(operands, first, size, sums);
+  }
+
+  template <int kTerms>
+  FF_HD static void finish_with(const Operands<T>& operands, Index first, Index size, const T* sums) {
+    FF_SIMD for (Index i = 0; i < size; ++i) operands.template finish_with<kTerms>(first + i, sums[i]);
+  }
+};
+
+}  // namespace fieldfare::kernels::sparse
