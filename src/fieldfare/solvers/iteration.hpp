@@ -6,6 +6,7 @@
 
 namespace fieldfare::solvers {
 
+/// From the best to the worst.
 enum class Outcome {
   converged,
   /// The residual is above the tolerance, but it is small, and no more than rounding the answer to double causes.

@@ -20,7 +20,7 @@ struct EigenProblem {
   /// Vectors that the modes are M-orthogonal to, such as a free body's rigid motions, laid out as `Operator` says.
   /// They need not be orthogonal or independent.
   Span<const double> constraints;
-  /// If given, an M-orthogonal projector onto the vectors that are allowed.
+  /// If given, an M-orthogonal projector that keeps the modes that are allowed and removes the others.
   const Operator<double>* projector = nullptr;
 };
 
@@ -45,5 +45,11 @@ struct EigenSolution {
 
 /// A failure is told in the outcome. Sizes that do not match throw std::invalid_argument.
 [[nodiscard]] EigenSolution lobpcg(Stream& stream, const EigenProblem& problem, const EigenOptions& options);
+
+/// The most device memory that `lobpcg` takes, besides what its operators hold.
+[[nodiscard]] Index lobpcg_bytes(Index unknowns, int count, int constraints = 0);
+
+/// The most vectors that it gives an operator at once, unless the constraints are more.
+[[nodiscard]] int lobpcg_block_size(int count);
 
 }  // namespace fieldfare::solvers
