@@ -12,6 +12,7 @@ struct Quantity {
   Dimension dimension;
   std::string_view symbol;
   std::string_view noun;
+  bool takes_prefix = true;  ///< When it is written for people.
 };
 
 constexpr Quantity quantities[] = {
@@ -25,6 +26,19 @@ constexpr Quantity quantities[] = {
     {Dimension::conductivity, "S/m", "a conductivity"},
     {Dimension::magnetic_conductivity, "ohm/m", "a magnetic conductivity"},
     {Dimension::speed, "m/s", "a speed"},
+    {Dimension::temperature, "K", "a temperature", false},
+    {Dimension::pressure, "Pa", "a pressure"},
+    {Dimension::force, "N", "a force"},
+    {Dimension::energy, "J", "an energy"},
+    {Dimension::power, "W", "a power"},
+    {Dimension::heat_flux, "W/m2", "a heat flux"},
+    {Dimension::thermal_conductivity, "W/(m K)", "a thermal conductivity", false},
+    {Dimension::heat_transfer, "W/(m2 K)", "a heat transfer coefficient", false},
+    {Dimension::density, "kg/m3", "a density", false},
+    {Dimension::mass, "kg", "a mass", false},
+    {Dimension::acceleration, "m/s2", "an acceleration", false},
+    {Dimension::voltage, "V", "a voltage"},
+    {Dimension::electric_field, "V/m", "an electric field"},
 };
 
 constexpr std::pair<std::string_view, int> prefixes[] = {
@@ -32,16 +46,43 @@ constexpr std::pair<std::string_view, int> prefixes[] = {
     {"M", 6}, {"G", 9},   {"T", 12},  {"P", 15}, {"\u00b5", -6}, {"\u03bc", -6},  // Micro sign and Greek mu.
 };
 
+constexpr double celsius_zero = 273.15;
+
 constexpr std::pair<std::string_view, Unit> unprefixed_units[] = {
     {"cm", {Dimension::length, -2}},
     {"in", {Dimension::length, -4, 254}},
     {"mil", {Dimension::length, -7, 254}},
+    {"degC", {Dimension::temperature, 0, 1, celsius_zero}},
+    {"\u00b0C", {Dimension::temperature, 0, 1, celsius_zero}},
+    {"bar", {Dimension::pressure, 5}},
+    {"psi", {Dimension::pressure, -5, 689'475'729}},
+    {"ksi", {Dimension::pressure, -2, 689'475'729}},
+    {"N/m2", {Dimension::pressure}},
+    {"N/mm2", {Dimension::pressure, 6}},
+    {"W/cm2", {Dimension::heat_flux, 4}},
+    {"W/mm2", {Dimension::heat_flux, 6}},
+    {"g/cm3", {Dimension::density, 3}},
 };
 
 constexpr std::string_view other_ohms[] = {"Ohm", "ohms", "Ohms", "\u03a9", "\u2126"};  // Greek omega and ohm sign.
 
 const Quantity& quantity(Dimension dimension) {
   return *std::ranges::find(quantities, dimension, &Quantity::dimension);
+}
+
+/// The one spelling of a unit that has several: "W/(m2 K)" for "W/m^2/K".
+std::string usual_spelling(std::string_view symbol) {
+  constexpr std::pair<std::string_view, std::string_view> spellings[] = {
+      {"^2", "2"},        {"^3", "3"},       {"\u00b2", "2"},    {"\u00b3", "3"}, {"\u00b7K", "K"},
+      {" K", "K"},        {"*K", "K"},       {"-K", "K"},        {"/K", "K"},     {"/(mK)", "/mK"},
+      {"/(m2K)", "/m2K"}, {"/mK", "/(m K)"}, {"/m2K", "/(m2 K)"}};
+  std::string text(symbol);
+  if (!text.contains('/')) return text;
+  for (const auto& [other, usual] : spellings) {
+    if (const std::size_t place = text.find(other); place != std::string::npos)
+      text.replace(place, other.size(), usual);
+  }
+  return text;
 }
 
 /// value * multiply / divide * 10^exponent, worked out on the shortest decimal digits of the value.
@@ -68,8 +109,11 @@ double rescale(double value, int multiply, int divide, int exponent) {
 
 }  // namespace
 
-double Unit::to_si(double value) const { return rescale(value, multiple, 1, exponent); }
-double Unit::from_si(double value) const { return rescale(value, 1, multiple, -exponent); }
+double Unit::to_si(double value) const {
+  return zero == 0 ? rescale(value, multiple, 1, exponent) : round_decimal(value + zero);
+}
+
+double Unit::from_si(double value) const { return rescale(value - zero, 1, multiple, -exponent); }
 
 double round_decimal(double value) {
   char text[32];
@@ -78,6 +122,8 @@ double round_decimal(double value) {
 }
 
 std::optional<Unit> find_unit(std::string_view symbol) {
+  const std::string spelling = usual_spelling(symbol);
+  symbol = spelling;
   for (const auto& [name, unit] : unprefixed_units) {
     if (symbol == name) return unit;
   }
@@ -95,7 +141,8 @@ std::string_view si_symbol(Dimension dimension) { return quantity(dimension).sym
 std::string_view noun(Dimension dimension) { return quantity(dimension).noun; }
 
 PrefixedUnit prefixed_unit(double value, Dimension dimension) {
-  const double thousands = std::isnormal(value) ? std::floor(std::log10(std::abs(value)) / 3) : 0;
+  const double thousands =
+      std::isnormal(value) && quantity(dimension).takes_prefix ? std::floor(std::log10(std::abs(value)) / 3) : 0;
   const int exponent = 3 * static_cast<int>(std::clamp(thousands, -5.0, 5.0));
   const auto prefix = std::ranges::find(prefixes, exponent, &std::pair<std::string_view, int>::second)->first;
   return {std::string(prefix).append(si_symbol(dimension)), std::pow(10.0, exponent)};

@@ -5,6 +5,7 @@
 #include <format>
 
 #include "fieldfare/base/constants.hpp"
+#include "fieldfare/base/units.hpp"
 
 namespace fieldfare::io {
 namespace {
@@ -61,6 +62,16 @@ std::vector<double> sample_times(const Channel& channel) {
   for (std::size_t i = 0; i < times.size(); ++i)
     times[i] = channel.first_time + static_cast<double>(i) * channel.interval;
   return times;
+}
+
+std::string celsius(double kelvin) {
+  return std::format("{:.6g} degC", std::round(find_unit("degC")->from_si(kelvin) * 1e6) / 1e6 + 0.0);
+}
+
+double energy_share(const Results& results, const RegionEnergy& region, std::size_t terminal) {
+  double all = 0;
+  for (const RegionEnergy& other : results.energies) all += other.energy[terminal];
+  return region.energy[terminal] / all;
 }
 
 std::string_view name(Precision precision) { return precision == Precision::float32 ? "single" : "double"; }

@@ -36,6 +36,10 @@ std::string record_label(const Record& record) {
 std::string_view unit_of(const Channel& channel);
 std::vector<double> sample_times(const Channel& channel);
 std::string_view name(Precision precision);
+/// "85.25 degC"
+std::string celsius(double kelvin);
+/// Of all the electric energy, with one terminal at 1 V.
+double energy_share(const Results& results, const RegionEnergy& region, std::size_t terminal);
 
 /// A number that sums up a far field at one frequency.
 struct PatternFigure {

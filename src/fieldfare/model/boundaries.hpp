@@ -19,7 +19,19 @@ struct Place {
 
 using Selection = std::vector<Place>;
 
-enum class BoundaryKind { ground, terminal, pec, pmc, temperature, heat_flux, convection, fixed, pressure, traction };
+enum class BoundaryKind {
+  ground,
+  terminal,
+  pec,
+  pmc,
+  open,
+  temperature,
+  heat_flux,
+  convection,
+  fixed,
+  pressure,
+  traction
+};
 
 /// A face that none names is free: no electric flux or heat crosses it, and no force acts on it.
 struct Boundary {

@@ -49,6 +49,18 @@ double skin_depth(const Material& material, double frequency) {
                        std::ranges::max(material.conductivity));
 }
 
+Vec3 static_permittivity(const Material& material) {
+  Vec3 sum = material.permittivity;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const DebyePole& pole : material.debye) sum[axis] += pole.strength[axis];
+    for (const LorentzPole& pole : material.lorentz) {
+      if (pole.resonance_frequency[axis] > 0)
+        sum[axis] += std::pow(pole.plasma_frequency[axis] / pole.resonance_frequency[axis], 2);
+    }
+  }
+  return sum;
+}
+
 bool is_metal(const Material& material) {
   constexpr double least_conductivity = 1e5;  // S/m
   return material.perfect_conductor || std::ranges::min(material.conductivity) >= least_conductivity;

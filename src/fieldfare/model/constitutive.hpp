@@ -9,6 +9,9 @@ namespace fieldfare {
 Complex permittivity(const Material& material, int axis, double frequency);
 Complex permeability(const Material& material, int axis, double frequency);
 
+/// At 0 Hz, without loss. A Drude term, which is a conductivity there, is left out.
+Vec3 static_permittivity(const Material& material);
+
 /// The factor that `loss_tangent` puts on `permittivity`: 1 - j tan(delta) at all frequencies, or with a reference
 /// frequency the wideband Debye law of Djordjevic and Sarkar, whose poles spread from 1 kHz to 1 THz.
 Complex loss_factor(const Material& material, double frequency);

@@ -28,8 +28,8 @@ Keys declare(Wall& wall) {
           {{"kind", kind,
             "An absorbing layer (CPML), an electric or magnetic wall, Mur's first-order absorbing condition, a join "
             "to the opposite wall, or the name of a metal with loss."},
-           only_for("open",
-                    {"absorber_cells", &wall.absorber_cells, "The thickness of the layer.", none, absorber_thickness}),
+           only_in(with_waves, only_for("open", {"absorber_cells", &wall.absorber_cells, "The thickness of the layer.",
+                                                 none, absorber_thickness})),
            only_for("mur",
                     defaulting_to("that of the material", {"phase_velocity", &wall.phase_velocity,
                                                            "The speed that the wall absorbs best.", speed, positive}))},
@@ -110,20 +110,25 @@ void check_lines_match_box(const Model& model, int axis, const Origin& origin) {
 
 }  // namespace
 
-Keys declare(Domain& domain) {
+Keys declare_domain(Model& model) {
+  Domain& domain = model.domain;
   Wall& first = domain.walls[0][0];
   const Key thickness{"absorber_cells", &first.absorber_cells, "The thickness of every open wall.", none,
                       absorber_thickness};
-  const Key padding{"padding", &domain.padding, "Space between the shapes and each absorbing wall.", length,
-                    not_negative};
+  const Key padding{"padding", &domain.padding, "Space between the shapes and each open wall.", length, not_negative};
   return {"[domain]",
           {defaulting_to("around the shapes",
                          one_of("extent", {"box", table(domain.box), "The space to solve. Absorbers lie outside it."})),
-           defaulting_to("by the wavelength", one_of("extent", written_if(!domain.box, padding))),
-           {"background", &domain.background, "The material wherever there is no shape."},
-           written_if(false, deriving(thickness, [&] { domain.walls.fill({first, first}); })),
-           defaulting_to("`\"open\"`", {"walls", slot::Table{[&domain] { return declare(domain.walls); }},
-                                        "One kind for all walls, or a table of them."})},
+           defaulting_to("by the wavelength, or the shapes", one_of("extent", written_if(!domain.box, padding))),
+           {"background", &domain.background,
+            "The material wherever there is no shape, or no region. Vacuum takes no part in heat, elasticity or "
+            "vibration."},
+           only_in(with_waves, written_if(false, deriving(thickness, [&] { domain.walls.fill({first, first}); }))),
+           only_in(electromagnetic,
+                   written_if(
+                       model.mesh.file.empty(),
+                       defaulting_to("`\"open\"`", {"walls", slot::Table{[&domain] { return declare(domain.walls); }},
+                                                    "One kind for all walls, or a table of them."})))},
           &domain.origin};
 }
 
@@ -131,8 +136,11 @@ Keys declare(GridRequest& grid) {
   const slot::Table include{[&grid] { return Keys{"Lines", line_keys(grid.include, "Places on this axis.", "none")}; }};
   Keys table{
       "[grid]",
-      {{"cells_per_wavelength", &grid.cells_per_wavelength, "At the top frequency, in each material.", none, {4}},
-       defaulting_to("by the wavelength", {"max_cell", &grid.max_cell, "The largest cell.", length, positive}),
+      {only_in(
+           with_waves,
+           {"cells_per_wavelength", &grid.cells_per_wavelength, "At the top frequency, in each material.", none, {4}}),
+       defaulting_to("by the wavelength, or the shapes",
+                     {"max_cell", &grid.max_cell, "The largest cell.", length, positive}),
        defaulting_to("by the shapes", {"min_cell", &grid.min_cell, "The smallest cell.", length, positive}),
        {"growth", &grid.growth, "The largest ratio of neighbouring cells.", none, {1, 4, true}},
        {"include", include, "Lines that the automatic grid must have."}},

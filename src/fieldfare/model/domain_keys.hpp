@@ -5,7 +5,7 @@
 
 namespace fieldfare {
 
-Keys declare(Domain& domain);
+Keys declare_domain(Model& model);
 Keys declare(GridRequest& grid);
 
 /// As a model would write it.

@@ -66,7 +66,7 @@ Keys applicable(Keys table, StudyKind study) {
 }
 
 Origin key_origin(Origin table, std::string_view key) {
-  table.key.append(table.key.empty() ? "" : ".").append(key);
+  table.key.append(table.key.empty() || key.empty() ? "" : ".").append(key);
   return table;
 }
 

@@ -1,9 +1,11 @@
 // The top level of a model, and its study. Every key is declared once; docs/model.md is generated from them.
 #include <algorithm>
 
+#include "fieldfare/model/boundary_keys.hpp"
 #include "fieldfare/model/declare.hpp"
 #include "fieldfare/model/domain_keys.hpp"
 #include "fieldfare/model/material_keys.hpp"
+#include "fieldfare/model/method.hpp"
 #include "fieldfare/model/monitor_keys.hpp"
 #include "fieldfare/model/port_keys.hpp"
 #include "fieldfare/model/shape_keys.hpp"
@@ -14,28 +16,43 @@ namespace {
 using enum Dimension;
 
 Keys declare_study(Study& study) {
-  static constexpr std::string_view kinds[] = {"s-parameters", "transient", "resonances", "scattering"};
-  static constexpr std::string_view later_kinds[] = {"electrostatics", "magnetostatics", "heat", "elasticity",
-                                                     "vibration"};
-  static constexpr std::string_view methods[] = {"auto", "fdtd"}, later_methods[] = {"fem", "grid"};
-  static constexpr std::string_view later[] = {"order", "solver_tolerance", "gravity"};
+  using enum StudyKind;
+  static constexpr std::string_view later_kinds[] = {"magnetostatics"};
+  constexpr Studies with_band{s_parameters, transient, resonances, scattering, vibration};
+  const auto set_defaults = [&study] {
+    if (!has_waves(study.kind)) study.tolerance = 0.02;
+    if (study.kind == vibration) study.count = default_vibration_modes;
+  };
   return {"[study]",
-          {required({"kind", choice(study.kind, kinds, later_kinds), "What to find."}),
-           {"method", choice(study.method, methods, later_methods), "The engine. `auto` is FDTD."},
-           {"frequencies", slot::Series{&study.frequencies},
-            "Where results are wanted; the band to excite; or where to look for modes.", frequency, not_negative},
-           only_for("resonances",
-                    defaulting_to("all in the band",
-                                  {"count", &study.count, "How many modes to report, from the lowest up.", none, {1}})),
-           defaulting_to("until converged",
-                         {"steps", &study.steps, "A fixed number of steps for each excitation.", none, {1}}),
-           {"tolerance",
-            &study.tolerance,
-            "When to stop: the error left, absolute for S-parameters and else relative.",
-            none,
-            {0, 0.5, true}}},
-          &study.origin,
-          later};
+          {required(deriving({"kind", choice(study.kind, study_names, later_kinds), "What to find."}, set_defaults)),
+           {"method", choice(study.method, method_names),
+            "The engine. `auto` is `fdtd` for waves, and else `fem`. `grid` is for electrostatics."},
+           only_in(with_band, {"frequencies", slot::Series{&study.frequencies},
+                               "Where results are wanted; the band to excite; or where to look for modes.", frequency,
+                               not_negative}),
+           only_in({resonances, vibration},
+                   defaulting_to("all in the band; 6 vibrations",
+                                 {"count", &study.count, "How many modes to report, from the lowest up.", none, {1}})),
+           only_in(with_waves,
+                   defaulting_to("until converged",
+                                 {"steps", &study.steps, "A fixed number of steps for each excitation.", none, {1}})),
+           defaulting_to("`0.001` with waves, else `0.02`",
+                         {"tolerance",
+                          &study.tolerance,
+                          "Absolute for S-parameters, and else relative. With waves, the error left when the run "
+                          "stops. Without, the estimated error above which it warns.",
+                          none,
+                          {0, 0.5, true}}),
+           only_in(without_waves, written_if(study.method != Method::grid,
+                                             {"order", &study.order, "Of the finite elements.", none, {1, 3}})),
+           only_in(without_waves, defaulting_to("by the study", {"solver_tolerance",
+                                                                 &study.solver_tolerance,
+                                                                 "The relative residual at which the iterations stop.",
+                                                                 none,
+                                                                 {0, 0.01, true}})),
+           only_in({elasticity}, {"gravity", &study.gravity, "Loads the body with its own weight, as `[0, 0, -9.81]`.",
+                                  acceleration})},
+          &study.origin};
 }
 
 slot::Choice length_unit(Model& model) {
@@ -50,7 +67,7 @@ slot::Choice length_unit(Model& model) {
 }  // namespace
 
 Keys keys_of(Model& model) {
-  static constexpr std::string_view later[] = {"mesh", "regions", "boundaries", "interfaces", "sweep"};
+  static constexpr std::string_view later[] = {"interfaces", "sweep"};
   // A reader merges the included files before it reads any key, so a model holds none.
   const Key include{"include", static_cast<std::vector<std::string>*>(nullptr),
                     "Files that are merged in first, so that studies can share a geometry."};
@@ -63,19 +80,33 @@ Keys keys_of(Model& model) {
                {"parameters", &model.parameters, "Named numbers for expressions; `--set` overrides them."},
                required({"study", table(model.study, declare_study), "What to solve for."}),
                {"materials", dictionary(model.materials), "Materials besides the built-in ones."},
-               {"domain", table(model.domain, declare), "The space and its walls."},
-               {"grid", table(model.grid, declare), "How finely the space is divided."},
+               {"domain", slot::Table{[&model] { return declare_domain(model); }}, "The space and its walls."},
+               only_in(electromagnetic, written_if(model.study.method != Method::fem,
+                                                   {"grid", table(model.grid, declare),
+                                                    "How finely `fdtd` and `grid` divide the space."})),
+               only_in(without_waves, written_if(model.study.method != Method::grid,
+                                                 {"mesh", table(model.mesh, declare),
+                                                  "The mesh of `fem`: a file, or how finely to divide the shapes."})),
+               only_in(without_waves,
+                       {"regions", &model.regions,
+                        R"(The material of each volume group of the mesh file, as `"left block" = "copper"`.)"}),
                {"shapes", list(model.shapes, declare), "The structure. A later shape wins."},
-               {"ports", list(model.ports, declare, "port"), "Numbered in file order."},
-               {"pairs", list(model.pairs, declare, "pair"), "Ports taken two at a time, for mixed-mode results."},
-               {"elements", list(model.elements, declare, "element"), "Lumped resistors, inductors and capacitors."},
-               {"sources", source_list(model), "Drive a transient, resonances or scattering study."},
+               only_in(without_waves, {"boundaries", list(model.boundaries, declare),
+                                       "Conductors, temperatures, supports and loads."}),
+               only_in(with_waves, {"ports", list(model.ports, declare, "port"), "Numbered in file order."}),
+               only_in(with_waves, {"pairs", list(model.pairs, declare, "pair"),
+                                    "Ports taken two at a time, for mixed-mode results."}),
+               only_in(with_waves, {"elements", list(model.elements, declare, "element"),
+                                    "Lumped resistors, inductors and capacitors."}),
+               {"sources", source_list(model), "Drive a transient, resonances, scattering or heat study."},
                {"monitors", monitor_list(model), "What to record besides the study's own result."},
                {"outputs", &model.outputs, "Named [figures](outputs.md), worked out from the results."}},
       .unsupported = later,
       .finish = [&model] {
         add_used_metals(model);
         name_numbered_ports(model);
+        name_boundaries(model);
+        warn_of_doubtful_materials(model);
       }};
 }
 

@@ -13,6 +13,9 @@ void add_used_metals(Model& model);
 /// Those of the model and the built-in ones.
 Names material_names(const Model& model);
 
+/// Of constants that are likely to be in the wrong unit, or that the study leaves out.
+void warn_of_doubtful_materials(Model& model);
+
 void check_materials(const Model& model);
 void check_elements(const Model& model);
 

@@ -4,6 +4,7 @@
 #include <format>
 #include <numeric>
 
+#include "fieldfare/model/boundary_keys.hpp"
 #include "fieldfare/model/checks.hpp"
 #include "fieldfare/model/declare.hpp"
 #include "fieldfare/model/port_keys.hpp"
@@ -61,9 +62,9 @@ Keys declare_plane_wave(PlaneWave& wave) {
 Keys declare_point(PointMonitor& monitor) {
   return {
       "Point monitor",
-      {monitor_name(monitor.name),
-       required({"at", &monitor.at, "Where E and H are recorded.", length}),
-       {"frequencies", slot::Series{&monitor.frequencies}, "Where its spectrum is wanted.", frequency, not_negative}},
+      {monitor_name(monitor.name), required({"at", &monitor.at, "Where the fields of the study are recorded.", length}),
+       only_in(with_waves, {"frequencies", slot::Series{&monitor.frequencies}, "Where its spectrum is wanted.",
+                            frequency, not_negative})},
       &monitor.origin};
 }
 
@@ -71,8 +72,8 @@ Keys declare_field(FieldMonitor& monitor) {
   return {"Field monitor",
           {monitor_name(monitor.name),
            defaulting_to("the whole domain",
-                         {"box", table(monitor.box), "Where E and H are saved for ParaView. It may be flat."}),
-           frequencies_key(monitor.frequencies, "the centre of the band")},
+                         {"box", table(monitor.box), "Where the fields are saved for ParaView. It may be flat."}),
+           only_in(with_waves, frequencies_key(monitor.frequencies, "the centre of the band"))},
           &monitor.origin};
 }
 
@@ -130,18 +131,17 @@ void check_source_kinds(const Model& model) {
 }  // namespace
 
 slot::List source_list(Model& model) {
-  static constexpr std::string_view later[] = {"heat"};
-  return {{entries("dipole", model.dipoles, declare_dipole, "source"),
-           entries("plane-wave", model.plane_waves, declare_plane_wave, "source")},
-          later};
+  return {{only_in(with_waves, entries("dipole", model.dipoles, declare_dipole, "source")),
+           only_in(with_waves, entries("plane-wave", model.plane_waves, declare_plane_wave, "source")),
+           only_in({StudyKind::heat}, entries("heat", model.heat_sources, declare, "source"))}};
 }
 
 slot::List monitor_list(Model& model) {
   return {{entries("point", model.monitors, declare_point, "monitor"),
            entries("field", model.field_monitors, declare_field, "monitor"),
-           entries("flux", model.flux_monitors, declare_flux, "monitor"),
-           entries("far-field", model.far_fields, declare_far_field, "monitor"),
-           entries("tdr", model.tdr_monitors, declare, "monitor")}};
+           only_in(with_waves, entries("flux", model.flux_monitors, declare_flux, "monitor")),
+           only_in(with_waves, entries("far-field", model.far_fields, declare_far_field, "monitor")),
+           only_in(with_waves, entries("tdr", model.tdr_monitors, declare, "monitor"))}};
 }
 
 void check_sources(const Model& model) {

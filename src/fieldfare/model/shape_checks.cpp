@@ -34,7 +34,9 @@ void check_geometry(const Shape& shape) {
           },
           [&](const Path& path) { require_line(path.centre_line.points, "path.points"); },
           [&](const Wire& wire) { require_line(wire.points, "wire.points"); },
-          [&](const Polyhedron& body) { require(body.surface != nullptr, "import", "the file has not been loaded."); },
+          [&](const Polyhedron& body) {
+            require(body.surface != nullptr || body.is_step, "import", "the file has not been loaded.");
+          },
           [](const auto&) {}},
       shape.geometry);
 }

@@ -50,8 +50,10 @@ Keys declare(Wire& wire) {
 
 Keys declare(Polyhedron& body) {
   return {.title = "Import",
-          .keys = {required({"file", &body.file, "An STL or PLY file, from the folder of the model."}),
-                   defaulting_to("`length_unit`", {"unit", &body.unit, "The unit of the numbers in the file."})},
+          .keys = {required({"file", &body.file,
+                             "An STL or PLY file, or for `fem` a STEP file, from the folder of the model."}),
+                   defaulting_to("`length_unit`; a STEP file's own",
+                                 {"unit", &body.unit, "The unit of the numbers in the file."})},
           .bare_key = "file"};
 }
 
@@ -119,7 +121,7 @@ Key body(std::string_view name, Geometry& geometry, std::string_view help) {
 
 Keys declare(Shape& shape) {
   return {"[[shapes]]",
-          {{"name", &shape.name, "Used in messages, and by `subtract`."},
+          {{"name", &shape.name, "Used in messages and results, and by `on` and `subtract`."},
            defaulting_to("none: it is only subtracted",
                          written_if(!shape.material.empty(), {"material", &shape.material,
                                                               "A built-in material, or a name from `[materials]`."})),
@@ -129,14 +131,16 @@ Keys declare(Shape& shape) {
            body<Polygon>("polygon", shape.geometry, "A flat or extruded outline."),
            body<Path>("path", shape.geometry, "A strip along a line, such as a trace."),
            body<Wire>("wire", shape.geometry, "A round wire from point to point."),
-           body<Polyhedron>("import", shape.geometry, "A closed surface from a file."),
+           body<Polyhedron>("import", shape.geometry, "A body from a file."),
            {"transform", list(shape.transform, declare_move), "One step, or a list of steps in order."},
            {"repeat", list(shape.repeat, declare_repeat), "Then makes a row of copies, or with a list an array."},
            defaulting_to("none", written_if(!shape.subtract.empty(), {"subtract", &shape.subtract,
                                                                       "Then cuts out the shapes with these names."})),
-           defaulting_to("many skin depths", {"sheet_thickness", &shape.sheet_thickness,
-                                              "That of a flat conductor with loss.", length, positive}),
-           defaulting_to("by the grid", {"max_size", &shape.max_size, "The largest cell on it.", length, positive})},
+           only_in(with_waves,
+                   defaulting_to("many skin depths", {"sheet_thickness", &shape.sheet_thickness,
+                                                      "That of a flat conductor with loss.", length, positive})),
+           defaulting_to("by the grid or mesh",
+                         {"max_size", &shape.max_size, "The largest cell or element on it.", length, positive})},
           &shape.origin};
 }
 

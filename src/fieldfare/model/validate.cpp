@@ -7,9 +7,11 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/overloaded.hpp"
+#include "fieldfare/model/boundary_keys.hpp"
 #include "fieldfare/model/describe.hpp"
 #include "fieldfare/model/domain_keys.hpp"
 #include "fieldfare/model/material_keys.hpp"
+#include "fieldfare/model/method.hpp"
 #include "fieldfare/model/monitor_keys.hpp"
 #include "fieldfare/model/port_keys.hpp"
 #include "fieldfare/model/shape_keys.hpp"
@@ -64,7 +66,7 @@ void check_ranges(const Model& model, Keys declared, const Origin& path) {
   }
 }
 
-void check_study(const Model& model) {
+void check_wave_study(const Model& model) {
   const Study& study = model.study;
   if (model.time_domain.signal) return;  // The model brings its own waveform and sources.
   const auto has_band = [](const auto& part) { return !part.frequencies.empty() && part.frequencies.back() > 0; };
@@ -142,8 +144,13 @@ void validate_range(const Model& model, const Key& key, const Origin& origin) {
 void validate(const Model& model) {
   Model copy = model;  // Keys bind to members that they could change.
   check_ranges(model, keys_of(copy), {});
-  check_study(model);
+  check_method(model, key_origin(model.study.origin, "method"));
+  if (has_waves(model.study.kind)) check_wave_study(model);
   check_shapes(model);
+  if (!has_waves(model.study.kind)) {
+    check_mesh(model);
+    check_boundaries(model);
+  }
   check_domain(model);
   check_grid(model);
   check_names(model);

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <format>
+#include <functional>
 #include <utility>
 
 #include "fieldfare/io/csv/radiation_tables.hpp"
+#include "fieldfare/io/csv/static_tables.hpp"
 #include "fieldfare/io/csv/tables.hpp"
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/json/results.hpp"
@@ -126,8 +128,8 @@ void OutputFolder::write(const Model& model, Results& results, const Stopwatch& 
   if (io::toml::can_format(model)) put(resolved_file, io::toml::format_model(model));
   write_network_tables(results);
   write_monitor_tables(model, results);
-  io::vtk::format_field_monitors(model, results,
-                                 [&](std::string_view name, const std::string& bytes) { put(name, bytes); });
+  io::csv::format_static_tables(results, std::bind_front(&OutputFolder::put, this));
+  io::vtk::format_field_monitors(model, results, std::bind_front(&OutputFolder::put, this));
   if (results.modes) put(modes_table, io::csv::format_modes(*results.modes));
   if (!results.outputs.empty()) put(outputs_table, io::csv::format_outputs(results.outputs));
   move_aside(report_file);

@@ -106,6 +106,10 @@ std::string format_modes(const std::vector<Mode>& modes) {
     columns[1].values.push_back(mode.frequency);
     columns[2].values.push_back(mode.q.value_or(NAN));
   }
+  for (int axis = 0; axis < 3 && !modes.empty() && modes.front().effective_mass; ++axis) {
+    Column& column = columns.emplace_back(std::format("effective mass {} (kg)", "xyz"[axis]));
+    for (const Mode& mode : modes) column.values.push_back(mode.effective_mass.value()[axis]);
+  }
   return format_table(columns);
 }
 

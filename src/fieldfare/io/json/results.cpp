@@ -41,13 +41,25 @@ Json to_json(const RunSummary& run) {
 }
 
 Json to_json(const GridSummary& grid) {
-  return {{"shape", {grid.lines[0].size(), grid.lines[1].size(), grid.lines[2].size()}},
+  const Json shape{grid.lines[0].size(), grid.lines[1].size(), grid.lines[2].size()};
+  if (grid.timestep == 0) return {{"shape", shape}, {"cells", grid.cells}, {"iterations", grid.iterations}};
+  return {{"shape", shape},
           {"cells", grid.cells},
           {"steps", grid.steps},
           {"timestep", grid.timestep},
           {"schedule", grid.schedule},
           {"cells_per_second", grid.cells_per_second}};
 }
+
+Json to_json(const MeshSummary& mesh) {
+  return {{"elements", mesh.elements},
+          {"unknowns", mesh.unknowns},
+          {"order", mesh.order},
+          {"solver", mesh.solver},
+          {"iterations", mesh.iterations}};
+}
+
+Json to_json(const Extreme& extreme) { return {{"max", extreme.value}, {"at", extreme.at}}; }
 
 Json to_json(const SParameters& network) {
   Json values = complex_parts(network.values, 2, network.ports.size());
@@ -68,8 +80,10 @@ Json to_json(const PortMode& mode) {
 
 Json to_json(const std::vector<Mode>& modes) {
   Json list = Json::array();
-  for (const Mode& mode : modes)
+  for (const Mode& mode : modes) {
     list.push_back({{"frequency", mode.frequency}, {"q", mode.q ? Json(*mode.q) : Json()}});
+    if (mode.effective_mass) list.back()["effective_mass"] = *mode.effective_mass;
+  }
   return list;
 }
 
@@ -106,6 +120,36 @@ void add_flux(Json& monitor, const Flux& flux) {
   monitor["power"].push_back(flux.power);
 }
 
+Json to_json(const PointValues& point, const std::optional<TerminalMatrix>& capacitance) {
+  Json json = Json::object();
+  for (std::size_t i = 0; i < point.potential.size(); ++i) {
+    const Json values{{"potential", point.potential[i]}, {"electric_field", point.electric_field[i]}};
+    if (i == 0) json = values;
+    json["by_terminal"][capacitance.value().terminals[i]] = values;
+  }
+  if (point.temperature) json["temperature"] = *point.temperature;
+  if (point.heat_flux) json["heat_flux"] = *point.heat_flux;
+  if (point.displacement) json["displacement"] = *point.displacement;
+  if (point.stress) json["stress"] = *point.stress;
+  if (point.von_mises) json["von_mises"] = *point.von_mises;
+  if (!point.mode_shapes.empty()) json["mode_shapes"] = point.mode_shapes;
+  return json;
+}
+
+void add_static_results(Json& json, const Results& results) {
+  if (const auto& capacitance = results.capacitance)
+    json["capacitance"] = {{"terminals", capacitance->terminals}, {"matrix", capacitance->matrix}};
+  for (const auto& [region, energy] : results.energies) json["energies"][region] = energy;
+  for (const auto& [boundary, power] : results.heat_flows) json["heat_flows"][boundary] = power;
+  for (const auto& [region, max, mean, min] : results.temperatures)
+    json["temperatures"][region] = {{"max", max}, {"mean", mean}, {"min", min}};
+  if (results.strain_energy) json["strain_energy"] = *results.strain_energy;
+  for (const auto& [boundary, force] : results.reactions) json["reactions"][boundary] = force;
+  for (const auto& [region, displacement, von_mises] : results.extremes)
+    json["extremes"][region] = {{"displacement", to_json(displacement)}, {"von_mises", to_json(von_mises)}};
+  if (results.mass) json["mass"] = *results.mass;
+}
+
 Json monitors_of(const Model& model, const Results& results) {
   Json monitors = Json::object();
   for (const Trace& trace : results.traces) {
@@ -118,6 +162,7 @@ Json monitors_of(const Model& model, const Results& results) {
     monitors[tdr.name] = {
         {"port", tdr.port}, {"rise_time", tdr.rise_time}, {"times", tdr.times}, {"impedances", tdr.impedances}};
   }
+  for (const PointValues& point : results.points) monitors[point.name] = to_json(point, results.capacitance);
   return monitors;
 }
 
@@ -127,10 +172,12 @@ std::string format_results(const Model& model, const Results& results, const std
   Json json{{"format", 1}, {"version", FF_VERSION}, {"files", files}, {"run", to_json(results.run)}};
   json.get_ref<Json::object_t&>().reserve(16);  // An ordered object copies all its values when it grows.
   if (results.grid) json["grid"] = to_json(*results.grid);
+  if (results.mesh) json["mesh"] = to_json(*results.mesh);
   json["warnings"] = Json::array();
   for (const Warning& warning : results.warnings)
     json["warnings"].push_back({{"code", warning.code}, {"message", warning.message}});
   for (const auto& [name, value] : results.outputs) json["outputs"][name] = value;
+  add_static_results(json, results);
   if (results.modes) json["modes"] = to_json(*results.modes);
   if (results.s_parameters) json["s_parameters"] = to_json(*results.s_parameters);
   if (results.z_parameters) json["z_parameters"] = to_json(*results.z_parameters);

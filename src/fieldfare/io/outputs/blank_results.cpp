@@ -7,6 +7,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/io/labels.hpp"
+#include "fieldfare/io/outputs/functions.hpp"
 
 namespace fieldfare::io::outputs {
 namespace {
@@ -100,6 +101,51 @@ void add_monitors(const Model& model, const std::string& excitation, Results& re
   }
 }
 
+std::vector<std::string> region_names(const Model& model) {
+  if (!model.mesh.file.empty()) return {std::string(any_region)};
+  std::vector<std::string> names;
+  if (model.study.kind == StudyKind::electrostatics || model.domain.background != "vacuum")
+    names.emplace_back("background");
+  for (const Shape& shape : model.shapes) {
+    const std::string& name = shape.name.empty() ? shape.origin.key : shape.name;
+    if (!shape.material.empty() && !std::ranges::contains(names, name)) names.push_back(name);
+  }
+  return names;
+}
+
+void add_points(const Model& model, PointValues blank, Results& results) {
+  for (const PointMonitor& monitor : model.monitors) {
+    blank.name = monitor.name;
+    results.points.push_back(blank);
+  }
+}
+
+void add_electrostatics(const Model& model, Results& results) {
+  auto& [terminals, matrix] = results.capacitance.emplace();
+  for (const Boundary& boundary : model.boundaries) {
+    if (boundary.kind == BoundaryKind::terminal) terminals.push_back(boundary.name);
+  }
+  const std::vector<double> zeros(terminals.size());
+  matrix.assign(terminals.size(), zeros);
+  for (const std::string& region : region_names(model)) results.energies.push_back({region, zeros});
+  add_points(model, {.potential = zeros, .electric_field = std::vector<Vec3>(zeros.size())}, results);
+}
+
+void add_heat(const Model& model, Results& results) {
+  for (const Boundary& boundary : model.boundaries) results.heat_flows.push_back({boundary.name});
+  for (const std::string& region : region_names(model)) results.temperatures.push_back({region});
+  add_points(model, {.temperature = 0, .heat_flux = Vec3{}}, results);
+}
+
+void add_elasticity(const Model& model, Results& results) {
+  for (const Boundary& boundary : model.boundaries) {
+    if (boundary.kind == BoundaryKind::fixed) results.reactions.push_back({boundary.name});
+  }
+  for (const std::string& region : region_names(model)) results.extremes.push_back({region});
+  results.strain_energy = results.mass = 0;
+  add_points(model, {.displacement = Vec3{}, .stress = std::array<Vec3, 3>{}, .von_mises = 0}, results);
+}
+
 }  // namespace
 
 Results blank_results(const Model& model) {
@@ -118,7 +164,20 @@ Results blank_results(const Model& model) {
     case StudyKind::resonances:
       results.modes.emplace(std::min(model.study.count.value_or(many_modes), many_modes));
       break;
-    default:
+    case StudyKind::electrostatics:
+      add_electrostatics(model, results);
+      break;
+    case StudyKind::heat:
+      add_heat(model, results);
+      break;
+    case StudyKind::elasticity:
+      add_elasticity(model, results);
+      break;
+    case StudyKind::vibration:
+      results.modes.emplace(std::min(model.study.count.value_or(default_vibration_modes), many_modes),
+                            Mode{.effective_mass = Vec3{}});
+      results.mass = 0;
+      add_points(model, {}, results);
       break;
   }
   for (const std::string& excitation : excitations) add_monitors(model, excitation, results);

@@ -22,5 +22,16 @@ Functions mathematical_functions();
 
 /// Those that read the results, which must outlive them. `doubt` is that of `interpolate`.
 Functions result_functions(const Results& results, double& doubt);
+/// Likewise, for the studies without waves.
+Functions static_functions(const Results& results);
+
+using Names = std::vector<std::string_view>;
+
+/// By name, or by number from 1. A port with several modes stands for its first. Both throw Fault.
+std::size_t find_in(const Names& names, const Value& given, std::string_view what);
+std::size_t only_one_of(const Names& names, std::string_view what);
+
+/// Stands for the regions of a mesh that has not been read, and matches any name.
+inline constexpr std::string_view any_region;
 
 }  // namespace fieldfare::io::outputs

@@ -16,6 +16,7 @@ constexpr double most_doubt = 0.02;
 Functions all_functions(const Results& results, double& doubt) {
   Functions functions = mathematical_functions();
   functions.merge(result_functions(results, doubt));
+  functions.merge(static_functions(results));
   return functions;
 }
 

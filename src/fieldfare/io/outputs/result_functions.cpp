@@ -10,24 +10,6 @@
 namespace fieldfare::io::outputs {
 namespace {
 
-using Names = std::vector<std::string_view>;
-
-/// By name, or by number from 1. A port with several modes stands for its first.
-std::size_t find_in(const Names& names, const Value& given, std::string_view what) {
-  if (names.empty()) throw Fault(std::format("this study has no {}.", what));
-  if (given.is_name()) {
-    for (const std::string& name : {given.name, given.name + ":1"}) {
-      if (const auto found = std::ranges::find(names, name); found != names.end()) return found - names.begin();
-    }
-    throw Fault(std::format("there is no {} \"{}\". {}", what, given.name, suggestion(given.name, names)));
-  }
-  const double number = given.number(std::format("a {}", what));
-  if (number >= 1 && number <= static_cast<double>(names.size()) && number == std::round(number)) {
-    return static_cast<std::size_t>(number) - 1;
-  }
-  throw Fault(std::format("there is no {} {}. They are numbered from 1 to {}.", what, number, names.size()));
-}
-
 template <class Record>
 Names names_of(const std::vector<Record>& records) {
   Names names;
@@ -42,10 +24,7 @@ Names names_of(const std::vector<Record>& records) {
 template <class Record>
 const Record& take_record(const std::vector<Record>& records, Arguments& given, std::string_view what) {
   const auto take = [&](const Names& names, std::string_view role) {
-    if (given.empty() || !given[0].is_name()) {
-      if (names.size() <= 1) return names[find_in(names, constant(1), role)];
-      throw Fault(std::format("say which {} is meant, by one of these names: '{}'.", role, joined(names, "', '")));
-    }
+    if (given.empty() || !given[0].is_name()) return names[only_one_of(names, role)];
     const std::string_view name = names[find_in(names, given[0], role)];
     given = given.subspan(1);
     return name;
@@ -146,7 +125,7 @@ class Source {
   }
 
   [[nodiscard]] Value of_mode(Arguments given, double (*figure)(const Mode&)) const {
-    if (!results_.modes) throw Fault("only a resonances study has modes.");
+    if (!results_.modes) throw Fault("only resonances and vibration have modes.");
     const std::size_t mode = find_in(Names(results_.modes->size()), constant(given[0].number("a mode")), "mode");
     return Value{.measured = true}.with(figure((*results_.modes)[mode]));
   }
@@ -213,6 +192,26 @@ class Source {
 };
 
 }  // namespace
+
+std::size_t find_in(const Names& names, const Value& given, std::string_view what) {
+  if (names.empty()) throw Fault(std::format("this study has no {}.", what));
+  if (given.is_name()) {
+    for (const std::string& name : {given.name, given.name + ":1"}) {
+      if (const auto found = std::ranges::find(names, name); found != names.end()) return found - names.begin();
+    }
+    throw Fault(std::format("there is no {} \"{}\". {}", what, given.name, suggestion(given.name, names)));
+  }
+  const double number = given.number(std::format("a {}", what));
+  if (number >= 1 && number <= static_cast<double>(names.size()) && number == std::round(number)) {
+    return static_cast<std::size_t>(number) - 1;
+  }
+  throw Fault(std::format("there is no {} {}. They are numbered from 1 to {}.", what, number, names.size()));
+}
+
+std::size_t only_one_of(const Names& names, std::string_view what) {
+  if (names.size() <= 1) return find_in(names, constant(1), what);
+  throw Fault(std::format("say which {} is meant, by one of these names: '{}'.", what, joined(names, "', '")));
+}
 
 Functions result_functions(const Results& results, double& doubt) {
   const Source source(results, doubt);

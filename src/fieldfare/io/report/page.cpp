@@ -49,6 +49,8 @@ std::string format_page(const Model& model, const Results& results, const std::s
   body += warning_notices(results.warnings);
   if (!results.outputs.empty()) body += "<h2>Outputs</h2>\n" + table(output_facts(results.outputs));
   body += network_sections(results) + radiation_sections(results);
+  for (const auto& [title, facts] : static_sections(model, results))
+    body += std::format("<h2>{}</h2>\n{}", title, table(facts));
   if (results.modes) body += "<h2>Resonances</h2>\n" + table(mode_facts(*results.modes));
   if (!results.traces.empty()) body += traces_section(results.traces);
   if (model.domain.box) body += "<h2>Model</h2>\n" + draw_model(model);

@@ -27,6 +27,10 @@ std::string describe_cells(const std::array<std::vector<double>, 3>& lines, Inde
   return std::format("{} x {} x {} = {} cells", lines[0].size(), lines[1].size(), lines[2].size(), cells);
 }
 
+std::string describe_elements(Index elements, int order, Index unknowns) {
+  return std::format("{} tetrahedra of order {}, {} unknowns", elements, order, unknowns);
+}
+
 std::string describe_processor(const std::string& name, bool gpu, int threads) {
   return gpu ? name + " (GPU)" : std::format("{} (CPU, {} thread{})", name, threads, threads == 1 ? "" : "s");
 }
@@ -48,6 +52,12 @@ std::string describe_pattern(const Pattern& pattern) {
   return text;
 }
 
+std::string describe_motion(const Vec3& effective_mass) {
+  const auto most = std::ranges::max_element(effective_mass);
+  return std::format("effective mass {} along {}", with_prefix(*most, Dimension::mass, 3),
+                     axis_names[most - effective_mass.begin()]);
+}
+
 std::string describe_cell_sizes(const Model& model) {
   double least = HUGE_VAL, most = 0;
   for (const std::vector<double>& lines : model.grid.lines) {
@@ -64,6 +74,10 @@ std::string describe_cell_sizes(const Model& model) {
 
 std::string verdict(const RunSummary& run) {
   const bool estimated = run.error_estimate && std::isfinite(*run.error_estimate);
+  if (run.method != "fdtd" && run.converged && estimated) {
+    return std::format("Converged. A finer {} could change the results by about {:.2g}%.",
+                       run.method == "fem" ? "mesh" : "grid", 100 * *run.error_estimate);
+  }
   const std::string error =
       estimated ? std::format(" Running longer could change the results by about {:.1g}.", *run.error_estimate) : "";
   return (run.converged ? "Converged." : "Not converged: the run ended before its results had settled.") + error;
@@ -88,7 +102,9 @@ std::vector<Fact> mode_facts(const std::vector<Mode>& modes) {
   if (modes.empty()) return {{"Modes", "none in the band"}};
   std::vector<Fact> facts;
   for (const Mode& mode : modes) {
-    const std::string loss = mode.q ? std::format("Q {:.4g}", *mode.q) : "no loss";
+    const std::string loss = mode.effective_mass ? describe_motion(*mode.effective_mass)
+                             : mode.q            ? std::format("Q {:.4g}", *mode.q)
+                                                 : "no loss";
     facts.push_back({std::format("Mode {}", facts.size() + 1),
                      std::format("{}, {}", with_prefix(mode.frequency, Dimension::frequency, 6), loss)});
   }
@@ -186,8 +202,15 @@ std::vector<Fact> run_facts(const Results& results) {
   const RunSummary& run = results.run;
   std::vector<Fact> facts{{"Method", std::format("{}, {} precision", run.method, name(run.precision))},
                           {"Device", describe_processor(run.device_name, run.device == "gpu", run.threads)}};
-  if (const auto& grid = results.grid) {
-    facts.push_back({"Grid", describe_cells(grid->lines, grid->cells)});
+  if (const auto& mesh = results.mesh) {
+    facts.push_back({"Mesh", describe_elements(mesh->elements, mesh->order, mesh->unknowns)});
+    facts.push_back({"Iterations", std::to_string(mesh->iterations)});
+  }
+  const auto& grid = results.grid;
+  if (grid) facts.push_back({"Grid", describe_cells(grid->lines, grid->cells)});
+  if (grid && grid->timestep == 0) {
+    facts.push_back({"Iterations", std::to_string(grid->iterations)});
+  } else if (grid) {
     facts.push_back({"Steps", std::format("{} of {}", grid->steps, with_prefix(grid->timestep, Dimension::time, 4))});
     facts.push_back(
         {"Speed", std::format("{:.3g} Gcell/s, {} schedule", grid->cells_per_second / 1e9, grid->schedule)});

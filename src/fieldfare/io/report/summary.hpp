@@ -14,6 +14,11 @@ struct Fact {
   std::string value;
 };
 
+struct Section {
+  std::string title;
+  std::vector<Fact> facts;
+};
+
 /// One sentence on whether the results have converged.
 std::string verdict(const RunSummary& run);
 /// The range of each S-parameter over the band.
@@ -25,6 +30,8 @@ std::vector<Fact> tdr_facts(const std::vector<Tdr>& tdrs);
 std::vector<Fact> far_field_facts(const FarField& field);
 std::vector<Fact> flux_facts(const std::vector<Flux>& fluxes);
 std::vector<Fact> output_facts(const std::vector<std::pair<std::string, double>>& outputs);
+/// What a study without waves found, but for its modes. None is empty.
+std::vector<Section> static_sections(const Model& model, const Results& results);
 /// Which of a far field's frequencies are summed up and drawn: all of a few, else the first, the middle and the last.
 std::vector<std::size_t> shown_frequencies(std::size_t count);
 /// What a run on the device would take.

@@ -47,12 +47,13 @@ std::string describe_openings(std::span<const Opening> openings) {
 }
 
 Mesh parse_file(const fs::path& file) {
-  const std::string extension = lower_case(file.extension().string());
-  if (extension == ".step" || extension == ".stp") {
-    throw InputError("STEP files are not supported yet.\nExport the body as STL or PLY.");
-  }
   const std::string bytes = read_file(file);
   return WordReader(bytes).next() == "ply" ? parse_ply(bytes) : parse_stl(bytes);
+}
+
+bool is_step_file(const fs::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  return extension == ".step" || extension == ".stp";
 }
 
 double size_of_unit(const std::string& name, const Origin& origin) {
@@ -84,6 +85,10 @@ fs::path find_surface_file(const fs::path& name, const Origin& origin, std::vect
   warnings.push_back({"import-found-by-name", std::format("{}there is no file \"{}\", so \"{}\" is used in its place.",
                                                           origin.prefix(), name.string(), beside.string())});
   return beside;
+}
+
+std::string find_input(const fs::path& name, const Origin& origin, std::vector<Warning>& warnings) {
+  return fs::canonical(find_surface_file(name, origin, warnings)).string();
 }
 
 std::shared_ptr<const Surface> read_surface(const fs::path& file, double metres_per_unit, const Origin& origin,
@@ -129,9 +134,11 @@ void load_imports(Model& model) {
     auto* body = std::get_if<Polyhedron>(&shape.geometry);
     if (body == nullptr || body->surface != nullptr) continue;
     const Origin origin = key_origin(shape.origin, "import");
+    const double unit = size_of_unit(body->unit.empty() ? model.length_unit : body->unit, key_origin(origin, "unit"));
+    body->is_step = is_step_file(body->file);
+    body->file = find_input(body->file, origin, model.warnings);
+    if (body->is_step) continue;
     if (body->unit.empty()) body->unit = model.length_unit;
-    const double unit = size_of_unit(body->unit, key_origin(origin, "unit"));
-    body->file = fs::canonical(find_surface_file(body->file, origin, model.warnings)).string();
     auto& surface = loaded[{body->file, body->unit}];
     if (surface == nullptr) surface = read_surface(body->file, unit, origin, model.warnings);
     body->surface = surface;

@@ -13,6 +13,9 @@ namespace fieldfare::io {
 std::filesystem::path find_surface_file(const std::filesystem::path& name, const Origin& origin,
                                         std::vector<Warning>& warnings);
 
+/// The same, but absolute, so that the saved model runs from any folder.
+std::string find_input(const std::filesystem::path& name, const Origin& origin, std::vector<Warning>& warnings);
+
 /// From an STL or PLY file, which its contents tell apart. Throws InputError.
 std::shared_ptr<const Surface> read_surface(const std::filesystem::path& file, double metres_per_unit,
                                             const Origin& origin, std::vector<Warning>& warnings);
@@ -21,7 +24,7 @@ std::shared_ptr<const Surface> read_surface(const std::filesystem::path& file, d
 std::shared_ptr<const Surface> make_surface(Mesh mesh, double metres_per_unit, const Origin& origin,
                                             std::vector<Warning>& warnings);
 
-/// Loads the file of each `import`, and makes its path absolute so that the saved model runs from any folder.
+/// Finds the file of each `import`, and loads all but STEP files, which are left to the mesher.
 void load_imports(Model& model);
 
 }  // namespace fieldfare::io

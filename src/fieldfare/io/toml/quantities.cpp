@@ -13,7 +13,7 @@
 namespace fieldfare::io::toml {
 namespace {
 
-constexpr std::size_t deepest_chain = 1000;
+constexpr std::size_t deepest_chain = 1000, longest_unit = 16;
 
 const std::map<std::string_view, double> radians_per_unit{{"deg", pi / 180}, {"\u00b0", pi / 180}, {"rad", 1}};
 
@@ -47,22 +47,45 @@ std::string untypeset(std::string_view typeset) {
   return std::string(trim(text));
 }
 
+/// A temperature in degrees Celsius becomes kelvin at once, so only some uses of it mean what they say: at the start of
+/// an expression or a bracket, or in an output as what is subtracted. A minus sign that is its own leaves `before`.
+double take_celsius_sign(std::string& before, std::string_view after, bool is_output, const Origin& origin) {
+  const auto starts_here = [](std::string_view text) {
+    return text.empty() || text.back() == '(' || text.back() == ',';
+  };
+  const std::string_view lead = trim(before);
+  if (after.empty() || !std::string_view("*/^").contains(after.front())) {
+    if (starts_here(lead)) return 1;
+    if (lead.ends_with('-') && starts_here(trim(lead.substr(0, lead.size() - 1)))) {
+      before.resize(before.rfind('-'));
+      return -1;
+    }
+    if (lead.ends_with('-') && is_output) return 1;
+  }
+  throw InputError(origin,
+                   "degrees Celsius cannot be scaled or added, since their zero is not absolute.\n"
+                   R"(Put the temperature first and give a difference in K, as "25 degC + 10 K" or "0 degC + t".)");
+}
+
 }  // namespace
 
 Unit Quantities::take_unit(std::string_view& rest, const Origin& origin) const {
   std::string_view symbol = leading_word(rest);
-  if (rest.substr(symbol.size()).starts_with('/')) {
-    const std::string_view below = leading_word(rest.substr(symbol.size() + 1));
-    const std::string_view both = rest.substr(0, symbol.size() + 1 + below.size());
-    if (find_unit(both) && !definitions_.contains(below)) symbol = both;
+  const std::size_t above = symbol.size();
+  if (rest.substr(above).starts_with('/') && !definitions_.contains(leading_word(rest.substr(above + 1)))) {
+    for (std::size_t size = above + 2; size <= std::min(rest.size(), longest_unit); ++size) {
+      if ((size == rest.size() || !continues_word(rest[size])) && find_unit(rest.substr(0, size)))
+        symbol = rest.substr(0, size);
+    }
   }
   rest.remove_prefix(symbol.size());
   if (const auto unit = find_unit(symbol)) return *unit;
   if (definitions_.contains(symbol) || symbol == "pi") {
     throw InputError(origin, std::format("there is no operator before \"{0}\". Write a product as 2*{0}.", symbol));
   }
-  constexpr std::string_view usual[] = {"m",   "cm",   "mm", "um", "nm", "in",  "mil", "Hz", "kHz", "MHz", "GHz", "THz",
-                                        "ohm", "kohm", "pF", "nF", "fF", "S/m", "nH",  "pH", "ps",  "ns",  "deg"};
+  constexpr std::string_view usual[] = {
+      "m",   "cm", "mm", "um", "nm", "in",  "mil",  "Hz", "kHz", "MHz", "GHz", "THz", "ohm", "kohm", "pF",  "nF",  "fF",
+      "S/m", "nH", "pH", "ps", "ns", "deg", "degC", "K",  "W",   "mW",  "Pa",  "kPa", "MPa", "GPa",  "psi", "bar", "N"};
   throw InputError(origin, std::format("\"{}\" is not a unit. {}", symbol, suggestion(symbol, usual)));
 }
 
@@ -81,6 +104,8 @@ void Quantities::scan_number(std::string_view& text, Scan& found, const Origin& 
     rest.remove_prefix(word.size());
   } else {
     const Unit unit = take_unit(rest, origin);
+    if (unit.zero != 0) number *= take_celsius_sign(found.plain, trim(rest), found.is_output, origin);
+    found.holds_temperature |= unit.dimension == Dimension::temperature;
     found.measures.push_back({number, unit, {text.begin(), rest.begin()}});
     const double si = unit.to_si(number);
     found.plain += decimal(unit.dimension == Dimension::length ? length_unit_.from_si(si) : si);
@@ -98,6 +123,7 @@ Quantities::Scan Quantities::scan(std::string_view text, const Origin& origin) c
     const std::string_view token = leading_token(text);
     if (starts_word(token.front())) found.names.push_back(token);
     found.holds_angle |= angles_.contains(token);
+    found.holds_temperature |= temperatures_.contains(token);
     found.plain += token;
     text.remove_prefix(token.size());
   }
@@ -124,7 +150,9 @@ void Quantities::evaluate_parameter(const std::string& name, std::vector<std::st
   if (!std::isfinite(value)) throw InputError(origin, std::format("\"{}\" is not a finite number.", text));
   calculator_.define(name, value, origin);
   values_[name] = value;
-  if (scan(text, origin).holds_angle) angles_.insert(name);
+  const Scan complete = scan(text, origin);
+  if (complete.holds_angle) angles_.insert(name);
+  if (complete.holds_temperature) temperatures_.insert(name);
 }
 
 std::map<std::string, double> Quantities::define(Definitions parameters) {
@@ -170,8 +198,16 @@ double Quantities::to_si(std::string_view typed, Dimension dimension, const Orig
     throw InputError(origin, std::format("\"{}\" is {}, but this key takes {}.", measure.text,
                                          noun(measure.unit.dimension), noun(dimension)));
   }
-  if (lone) return (negative ? -1 : 1) * found.measures.front().unit.to_si(found.measures.front().number);
+  if (lone && dimension != Dimension::temperature)
+    return (negative ? -1 : 1) * found.measures.front().unit.to_si(found.measures.front().number);
   return to_si(round_decimal(calculator_.evaluate(found.plain, origin)), dimension);
+}
+
+double Quantities::to_kelvin(std::string_view typed, const Origin& origin) {
+  const double kelvin = to_si(typed, Dimension::temperature, origin);
+  if (scan(untypeset(typed), origin).holds_temperature) return kelvin;
+  throw InputError(origin, std::format("the temperature {} has no unit.\nWrite it as \"{} degC\" or \"{} K\".", typed,
+                                       decimal(kelvin), decimal(kelvin)));
 }
 
 double Quantities::to_radians(std::string_view typed, const Origin& origin) {
@@ -187,7 +223,7 @@ double Quantities::to_radians(std::string_view typed, const Origin& origin) {
 std::string Quantities::substitute(std::string_view typed, std::span<const std::string_view> outputs,
                                    const Origin& origin) const {
   const std::string whole = untypeset(typed);
-  Scan found;
+  Scan found{.is_output = true};
   for (std::string_view text = whole; !text.empty();) {
     if (starts_number(text.front())) {
       scan_number(text, found, origin);

@@ -30,6 +30,8 @@ class Quantities {
   double to_si(std::string_view typed, Dimension dimension, const Origin& origin);
   /// Unless the angle is zero, a unit must be in the text or in a parameter that it uses.
   double to_radians(std::string_view typed, const Origin& origin);
+  /// Likewise, even for zero.
+  double to_kelvin(std::string_view typed, const Origin& origin);
   /// An expression with numbers in place of its parameters and units. Text in quotes stays. Throws InputError
   /// if it uses a parameter that has the name of one of `outputs`.
   [[nodiscard]] std::string substitute(std::string_view typed, std::span<const std::string_view> outputs,
@@ -47,6 +49,8 @@ class Quantities {
     std::vector<Measure> measures;
     std::vector<std::string_view> names;
     bool holds_angle = false;
+    bool holds_temperature = false;
+    bool is_output = false;
   };
 
   [[nodiscard]] Scan scan(std::string_view text, const Origin& origin) const;
@@ -59,7 +63,8 @@ class Quantities {
   Unit length_unit_{Dimension::length};
   Definitions definitions_;
   std::map<std::string, double> values_;
-  std::set<std::string, std::less<>> angles_;  ///< The parameters that are made from an angle.
+  std::set<std::string, std::less<>> angles_;        ///< The parameters that are made from an angle.
+  std::set<std::string, std::less<>> temperatures_;  ///< Likewise.
   Calculator calculator_;
 };
 

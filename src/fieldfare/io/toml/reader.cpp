@@ -70,7 +70,23 @@ class Reader {
     if (keys.finish) keys.finish();
   }
 
+  /// The study is read before any key that depends on it.
+  void check_study(Studies studies, std::string_view word, const Origin& origin) const {
+    const StudyKind kind = model_.study.kind;
+    if (studies.has(kind)) return;
+    if (has_waves(kind) && (word == "mesh" || word == "regions" || word == "boundaries" || word == "order")) {
+      throw InputError(origin,
+                       std::format("finite elements are not supported yet for the study \"{}\", so neither is \"{}\".\n"
+                                   "Remove it, and draw the model with [[shapes]].",
+                                   name_of(kind), word));
+    }
+    throw InputError(
+        origin, std::format("\"{}\" does not apply to the study \"{}\", only to: {}.\nRemove it, or change study.kind.",
+                            word, name_of(kind), studies.describe()));
+  }
+
   void read_member(const Item& item, const Keys& table) {
+    check_study(item.key.studies, item.key.name, item.origin);
     if (item.key.name == "parts" && members(item).empty()) item.expected("one part or more");
     item.key.name == "on" && item.key.group == "place" ? read_selection(item, table) : read_item(item);
   }
@@ -114,6 +130,7 @@ class Reader {
     validate_range(model_, item.key, item.origin);
     if (item.key.derive) item.key.derive();
     if (item.key.name == "length_unit") quantities_.set_length_unit(*find_unit(model_.length_unit));
+    if (item.origin.key == "mesh.file") model_.mesh.file = find_input(model_.mesh.file, item.origin, model_.warnings);
   }
 
   static std::optional<double> bare_number(const Node& node) {
@@ -129,8 +146,10 @@ class Reader {
   }
 
   double number(const Item& item, const Node& node) {
-    if (const auto bare = bare_number(node)) return quantities_.to_si(*bare, item.key.dimension);
     const Item part = item.part(node);
+    if (item.key.dimension == Dimension::temperature)
+      return quantities_.to_kelvin(text_of(part, R"(a temperature, as "25 degC")"), part.origin);
+    if (const auto bare = bare_number(node)) return quantities_.to_si(*bare, item.key.dimension);
     if (!node.is_string()) part.expected(noun(item.key.dimension));
     return quantities_.to_si(node.as_string()->get(), item.key.dimension, part.origin);
   }
@@ -315,6 +334,7 @@ class Reader {
   }
 
   static void read(const Item& item, slot::Axes axes) {
+    *axes = {};
     for (const Item& name : members(item)) {
       int axis = 0;
       read(name, choice(axis, axis_words));
@@ -343,6 +363,7 @@ class Reader {
     std::size_t chosen = 0;
     const Key kind{"kind", choice(chosen, kinds, list.unsupported_kinds)};
     read_key(*table.get("kind"), kind, entry.origin);
+    check_study(list.kinds[chosen].studies, kinds[chosen], entry.origin);
     Keys keys = list.kinds[chosen].append(number);
     keys.keys.push_back(kind);
     read_table(table, std::move(keys), entry.origin);
@@ -417,19 +438,24 @@ class Reader {
 }  // namespace
 
 Model parse_model(std::string_view text, const std::string& file, const Overrides& overrides,
-                  std::set<std::filesystem::path>* included) {
+                  std::set<std::filesystem::path>* inputs) {
   const Document document = parse_document(text, file);
   Model model = Reader(document, overrides).read_document();
   load_imports(model);
   validate(model);
   outputs::check(model);
-  if (included) included->insert(document.files.begin(), document.files.end() - 1);
+  if (!inputs) return model;
+  inputs->insert(document.files.begin(), document.files.end() - 1);
+  if (!model.mesh.file.empty()) inputs->insert(model.mesh.file);
+  for (const Shape& shape : model.shapes) {
+    if (const auto* body = std::get_if<Polyhedron>(&shape.geometry)) inputs->insert(body->file);
+  }
   return model;
 }
 
 Model read_model(const std::filesystem::path& path, const Overrides& overrides,
-                 std::set<std::filesystem::path>* included) {
-  return parse_model(read_file(path), path.string(), overrides, included);
+                 std::set<std::filesystem::path>* inputs) {
+  return parse_model(read_file(path), path.string(), overrides, inputs);
 }
 
 }  // namespace fieldfare::io::toml

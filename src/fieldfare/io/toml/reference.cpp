@@ -7,6 +7,7 @@
 #include "fieldfare/base/overloaded.hpp"
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/toml/writer.hpp"
+#include "fieldfare/model/declare.hpp"
 
 namespace fieldfare::io::toml {
 namespace {
@@ -46,20 +47,29 @@ std::string value_kind(const Key& key) {
   if (!tables.empty()) return link(tables[0].title);
   if (const auto* choice = std::get_if<slot::Choice>(&key.slot))
     return code_list(choice->names) + (choice->other ? ", or a name" : "");
-  const std::string kind = std::visit(
-      Overloaded{
-          [](bool*) { return "`true`, `false`"; }, [](std::string*) { return "text"; },
-          [](double*) { return "number"; }, [](std::optional<double>*) { return "number"; },
-          [](int*) { return "integer"; }, []<std::integral Integer>(std::optional<Integer>*) { return "integer"; },
-          [](Vec3*) { return "[x, y, z]"; }, [](std::vector<Vec2>*) { return "list of pairs"; },
-          [](Direction*) { return "axis direction"; }, [](const slot::PerAxis&) { return "one number or three"; },
-          [](std::vector<Vec3>*) { return "list of [x, y, z]"; },
-          [](std::vector<std::string>*) { return "text, or a list"; }, [](slot::Axes) { return "list of axes"; },
-          [](const slot::Angle&) { return "angle"; }, [](const slot::PortName&) { return "name or number"; },
-          [](const slot::OptionalUnitVector&) { return "direction"; },
-          [](const slot::UnitVector&) { return "direction"; },
-          [](const slot::Series&) { return "list or [`Sweep`](#sweep)"; }, [](const auto&) { return "table"; }},
-      key.slot);
+  const std::string kind =
+      std::visit(Overloaded{[](bool*) { return "`true`, `false`"; },
+                            [](std::string*) { return "text"; },
+                            [](double*) { return "number"; },
+                            [](std::optional<double>*) { return "number"; },
+                            [](int*) { return "integer"; },
+                            []<std::integral Integer>(std::optional<Integer>*) { return "integer"; },
+                            [](Vec3*) { return "[x, y, z]"; },
+                            [](std::vector<Vec2>*) { return "list of pairs"; },
+                            [](Direction*) { return "axis direction"; },
+                            [](const slot::PerAxis&) { return "one number or three"; },
+                            [](std::vector<Vec3>*) { return "list of [x, y, z]"; },
+                            [](std::vector<std::string>*) { return "text, or a list"; },
+                            [](slot::Axes) { return "list of axes"; },
+                            [](const slot::OptionalPerAxis&) { return "one number or three"; },
+                            [](Selection*) { return "place, or a list"; },
+                            [](const slot::Angle&) { return "angle"; },
+                            [](const slot::PortName&) { return "name or number"; },
+                            [](const slot::OptionalUnitVector&) { return "direction"; },
+                            [](const slot::UnitVector&) { return "direction"; },
+                            [](const slot::Series&) { return "list or [`Sweep`](#sweep)"; },
+                            [](const auto&) { return "table"; }},
+                 key.slot);
   const std::string range = key.describe_range();
   return range.empty() ? kind : kind + ", " + range;
 }
@@ -77,6 +87,16 @@ std::string default_value(const Keys& table, const Key& key) {
   return rivals.empty() ? text : text + "; not with " + code_list(rivals);
 }
 
+std::string meaning(const Key& key) {
+  const std::string studies = key.studies.describe();
+  if (studies.empty()) return std::string(key.help);
+  const std::string where = studies == with_waves.describe()        ? "with waves"
+                            : studies == without_waves.describe()   ? "without waves"
+                            : studies == electromagnetic.describe() ? "with waves, and in electrostatics"
+                                                                    : "in " + studies;
+  return std::format("{} Only {}.", key.help, where);
+}
+
 std::string section(const Keys& table) {
   std::string text =
       std::format("\n### {0}{1}{0}\n\n| Key | Value | Unit | Default | Meaning |\n|---|---|---|---|---|\n",
@@ -85,9 +105,10 @@ std::string section(const Keys& table) {
   if (!table.unsupported.empty()) unsupported.push_back(code_list(table.unsupported));
   for (const Key& key : table.keys) {
     const std::string fallback = default_value(table, key);
-    text += std::format("| `{}`{} | {} | {} | {} | {} |\n", key.name,
-                        key.kind.empty() ? "" : std::format(" ({})", key.kind), value_kind(key),
-                        key.dimension == Dimension::length ? "length" : si_symbol(key.dimension), fallback, key.help);
+    text +=
+        std::format("| `{}`{} | {} | {} | {} | {} |\n", key.name,
+                    key.kind.empty() ? "" : std::format(" ({})", key.kind), value_kind(key),
+                    key.dimension == Dimension::length ? "length" : si_symbol(key.dimension), fallback, meaning(key));
     if (const auto* choice = std::get_if<slot::Choice>(&key.slot); choice && !choice->unsupported.empty()) {
       unsupported.push_back(std::format("{} as `{}`", code_list(choice->unsupported), key.name));
     }
