@@ -13,6 +13,7 @@
 #include "poisson/cases.hpp"
 #include "report.hpp"
 #include "sort/cases.hpp"
+#include "sparse/cases.hpp"
 
 namespace fieldfare::bench {
 namespace {
@@ -35,6 +36,7 @@ std::vector<Case> all_cases(const Device& device) {
            fft_cases,
            poisson_cases,
            sort_cases,
+           sparse_cases,
            mesh_cases,
        }) {
     cases.append_range(cases_of(device));

@@ -1,10 +1,10 @@
 #include "matvec/cases.hpp"
 
 #include <format>
-#include <random>
 
 #include "fieldfare/device/buffer.hpp"
 #include "matvec/peer.hpp"
+#include "random_numbers.hpp"
 #include "timing.hpp"
 
 namespace fieldfare::bench {
@@ -24,8 +24,8 @@ class ProductTrial {
         numbers_(numbers),
         stride_(divide_up<Index>(numbers, 32) * 32),
         copies_(divide_up(beyond_caches / Index{sizeof(T)}, stride_)),
-        matrices_(random_numbers(copies_ * stride_)),
-        x_(random_numbers(inputs)),
+        matrices_(random_numbers<T>(stream_, copies_ * stride_)),
+        x_(random_numbers<T>(stream_, inputs)),
         y_(stream_, results),
         peer_(make_peer()) {}
 
@@ -53,20 +53,6 @@ class ProductTrial {
     return make_openblas_products<T>(stream_.device());
   }
 
-  /// They repeat with a prime period, which no dimension shares.
-  Buffer<T> random_numbers(Index count) {
-    std::vector<T> period(std::min<Index>(count, 100'003));
-    std::minstd_rand random(count);
-    const std::span parts(reinterpret_cast<RealOf<T>*>(period.data()), period.size() * (is_complex<T> ? 2 : 1));
-    std::ranges::generate(parts, [&] { return std::uniform_real_distribution<RealOf<T>>(-1, 1)(random); });
-    Buffer<T> numbers(stream_, count, unset);
-    numbers.upload(period);
-    for (Index done = std::ssize(period); done < count; done *= 2) {
-      stream_.copy(numbers.data() + done, numbers.data(), std::min(done, count - done) * Index{sizeof(T)});
-    }
-    return numbers;
-  }
-
   void run(const Work& work, Index copy) { work({matrices_.data() + copy * stride_, numbers_}, x_.view(), y_.view()); }
 
   std::vector<T> result_of(const Work& work) {
@@ -78,17 +64,6 @@ class ProductTrial {
   double time(const Work& work) {
     Index turn = 0;
     return median_seconds(stream_, [&] { run(work, ++turn % copies_); });
-  }
-
-  /// Rounding grows with the root of the number of terms, which is at most 2,000. A missed term is far larger.
-  static void require_close(const std::vector<T>& ours, const std::vector<T>& theirs) {
-    double difference = 0, size = 0;
-    for (std::size_t i = 0; i < ours.size(); ++i)
-      difference += std::norm(ours[i] - theirs[i]), size += std::norm(theirs[i]);
-    const double error = std::sqrt(difference / size);
-    if (!(error < 2000 * std::numeric_limits<RealOf<T>>::epsilon())) {
-      throw std::runtime_error(std::format("the result differs from the peer's by {:.1e}", error));
-    }
   }
 
   const Machine& machine_;

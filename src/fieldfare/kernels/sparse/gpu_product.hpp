@@ -21,7 +21,7 @@ struct SliceProduct {
     return static_cast<int>(std::bit_floor((kVectors == 1 ? 36 : 48) / registers_a_step));
   }();
   static constexpr int threads = 256;
-  static constexpr int blocks_per_multiprocessor = kVectors > 1 ? 2 : area * sizeof(T) <= 8 ? 5 : 4;
+  static constexpr int blocks_per_multiprocessor = kVectors > 1 ? 2 : area * sizeof(T) == 8 ? 5 : 4;
 
   using Block = T[kSide][kVectors];  ///< Of a vector: the numbers that meet one entry, or that it adds to.
 
