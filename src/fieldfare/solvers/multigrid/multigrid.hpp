@@ -11,6 +11,9 @@
 #include "fieldfare/solvers/operator.hpp"
 
 namespace fieldfare::solvers {
+namespace multigrid {
+class Cycle;
+}
 
 /// The same problem on the same mesh, with elements of the next lower order.
 struct LowerOrder {
@@ -45,21 +48,20 @@ class Multigrid final : public Operator<double> {
   /// afterwards. An unknown with nothing in its row but the diagonal counts as fixed: where it is zero in x, it is zero
   /// in y. Throws SolveError if the matrix proves not finite or not definite, and std::invalid_argument if shapes do
   /// not match.
-  Multigrid(Stream& stream, const kernels::CsrMatrix<double>& matrix, MultigridHints hints = {});
+  Multigrid(Stream& stream, kernels::CsrView<const double> matrix, MultigridHints hints = {});
   Multigrid(Multigrid&&) noexcept;
   Multigrid& operator=(Multigrid&&) noexcept;
   ~Multigrid() override;
 
-  [[nodiscard]] Index size() const override;
+  [[nodiscard]] Index size() const override { return levels_.front().unknowns; }
   void apply(Stream& stream, Span<const double> x, Span<double> y, int count) const override;
 
   /// The finest first.
-  [[nodiscard]] const std::vector<MultigridLevel>& levels() const;
+  [[nodiscard]] const std::vector<MultigridLevel>& levels() const { return levels_; }
 
  private:
-  class Cycle;
   std::vector<MultigridLevel> levels_;
-  std::unique_ptr<Cycle> cycle_;
+  std::unique_ptr<multigrid::Cycle> cycle_;
 };
 
 }  // namespace fieldfare::solvers

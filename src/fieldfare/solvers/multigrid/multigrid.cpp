@@ -1,0 +1,179 @@
+#include "fieldfare/solvers/multigrid/multigrid.hpp"
+
+#include "fieldfare/kernels/require.hpp"
+#include "fieldfare/solvers/multigrid/blocks.hpp"
+#include "fieldfare/solvers/multigrid/cycle.hpp"
+#include "fieldfare/solvers/multigrid/product.hpp"
+#include "fieldfare/solvers/multigrid/prolongation.hpp"
+#include "fieldfare/solvers/multigrid/spectrum.hpp"
+
+namespace fieldfare::solvers {
+namespace multigrid {
+namespace {
+
+using kernels::require;
+
+/// The most unknowns that are inverted as a dense matrix.
+constexpr Index dense_unknowns = 400;
+
+void require_shapes(CsrShape shape, const MultigridHints& hints) {
+  const int size = shape.block.rows;
+  require(shape.block_rows == shape.block_columns && shape.block.columns == size && (size == 1 || size == 3),
+          "Multigrid takes a square matrix in blocks of 1 x 1 or 3 x 3, not {} x {} blocks of {} x {}.",
+          shape.block_rows, shape.block_columns, size, shape.block.columns);
+  for (const auto& [prolongation, matrix] : hints.lower_orders) {
+    const Index nodes = prolongation.shape.block_columns;
+    require(prolongation.shape == CsrShape{shape.block_rows, nodes},
+            "A prolongation to {} nodes needs as many rows of single numbers.", shape.block_rows);
+    shape = {nodes, nodes, shape.block};
+    require(!matrix || matrix->shape == shape, "A lower order with {} nodes needs a matrix of as many {} x {} blocks.",
+            nodes, size, size);
+  }
+  const Index given = hints.near_null.size();
+  require(given == 0 || given == shape.rows() * size || (size == 3 && given == shape.rows() * 6),
+          "{} unknowns in blocks of {} take {} near-null vectors, but {} numbers were given.", shape.rows(), size,
+          size == 1 ? "1" : "3 or 6", given);
+}
+
+/// A level and what leads to it from the one above.
+struct Coarsening {
+  Matrix prolongation;
+  Transposition transposition;
+  Matrix matrix;
+  Scaling scaling;
+};
+
+/// Makes the levels, each from the one above, of which only the single-precision forms are kept.
+class Builder {
+ public:
+  Builder(Stream& stream, MatrixView matrix, MultigridHints hints)
+      : stream_(stream),
+        hints_(std::move(hints)),
+        matrix_(matrix),
+        scaling_(scaling_of(stream, matrix, Provenance::assembled)) {}
+
+  std::unique_ptr<Cycle> build(std::vector<MultigridLevel>& summary) {
+    auto cycle = std::make_unique<Cycle>(stream_, scaling_);
+    for (;; ++depth_) {
+      summary.push_back({matrix_.shape.rows(), matrix_.values.size()});
+      if (matrix_.shape.rows() <= dense_unknowns) break;
+      Level level = next_level();
+      const bool is_last = level.prolongation.columns() == 0;
+      cycle->add(std::move(level));
+      if (is_last) return cycle;
+    }
+    cycle->end_with({stream_, matrix_, scaling_});
+    return cycle;
+  }
+
+ private:
+  /// Moves on to the level below, if there is one.
+  Level next_level() {
+    Buffer<float> scaled = scaled_values(stream_, scaling_.inverse, matrix_, scaling_.inverse);
+    Level level{{stream_, matrix_.with_values<const float>(scaled.view())}};
+    const double radius = spectral_radius(stream_, level.matrix);
+    const bool has_lower_order = depth_ < hints_.lower_orders.size();
+    const bool first = depth_ == hints_.lower_orders.size();
+    const int sweeps = has_lower_order ? 2 : first ? (depth_ ? 2 : 1) : 3;
+    const double range = has_lower_order ? 8 : first ? (depth_ ? 8 : 4) : 12;
+    const double high = 1.05 * radius;
+    level.weights = chebyshev_weights(sweeps, high / range, high);
+
+    if (has_lower_order) scaled = {};
+    std::optional<Coarsening> coarse = has_lower_order ? by_order() : by_aggregation(std::move(scaled), radius);
+    if (!coarse) return level;
+    add_transfers(level, *coarse);
+    owned_ = std::move(coarse->matrix);
+    matrix_ = owned_;
+    scaling_ = std::move(coarse->scaling);
+    return level;
+  }
+
+  Coarsening by_order() {
+    auto [prolongation, matrix] = std::move(hints_.lower_orders[depth_]);
+    std::optional<Scaling> scaling;
+    if (matrix) scaling = scaling_of(stream_, *matrix, Provenance::assembled);
+    spread_to_unknowns(stream_, prolongation, scaling_, scaling ? &*scaling : nullptr);
+    Transposition transposition(stream_, prolongation);
+    if (!matrix) {
+      matrix = galerkin_product(prolongation, transposition, std::numeric_limits<Index>::max());
+      scaling = scaling_of(stream_, *matrix, Provenance::assembled);
+    }
+    return {std::move(prolongation), std::move(transposition), std::move(*matrix), std::move(*scaling)};
+  }
+
+  std::optional<Coarsening> by_aggregation(Buffer<float> values, double radius) {
+    if (scaling_.node_size > 1) values = block_couplings(stream_, matrix_.with_values<const float>(values.view()));
+    const Index nodes = matrix_.shape.block_rows;
+    const Couplings couplings{{nodes, nodes}, matrix_.starts, matrix_.columns, values.view()};
+    const bool first = depth_ == hints_.lower_orders.size();
+    const Aggregates aggregates = aggregate(stream_, couplings, 0.4F);
+    if (aggregates.count == 0 || Index{aggregates.count} * 4 > nodes * 3) return std::nullopt;
+
+    // Smoothing can fill the coarse level of a graph that is not a mesh. Rows of one entry cannot.
+    for (const int width : {first ? 4 : 6, 1}) {
+      const Smoothing smoothing{width > 1 ? 4.0 / 3 / radius : 0, width, 0.03F};
+      Matrix prolongation =
+          smoothed_prolongation(stream_, matrix_, scaling_, couplings, aggregates, hints_.near_null, smoothing);
+      Transposition transposition(stream_, prolongation);
+      Buffer<double> near_null = normalise_columns(stream_, prolongation, transposition, scaling_);
+      std::optional<Matrix> matrix = galerkin_product(prolongation, transposition, matrix_.entries() + nodes);
+      if (!matrix) continue;
+      hints_.near_null = std::move(near_null);
+      Scaling scaling = scaling_of(stream_, *matrix, Provenance::aggregated);
+      return Coarsening{std::move(prolongation), std::move(transposition), std::move(*matrix), std::move(scaling)};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Matrix> galerkin_product(MatrixView prolongation, const Transposition& transposition,
+                                         Index most_entries) {
+    const Matrix forces = *product(stream_, matrix_, prolongation);
+    const Buffer<double> restriction = transposition.values(stream_, prolongation);
+    return product(stream_, transposition.view(restriction), forces, most_entries);
+  }
+
+  void add_transfers(Level& level, const Coarsening& coarse) {
+    const Buffer<float> values = scaled_values(stream_, scaling_.upper, coarse.prolongation, coarse.scaling.inverse);
+    const CsrView<const float> prolongation = coarse.prolongation.view().with_values(values.view());
+    level.prolongation = {stream_, prolongation};
+    level.restriction = {stream_, coarse.transposition.view(coarse.transposition.values(stream_, prolongation))};
+  }
+
+  Stream& stream_;
+  MultigridHints hints_;
+  std::size_t depth_ = 0;
+  Matrix owned_;  ///< Below the finest level.
+  MatrixView matrix_;
+  Scaling scaling_;
+};
+
+}  // namespace
+}  // namespace multigrid
+
+Buffer<double> rigid_body_modes(Stream& stream, Span<const double> points) {
+  kernels::require(points.size() % 3 == 0, "Points have three coordinates each, but {} were given.", points.size());
+  Buffer<double> modes(stream, 6 * points.size(), unset);
+  for_each(stream, points.size() / 3, multigrid::RigidBodyModes{points.data(), modes.data()});
+  return modes;
+}
+
+Multigrid::Multigrid(Stream& stream, kernels::CsrView<const double> matrix, MultigridHints hints) {
+  multigrid::require_shapes(matrix.shape, hints);
+  const bool is_bare = hints.lower_orders.empty() && hints.near_null.size() == 0;
+  const auto blocks = is_bare ? in_node_blocks(stream, matrix) : std::nullopt;
+  cycle_ = multigrid::Builder(stream, blocks ? blocks->view() : matrix, std::move(hints)).build(levels_);
+}
+
+Multigrid::Multigrid(Multigrid&&) noexcept = default;
+Multigrid& Multigrid::operator=(Multigrid&&) noexcept = default;
+Multigrid::~Multigrid() = default;
+
+void Multigrid::apply(Stream& stream, Span<const double> x, Span<double> y, int count) const {
+  kernels::require(count > 0 && x.size() == size() * count && y.size() == x.size(),
+                   "Multigrid of {} unknowns cannot take {} vectors from {} numbers to {}.", size(), count, x.size(),
+                   y.size());
+  cycle_->apply(stream, x, y, count);
+}
+
+}  // namespace fieldfare::solvers
