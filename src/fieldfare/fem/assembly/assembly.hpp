@@ -47,4 +47,7 @@ template <class Medium>
 std::vector<double> energies(Stream& stream, const Space& space, const Form<Medium>& form, Span<const double> x,
                              int count);
 
+/// For a forecast: the most that each of those takes beside its result, on a mesh with curved cells.
+Index curved_scratch_bytes(Index nodes);
+
 }  // namespace fieldfare::fem

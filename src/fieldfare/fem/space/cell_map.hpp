@@ -73,15 +73,19 @@ struct FaceMap {
 };
 
 /// `side` is the cell's local face. `on_face` weighs the face's rising vertices, so it is one point for both cells.
+FF_HD mesh::Barycentric point_of_side(int side, const kernels::Barycentric<2>& on_face) {
+  return {side == 0 ? 0 : on_face[0],
+          side == 1  ? 0
+          : side < 1 ? on_face[0]
+                     : on_face[1],
+          side == 2  ? 0
+          : side < 2 ? on_face[1]
+                     : on_face[2],
+          side == 3 ? 0 : on_face[2]};
+}
+
 FF_HD FaceMap face_map(const mesh::TopologyView& mesh, Index cell, int side, const kernels::Barycentric<2>& on_face) {
-  const mesh::Barycentric at{side == 0 ? 0 : on_face[0],
-                             side == 1  ? 0
-                             : side < 1 ? on_face[0]
-                                        : on_face[1],
-                             side == 2  ? 0
-                             : side < 2 ? on_face[1]
-                                        : on_face[2],
-                             side == 3 ? 0 : on_face[2]};
+  const mesh::Barycentric at = point_of_side(side, on_face);
   const CellMap map = cell_map(mesh, cell, at);
   // The weight of the opposite corner rises into the cell, by one over the height.
   const Vec3 inward =

@@ -27,6 +27,14 @@ class Incidence {
   std::uint32_t bits_;
 };
 
+struct Incidences {
+  const Incidence* first;
+  const Incidence* last;
+
+  FF_HD const Incidence* begin() const { return first; }
+  FF_HD const Incidence* end() const { return last; }
+};
+
 /// A space as kernels see it.
 struct SpaceView {
   mesh::TopologyView mesh;
@@ -37,6 +45,10 @@ struct SpaceView {
   Span<const Incidence> incidences;  ///< From incidence_starts[i] up to [i + 1]: the cells at node i, rising.
 
   FF_HD const int* nodes_of(Index cell) const { return &cell_nodes[cell * nodes_per_cell]; }
+  FF_HD Incidences cells_at(Index node) const {
+    return {incidences.data() + incidence_starts[node], incidences.data() + incidence_starts[node + 1]};
+  }
+  FF_HD Incidence first_incidence(Index node) const { return incidences[incidence_starts[node]]; }
 
   FF_HD int vertex_node(int vertex) const {
     return vertex + (order - 1) * mesh.first_edge[vertex] + faces_before(vertex);
@@ -87,6 +99,15 @@ class Space {
   Buffer<Index> incidence_starts_;
   Buffer<Incidence> incidences_;
 };
+
+/// The corners of the vertex, edge or face that a cell's node lies in, a bit for each.
+constexpr unsigned corners_under(int order, int local) {
+  unsigned corners = 0;
+  for (int corner = 0; corner < 4; ++corner) {
+    if (kernels::lattice_coordinate<3>(order, local, corner) > 0) corners |= 1U << corner;
+  }
+  return corners;
+}
 
 /// The sizes of a space that has not been built, for a forecast.
 Index count_nodes(const mesh::Topology& topology, int order);

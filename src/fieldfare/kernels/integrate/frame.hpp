@@ -9,6 +9,14 @@ namespace fieldfare::kernels {
 template <class Real, int kDim>
 using Square = std::array<std::array<Real, kDim>, kDim>;
 
+/// The sum of factors times values, which may be packs.
+template <int kCount, class Real, class V>
+FF_HD V combine(const Real* factors, const V* values) {
+  V sum = factors[0] * values[0];
+  FF_ALWAYS_UNROLL for (int i = 1; i < kCount; ++i) sum = sum + factors[i] * values[i];
+  return sum;
+}
+
 /// What integration needs of the map from the reference cell, at one point. A straight cell has one for all points.
 template <class Real, int kDim>
 struct Frame {
@@ -40,8 +48,7 @@ FF_HD Frame<Real, kDim> frame_of(const Square<Real, kDim>& tangents) {
       cofactors[m] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
     }
   }
-  Real determinant = tangents[0][0] * cofactors[0][0];
-  FF_ALWAYS_UNROLL for (int p = 1; p < kDim; ++p) determinant += tangents[0][p] * cofactors[0][p];
+  const Real determinant = combine<kDim>(tangents[0].data(), cofactors[0].data());
   const Real reciprocal = 1 / determinant;
   FF_ALWAYS_UNROLL for (int m = 0; m < kDim; ++m) {
     FF_ALWAYS_UNROLL for (int p = 0; p < kDim; ++p) cofactors[m][p] *= reciprocal;

@@ -17,4 +17,16 @@ struct QuadraturePoint {
 template <int kDim>
 std::vector<QuadraturePoint<kDim>> quadrature(int degree);
 
+/// All basis functions of an order, at one point of a rule after another.
+template <int kDim>
+std::vector<Sample<kDim>> tabulate_basis(int order, const std::vector<QuadraturePoint<kDim>>& rule) {
+  std::vector<Sample<kDim>> samples;
+  for (const QuadraturePoint<kDim>& point : rule) {
+    for (int node = 0; node < lagrange_nodes<kDim>(order); ++node) {
+      samples.push_back(lagrange_basis<kDim>(order, node, point.at));
+    }
+  }
+  return samples;
+}
+
 }  // namespace fieldfare::kernels
