@@ -142,11 +142,11 @@ Keys declare(GridRequest& grid) {
        defaulting_to("by the wavelength, or the shapes",
                      {"max_cell", &grid.max_cell, "The largest cell.", length, positive}),
        defaulting_to("by the shapes", {"min_cell", &grid.min_cell, "The smallest cell.", length, positive}),
-       {"growth", &grid.growth, "The largest ratio of neighbouring cells.", none, {1, 4, true}},
-       {"include", include, "Lines that the automatic grid must have."}},
+       only_in(with_waves, {"growth", &grid.growth, "The largest ratio of neighbouring cells.", none, {1, 4, true}}),
+       only_in(with_waves, {"include", include, "Lines that the automatic grid must have."})},
       &grid.origin};
-  std::ranges::move(line_keys(grid.lines, "All the lines of this axis, without the absorber.", "automatic"),
-                    std::back_inserter(table.keys));
+  for (const Key& key : line_keys(grid.lines, "All the lines of this axis, without the absorber.", "automatic"))
+    table.keys.push_back(only_in(with_waves, key));
   return table;
 }
 

@@ -18,11 +18,10 @@ void check_method_for_study(Method method, StudyKind kind, const Origin& origin)
                                name_of(usual), kind == StudyKind::electrostatics ? ", \"grid\"" : ""));
 }
 
-void check_static_walls(const Domain& domain, Method method) {
+void check_static_walls(const Domain& domain) {
   for (const auto& pair : domain.walls) {
     for (const Wall& wall : pair) {
       if (wall.kind == WallKind::open || wall.kind == WallKind::pec || wall.kind == WallKind::pmc) continue;
-      if (wall.kind == WallKind::periodic && method == Method::grid) continue;
       throw InputError(key_origin(domain.origin, "walls"),
                        "in electrostatics a wall is \"pec\" (ground), \"pmc\" (a plane of symmetry) or \"open\".\nUse "
                        "one of these.");
@@ -41,7 +40,7 @@ MethodChoice choose_method(const Model& model) {
 void check_method(const Model& model, const Origin& origin) {
   const Method method = choose_method(model).method;
   check_method_for_study(method, model.study.kind, origin);
-  if (model.study.kind == StudyKind::electrostatics) check_static_walls(model.domain, method);
+  if (model.study.kind == StudyKind::electrostatics) check_static_walls(model.domain);
   if (method == Method::fem) return;
   if (!model.mesh.file.empty())
     throw InputError(origin, std::format("the method \"{}\" solves shapes, and this model has a mesh.\nUse \"fem\".",

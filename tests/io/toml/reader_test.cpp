@@ -250,10 +250,9 @@ TEST_CASE("a fault is named with its line, its key and a remedy") {
 
 TEST_CASE("what this version lacks is refused by name, and not as a misspelling") {
   const auto [before, after, name] = GENERATE(table<std::string, std::string, std::string>({
-      {"s-parameters", "electrostatics", "electrostatics"},
+      {"s-parameters", "magnetostatics", "magnetostatics"},
       {"[[ports]]", "[sweep]\nwidth = [1, 2]\n[[ports]]", "sweep"},
-      {"[[ports]]", "[[sources]]\nkind = \"heat\"\n[[ports]]", "heat"},
-      {"permittivity", "density = 1\npermittivity", "density"},
+      {"[[ports]]", "[[interfaces]]\n[[ports]]", "interfaces"},
   }));
   CHECK_THAT(refusal_of(edited(patch, before, after)),
              says('"' + name + "\" is not supported yet") && !says("Did you mean"));
