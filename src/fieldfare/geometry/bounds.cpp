@@ -103,6 +103,27 @@ Box hull(const Box& a, const Box& b) {
   return both;
 }
 
+Box grown(Box box, double margin) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.from[axis] -= margin;
+    box.to[axis] += margin;
+  }
+  return box;
+}
+
+Box clipped(Box box, const Box& limits) {
+  for (int axis = 0; axis < 3; ++axis) {
+    box.from[axis] = std::clamp(box.from[axis], limits.from[axis], limits.to[axis]);
+    box.to[axis] = std::clamp(box.to[axis], limits.from[axis], limits.to[axis]);
+  }
+  return box;
+}
+
+bool encloses(const Box& outer, const Box& inner) {
+  const Box both = hull(outer, inner);
+  return both.from == outer.from && both.to == outer.to;
+}
+
 bool overlap(const Box& a, const Box& b) {
   for (int axis = 0; axis < 3; ++axis) {
     if (a.to[axis] < b.from[axis] || b.to[axis] < a.from[axis]) return false;
