@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "fdtd/cases.hpp"
+#include "fem/cases.hpp"
 #include "fft/cases.hpp"
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/io/files.hpp"
@@ -38,6 +39,7 @@ std::vector<Case> all_cases(const Device& device) {
            sort_cases,
            sparse_cases,
            mesh_cases,
+           fem_cases,
        }) {
     cases.append_range(cases_of(device));
   }

@@ -24,6 +24,7 @@ struct Forecast {
   int order = 0;
   Index peak_bytes = 0;  ///< On the device.
   std::vector<Warning> warnings;
+  double seconds = 0;  ///< Rough: for a compact body, whose solve takes few iterations.
 };
 
 /// Takes a valid model, and a mesh in metres. Throws InputError before assembling if the two do not make a problem with

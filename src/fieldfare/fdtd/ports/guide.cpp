@@ -2,29 +2,15 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <optional>
 #include <set>
 
+#include "fieldfare/base/disjoint_sets.hpp"
 #include "fieldfare/fdtd/discretise/filling.hpp"
 #include "fieldfare/fdtd/discretise/response.hpp"
 
 namespace fieldfare::fdtd {
 namespace {
-
-class DisjointSets {
- public:
-  explicit DisjointSets(int size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
-
-  int find(int member) {
-    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-    return member;
-  }
-  void join(int a, int b) { parents_[find(a)] = find(b); }
-
- private:
-  std::vector<int> parents_;
-};
 
 /// An edge of a cell: the spot that it starts from, the way it runs, and the cell on its other side.
 struct Side {
