@@ -44,12 +44,14 @@ void* HostPool::allocate(Index bytes) {
   const auto best = std::ranges::min_element(
       spare_, {}, [&](const auto& range) { return std::pair{range.second < bytes, range.second}; });
   if (best != spare_.end() && best->second >= bytes) return take(best, bytes);
-  for (Index owed = bytes; owed > 0 && !spare_.empty();) {
-    const Index part = std::min(owed, spare_.begin()->second);
-    munmap(take(spare_.begin(), part), part);
-    owed -= part;
+  // Spare pages move into the new range. One at a time, since older kernels cannot move a mix of mappings.
+  char* const memory = static_cast<char*>(map_huge_pages(bytes));
+  for (Index at = 0; at < bytes && !spare_.empty(); at += huge_page) {
+    char* const page = take(spare_.begin(), huge_page);
+    if (mremap(page, huge_page, huge_page, MREMAP_MAYMOVE | MREMAP_FIXED, memory + at) == MAP_FAILED)
+      munmap(page, huge_page);
   }
-  return map_huge_pages(bytes);
+  return memory;
 }
 
 void HostPool::release(void* memory, Index bytes) noexcept {
@@ -66,8 +68,11 @@ void HostPool::release(void* memory, Index bytes) noexcept {
 }
 
 char* HostPool::take(Ranges::iterator range, Index bytes) {
-  char* const memory = range->first + (range->second -= bytes);
-  if (range->second == 0) spare_.erase(range);
+  auto rest = spare_.extract(range);
+  char* const memory = rest.key();
+  rest.key() += bytes;
+  rest.mapped() -= bytes;
+  if (rest.mapped() > 0) spare_.insert(std::move(rest));
   return memory;
 }
 

@@ -7,7 +7,7 @@
 namespace fieldfare {
 
 /// The memory of a stream on the CPU. Large blocks are kept for later requests, because the first touch of a fresh page
-/// costs more than most kernels spend on it. What is kept never raises the peak: it goes before more is taken.
+/// costs more than most kernels spend on it. What is kept never raises the peak: it is used before more is taken.
 class HostPool {
  public:
   static constexpr Index huge_page = Index{2} << 20;

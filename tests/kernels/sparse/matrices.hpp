@@ -87,6 +87,7 @@ inline std::vector<Recipe> awkward_recipes() {
       {"every number of lanes", {43, 400}, [](Index row) { return row * row / 6; }},
       {"rows in pieces", {5, 5000}, [](Index row) { return std::array{2049, 3, 4200, 2048, 255}[row]; }},
       {"near and far windows", {530, 70'000}, uneven(7), [](Index row) { return row / 256 == 1 ? 70'000 : 60'000; }},
+      {"few pages, far from the start", {20, 300'000}, uneven(40), [](Index) { return 50'000; }},
       {"3 x 3", {70, 50, {3, 3}}, uneven(11)},
       {"3 x 3, far and in pieces", {3, 68'000, {3, 3}}, [](Index row) { return row == 1 ? 2100 : 2; }},
       {"6 x 3", {20, 30, {6, 3}}, uneven(9)},

@@ -61,7 +61,7 @@ class PatternBuilder {
 
     pattern_.slices = {stream_, slices, unset};
     pattern_.pages = {stream_, windows * window_pages, unset};
-    pattern_.codes = {stream_, size * pattern_.rule.width, unset};
+    pattern_.codes = {stream_, size * pattern_.rule.width + codes_read_together, unset};
     pieces_ = {stream_, slices, unset};
     for_each(stream_, windows,
              WriteSlices{dealer, pattern_.window_slices.data(), window_starts_.data(), pattern_.slices.data(),
@@ -101,7 +101,7 @@ SlicedMatrix<T> build_slices(Stream& stream, Processor processor, CsrView<const 
   const Source source{
       matrix.starts.data(), matrix.columns.data(), block, side, {block.rows / side, block.columns / side}};
   const PatternBuilder builder(stream, source, sliced.pattern);
-  sliced.values = {stream, sliced.pattern.codes.size() * area, unset};
+  sliced.values = {stream, (sliced.pattern.codes.size() - codes_read_together) * area, unset};
   with_side<T>(side, [&]<int kSide> {
     for_each(stream, builder.lanes(),
              WriteValues<T, From, kSide>{builder.walk(), matrix.values.data(), scale, sliced.values.data()});

@@ -61,13 +61,24 @@ struct Source {
             static_cast<int>(starts[whole + 1] - begin) * cuts.columns};
   }
 
-  [[nodiscard]] FF_HD Entry entry(const Row& row, int k) const {
-    if (grouped()) return {columns[row.begin + 3 * Index{k}] / 3, row.first_value + 3 * Index{k}};
-    if (cuts.columns == 1) return {columns[row.begin + k], row.first_value + Index{k} * block.size()};
-    const int whole = k / cuts.columns;
-    const int part = k % cuts.columns;
-    return {columns[row.begin + whole] * cuts.columns + part,
-            row.first_value + Index{whole} * block.size() + Index{part} * side};
+  /// Calls visit(entry) for `count` entries of the row, `stride` apart. There is a loop for each case, to keep it
+  /// short.
+  template <class Visit>
+  FF_HD void walk(const Row& row, int first, int stride, int count, Visit visit) const {
+    const int* own = columns + row.begin;
+    const Index area = block.size();
+    const Index end = first + Index{count} * stride;
+    if (grouped()) {
+      for (Index k = first; k < end; k += stride) visit(Entry{own[3 * k] / 3, row.first_value + 3 * k});
+    } else if (cuts.columns == 1) {
+      for (Index k = first; k < end; k += stride) visit(Entry{own[k], row.first_value + k * area});
+    } else {
+      for (Index k = first; k < end; k += stride) {
+        const int whole = static_cast<int>(k) / cuts.columns;
+        const int part = static_cast<int>(k) % cuts.columns;
+        visit(Entry{own[whole] * cuts.columns + part, row.first_value + whole * area + Index{part} * side});
+      }
+    }
   }
 };
 
@@ -197,10 +208,8 @@ struct WriteSlices {
 /// One lane of one slice, as it steps through its entries.
 struct LaneWalk {
   struct Step {
-    Index start;  ///< Of the step, within the slice.
-    int lanes;    ///< That it stores.
-    Source::Entry entry;
-    bool padding;  ///< The entry is then the row's last, and its value is to be zero.
+    int start;  ///< Within the slice.
+    int lanes;  ///< That it stores.
   };
 
   Source source;
@@ -213,27 +222,41 @@ struct LaneWalk {
   [[nodiscard]] FF_HD int lane_of(Index item) const { return static_cast<int>(item) & (rule.width - 1); }
   [[nodiscard]] FF_HD Index slice_of(Index item) const { return item >> width_bits; }
 
-  /// Calls visit(step, row) for each.
+  /// Calls visit(step, row, entry, padding) for each step. Padding repeats the row's last entry, with the value zero.
   template <class Visit>
   FF_HD void operator()(Index item, const Slice& slice, Visit visit) const {
     const int lane = lane_of(item);
     const int rank = lane >> slice.lane_bits;
     const bool idle = rank >= slice.rows;
-    if (idle && !rule.padded) return;
+    if (slice.steps == 0 || (idle && !rule.padded)) return;
     const SortedRow* rows = sorted_rows + slice.first_row;
     const SortedRow own = rows[idle ? 0 : rank];
     const Source::Row row = source.row(slice.window() * window_rows + own.row);
+    const int stride = 1 << slice.lane_bits;
+    const int skipped = pieces[slice_of(item)] * piece_steps * rule.width;
     const int steps = rule.padded ? slice.steps : slice.steps_of(own);
-    const int row_lanes = 1 << slice.lane_bits;
-    Index k = Index{pieces[slice_of(item)]} * piece_steps * rule.width + (lane & (row_lanes - 1));
-    Index start = 0;
-    for (int step = 0, alive = slice.rows; step < steps; ++step, k += row_lanes) {
-      while (!rule.padded && slice.steps_of(rows[alive - 1]) <= step) --alive;
-      const int lanes = rule.padded ? rule.width : alive << slice.lane_bits;
-      const bool padding = k >= row.length;
-      visit(Step{start, lanes, source.entry(row, padding ? row.length - 1 : static_cast<int>(k)), padding}, row);
-      start += lanes;
+    const int left = smaller(row.length - skipped, steps * stride);
+    const int filled = (left - (lane & (stride - 1)) + stride - 1) >> slice.lane_bits;
+    const auto take_steps = [&](auto next_step) FF_INLINED {
+      source.walk(row, filled > 0 ? skipped + (lane & (stride - 1)) : 0, stride, filled,
+                  [&](Source::Entry entry) FF_INLINED { visit(next_step(), row, entry, false); });
+      for (int step = filled; step < steps; ++step) {
+        source.walk(row, row.length - 1, 1, 1,
+                    [&](Source::Entry last) FF_INLINED { visit(next_step(), row, last, true); });
+      }
+    };
+    int start = 0;
+    if (rule.padded) {
+      return take_steps([&]() FF_INLINED { return Step{(start += cpu_lanes) - cpu_lanes, cpu_lanes}; });
     }
+    int step = 0;
+    int alive = slice.rows;
+    take_steps([&]() FF_INLINED {
+      while (slice.steps_of(rows[alive - 1]) <= step) --alive;
+      ++step;
+      const int lanes = alive << slice.lane_bits;
+      return Step{(start += lanes) - lanes, lanes};
+    });
   }
 };
 
@@ -252,15 +275,19 @@ struct WriteCodes {
     const Slice slice = walk.slices[walk.slice_of(item)];
     const Index window = slice.window();
     std::uint16_t* own = codes + Index{slice.start} * walk.rule.width + walk.lane_of(item);
-    bool full = atomic_load(far_sizes[window]) != 0;
-    if (full) return;
-    walk(item, slice, [&](const LaneWalk::Step& step, const Source::Row& /*row*/) FF_INLINED {
-      const auto column = static_cast<unsigned>(step.entry.column);
-      const unsigned added = full ? no_page : enter(pages + window * window_pages, column >> page_bits);
-      full = added == no_page;
+    if (atomic_load(far_sizes[window]) != 0) return;
+    unsigned* table = pages + window * window_pages;
+    unsigned page = ~0U;
+    unsigned added = 0;
+    walk(item, slice, [&](LaneWalk::Step step, const Source::Row&, Source::Entry entry, bool) FF_INLINED {
+      const auto column = static_cast<unsigned>(entry.column);
+      if (column >> page_bits != page && added != no_page) {
+        page = column >> page_bits;
+        added = enter(table, page);
+      }
       own[step.start] = static_cast<std::uint16_t>(column - added);
     });
-    if (full) atomic_max(far_sizes[window], window_starts[window + 1] - window_starts[window]);
+    if (added == no_page) atomic_max(far_sizes[window], window_starts[window + 1] - window_starts[window]);
   }
 
   FF_HD static unsigned enter(unsigned* table, unsigned page) {
@@ -301,10 +328,10 @@ struct WriteFarColumns {
   FF_HD void operator()(Index item) const {
     const Slice slice = walk.slices[walk.slice_of(item)];
     if (slice.far_start < 0) return;
-    walk(item, slice, [&](const LaneWalk::Step& step, const Source::Row& /*row*/) FF_INLINED {
+    walk(item, slice, [&](LaneWalk::Step step, const Source::Row&, Source::Entry entry, bool) FF_INLINED {
       const Index at = step.start + walk.lane_of(item);
-      codes[Index{slice.start} * walk.rule.width + at] = static_cast<std::uint16_t>(step.entry.column);
-      high_halves[Index{slice.far_start} * walk.rule.width + at] = static_cast<std::uint16_t>(step.entry.column >> 16);
+      codes[Index{slice.start} * walk.rule.width + at] = static_cast<std::uint16_t>(entry.column);
+      high_halves[Index{slice.far_start} * walk.rule.width + at] = static_cast<std::uint16_t>(entry.column >> 16);
     });
   }
 };
@@ -320,12 +347,12 @@ struct WriteValues {
 
   FF_HD void operator()(Index item) const {
     const Slice slice = walk.slices[walk.slice_of(item)];
-    walk(item, slice, [&](const LaneWalk::Step& step, const Source::Row& row) FF_INLINED {
-      T* to = values + (Index{slice.start} * walk.rule.width + step.start) * kSide * kSide + walk.lane_of(item);
+    T* own = values + Index{slice.start} * walk.rule.width * kSide * kSide + walk.lane_of(item);
+    walk(item, slice, [&](LaneWalk::Step step, const Source::Row& row, Source::Entry entry, bool padding) FF_INLINED {
+      T* to = own + Index{step.start} * kSide * kSide;
       FF_ALWAYS_UNROLL for (Index i = 0; i < kSide; ++i) {
         FF_ALWAYS_UNROLL for (Index j = 0; j < kSide; ++j) {
-          to[(i * kSide + j) * step.lanes] =
-              step.padding ? T{} : convert(from[step.entry.first_value + i * row.pitch + j]);
+          to[(i * kSide + j) * step.lanes] = padding ? T{} : convert(from[entry.first_value + i * row.pitch + j]);
         }
       }
     });

@@ -4,8 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "fieldfare/device/instruction_set.hpp"
-#include "fieldfare/kernels/sparse/layout.hpp"
+#include "fieldfare/kernels/sparse/cpu_columns.hpp"
 
 namespace fieldfare::kernels::sparse {
 
@@ -14,35 +13,22 @@ struct Simd {
   typedef Real Type __attribute__((vector_size(kCount * sizeof(Real))));  // NOLINT(modernize-use-using): GCC needs it.
 };
 
-/// Reads a slice step by step.
 template <class T, int kSide>
-struct SliceReader {
+struct DecodedSlice {
   static constexpr Index step_values = Index{cpu_lanes} * kSide * kSide;
 
-  const std::uint16_t* codes;
-  const std::uint16_t* high_halves;  ///< Null unless the window is far.
-  const unsigned* pages;
+  const unsigned* columns;
   const T* values;
   int steps;
 
-  template <int kLanes>
-  FF_HD void columns(Index step, int first_lane, unsigned (&result)[kLanes]) const {
-    const Index at = step * cpu_lanes + first_lane;
-    if (high_halves == nullptr) {
-      FF_ALWAYS_UNROLL for (int i = 0; i < kLanes; ++i) result[i] = pages[codes[at + i] >> page_bits] + codes[at + i];
-    } else {
-      FF_ALWAYS_UNROLL for (int i = 0; i < kLanes; ++i) result[i] = unsigned{high_halves[at + i]} << 16 | codes[at + i];
-    }
-  }
-
-  /// Asks for a later step, since the processor's own prefetching does not keep the memory busy.
-  FF_HD void look_ahead(Index step) const {
-    constexpr Index distance = 2048;
-    const auto address = [](const auto* at) FF_INLINED { return reinterpret_cast<const char*>(at) + distance; };
-    __builtin_prefetch(address(codes + step * cpu_lanes));
-    FF_ALWAYS_UNROLL for (Index at = 0; at < step_values * Index{sizeof(T)}; at += cache_line) {
-      __builtin_prefetch(address(values + step * step_values) + at);
-    }
+  /// Asks for the values of a later step, since the processor's own prefetching does not keep the memory busy.
+  /// Each of `kPasses` over the slice asks for its share.
+  template <int kPasses = 1>
+  FF_HD void look_ahead(Index step, int pass = 0) const {
+    constexpr Index distance = 3072;
+    constexpr Index share = step_values * Index{sizeof(T)} / kPasses;
+    const char* first = reinterpret_cast<const char*>(values) + distance + (Index{pass} * steps + step) * share;
+    FF_ALWAYS_UNROLL for (Index at = 0; at < share; at += cache_line) __builtin_prefetch(first + at);
   }
 };
 
@@ -52,7 +38,7 @@ using LaneSums = T[kSide][cpu_lanes][kVectors];
 
 /// One real vector: the lanes of the slice lie across a SIMD register.
 template <int kBytes, class T, int kSide>
-FF_HD void sum_across_lanes(const SliceReader<T, kSide>& slice, const T* x, LaneSums<T, kSide, 1>& result) {
+FF_HD void sum_across_lanes(const DecodedSlice<T, kSide>& slice, const T* x, LaneSums<T, kSide, 1>& result) {
   constexpr int width = kBytes / sizeof(T);
   constexpr int registers = cpu_lanes / width;
   using Vector = Simd<T, width>::Type;
@@ -60,8 +46,7 @@ FF_HD void sum_across_lanes(const SliceReader<T, kSide>& slice, const T* x, Lane
   for (Index step = 0; step < slice.steps; ++step) {
     slice.look_ahead(step);
     FF_ALWAYS_UNROLL for (int part = 0; part < registers; ++part) {
-      unsigned columns[width];
-      slice.columns(step, part * width, columns);
+      const unsigned* columns = slice.columns + step * cpu_lanes + Index{part} * width;
       FF_ALWAYS_UNROLL for (int j = 0; j < kSide; ++j) {
         Vector inputs;
         [&]<int... kLane>(std::integer_sequence<int, kLane...>) FF_INLINED {
@@ -81,7 +66,7 @@ FF_HD void sum_across_lanes(const SliceReader<T, kSide>& slice, const T* x, Lane
 
 /// Several vectors, or complex ones: they lie across a SIMD register, and each real number of an entry scales it.
 template <int kVectors, class T, int kSide>
-FF_HD void sum_across_vectors(const SliceReader<T, kSide>& slice, const T* x, Index count,
+FF_HD void sum_across_vectors(const DecodedSlice<T, kSide>& slice, const T* x, Index count,
                               LaneSums<T, kSide, kVectors>& result) {
   using Real = RealOf<T>;
   constexpr int parts = sizeof(T) / sizeof(Real);
@@ -90,9 +75,8 @@ FF_HD void sum_across_vectors(const SliceReader<T, kSide>& slice, const T* x, In
   for (int first = 0; first < cpu_lanes; first += together) {
     Vector sums[together][kSide][parts] = {};
     for (Index step = 0; step < slice.steps; ++step) {
-      if (first == 0) slice.look_ahead(step);
-      unsigned columns[together];
-      slice.columns(step, first, columns);
+      slice.template look_ahead<cpu_lanes / together>(step, first / together);
+      const unsigned* columns = slice.columns + step * cpu_lanes + first;
       const auto* entries = reinterpret_cast<const Real*>(slice.values + step * slice.step_values + first);
       FF_ALWAYS_UNROLL for (int lane = 0; lane < together; ++lane) {
         FF_ALWAYS_UNROLL for (int j = 0; j < kSide; ++j) {
@@ -128,26 +112,26 @@ struct CpuProduct {
 };
 
 /// Takes the vectors `kVectors` at a time, of which there are at least as many.
-template <int kBytes, class T, int kSide, int kVectors>
+template <InstructionSet kSet, class T, int kSide, int kVectors>
 struct WindowProduct {
+  static constexpr int bytes = vector_bytes(kSet);
+
   /// `sums` has room for the results of a window.
   FF_HD static void run(const CpuProduct<T>& product, Index window, T* sums) {
-    const PatternView pattern = product.pattern;
-    const int count = kVectors == 1 && sizeof(T) < kBytes ? 1 : product.operands.count;
+    const PatternView& pattern = product.pattern;
+    ColumnDecoder decoder(pattern, window, kSet);
+    const int count = kVectors == 1 && sizeof(T) < bytes ? 1 : product.operands.count;
     for (Index index = pattern.window_slices[window]; index < pattern.window_slices[window + 1]; ++index) {
       const Slice slice = pattern.slices[index];
-      const Index start = Index{slice.start} * cpu_lanes;
-      const SliceReader<T, kSide> reader{
-          pattern.codes + start,
-          slice.far_start < 0 ? nullptr : pattern.high_halves + Index{slice.far_start} * cpu_lanes,
-          pattern.pages + window * window_pages, product.values + start * kSide * kSide, slice.steps};
+      const DecodedSlice<T, kSide> decoded{
+          decoder.decode(slice), product.values + Index{slice.start} * cpu_lanes * kSide * kSide, slice.steps};
       for (int done = 0; done < count; done += kVectors) {
         const int first = smaller(done, count - kVectors);  // The last group overlaps the one before.
         LaneSums<T, kSide, kVectors> lanes;
         if constexpr (kVectors == 1 && !is_complex<T>) {
-          sum_across_lanes<kBytes>(reader, product.operands.x, lanes);
+          sum_across_lanes<bytes>(decoded, product.operands.x, lanes);
         } else {
-          sum_across_vectors<kVectors>(reader, product.operands.x + first, count, lanes);
+          sum_across_vectors<kVectors>(decoded, product.operands.x + first, count, lanes);
         }
         collect(slice, pattern.sorted_rows + slice.first_row, lanes, done - first, count, sums + first);
       }

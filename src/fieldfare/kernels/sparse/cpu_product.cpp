@@ -17,7 +17,7 @@ WindowKernel<T> kernel_for(int count) {
   if constexpr (kVectors > 1) {
     if (count < kVectors) return kernel_for<kSet, T, kSide, kVectors / 2>(count);
   }
-  return CpuLauncher<kSet>::template run<WindowProduct<vector_bytes(kSet), T, kSide, kVectors>>;
+  return CpuLauncher<kSet>::template run<WindowProduct<kSet, T, kSide, kVectors>>;
 }
 
 }  // namespace

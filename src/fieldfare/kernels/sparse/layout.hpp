@@ -20,12 +20,15 @@ inline constexpr int cpu_lanes = 8;
 inline constexpr int page_bits = 11;
 inline constexpr int window_pages = 1 << (16 - page_bits);
 
+/// By a CPU, which may so read past the last code. There is room for that.
+inline constexpr int codes_read_together = 32;
+
 /// A longer row is cut into pieces, a slice each, so that many warps share it.
 inline constexpr int piece_steps = 64;
 
 struct SliceRule {
   int width = cpu_lanes;
-  /// All lanes are stored at every step, with zeros. Else only those whose rows have not ended, which come first.
+  /// For a CPU, all its lanes are stored at every step. A GPU stores those whose rows have not ended, which come first.
   bool padded = true;
   int steps = piece_steps;  ///< A row gets as many lanes as it needs to end within these.
 };
