@@ -264,8 +264,10 @@ void Surface::find_hollows(int shell_count) {
     widest_first.emplace_back(shells[number].box.from[0] - shells[number].box.to[0], number);
   }
   std::ranges::sort(widest_first);
+  widest_first_.clear();
 
   for (const auto& [width, number] : widest_first) {
+    widest_first_.push_back(number);
     Shell& shell = shells[number];
     const Vec3 start = corner(shell.triangles[0], 0);
     std::vector<int> outer = shells_around(start);

@@ -20,6 +20,9 @@ class Surface {
   /// Of each triangle.
   [[nodiscard]] const std::vector<int>& shell_of() const { return shell_of_; }
   [[nodiscard]] bool has_hollows() const { return std::ranges::contains(signs_, -1); }
+  [[nodiscard]] bool is_hollow(int shell) const { return signs_[shell] < 0; }
+  /// So each comes after those around it.
+  [[nodiscard]] const std::vector<int>& shells_widest_first() const { return widest_first_; }
   /// A point on each hollow that is wound like the shell around it, and so may be meant as a solid.
   [[nodiscard]] const std::vector<Vec3>& doubtful_hollows() const { return doubtful_hollows_; }
 
@@ -66,6 +69,7 @@ class Surface {
   std::vector<int> shell_of_;  ///< Of each triangle.
   std::vector<int> signs_;     ///< Of each shell: 1 for a solid, -1 for a hollow.
   std::vector<Node> tree_;     ///< Node n has the children 2 n and 2 n + 1. The second half are leaves.
+  std::vector<int> widest_first_{0};
   std::vector<Vec3> doubtful_hollows_;
 };
 

@@ -44,6 +44,12 @@ FF_HD Frame straight_frame(const Vec3& a, const Vec3& b, const Vec3& c, const Ve
   return {a, {difference(b, a), difference(c, a), difference(d, a)}};
 }
 
+/// Whether a node of a cell is off its straight place by more than rounding or a mesher's tolerance.
+FF_HD bool is_off_place(const Frame& corners, const Vec3& offset) {
+  const double rounding = coordinate_rounding * (largest_part(corners.point) + largest_part(corners.tangents[0]));
+  return largest_part(offset) > rounding && !(largest_part(corners.solve(offset)) < 1e-7);
+}
+
 /// The least determinants that were found in a curved cell, as shares of that in its middle.
 struct Distortion {
   double anywhere = 1;

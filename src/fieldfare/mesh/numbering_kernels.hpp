@@ -173,7 +173,6 @@ struct SortCells {
   }
 };
 
-/// Marks the cells that have a node off its straight place by more than rounding or a mesher's tolerance.
 struct MarkCurved {
   ElementsView cells;
   Span<const Vec3> nodes;
@@ -184,12 +183,9 @@ struct MarkCurved {
   FF_HD void operator()(Index cell) const {
     const int* own = cells[cell_source[cell]];
     const Frame corners = straight_frame(nodes[own[0]], nodes[own[1]], nodes[own[2]], nodes[own[3]]);
-    const double rounding = coordinate_rounding * (largest_part(corners.point) + largest_part(corners.tangents[0]));
     bool straight = true;
-    for (int node = 4; node < cells.width && straight; ++node) {
-      const Vec3 offset = difference(nodes[own[node]], map.straight_place(corners, node));
-      straight = largest_part(offset) <= rounding || largest_part(corners.solve(offset)) < 1e-7;
-    }
+    for (int node = 4; node < cells.width && straight; ++node)
+      straight = !is_off_place(corners, difference(nodes[own[node]], map.straight_place(corners, node)));
     marks[cell] = straight ? 0 : 1;
   }
 };

@@ -20,7 +20,7 @@ namespace fieldfare::io::gmsh {
 /// conductor has no cells and no volume group, and all its faces are exposed. The boxes of the model's selections are
 /// imprinted: faces, edges and vertices of the mesh lie wholly in them or wholly outside.
 ///
-/// Throws InputError if `gmsh` is missing or fails. Zero threads means one for each core.
-mesh::Mesh mesh_shapes(const Model& model, int threads = 0);
+/// Throws InputError if `gmsh` is missing or fails.
+mesh::Mesh mesh_shapes(const Model& model);
 
 }  // namespace fieldfare::io::gmsh
