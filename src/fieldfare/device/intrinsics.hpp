@@ -68,6 +68,12 @@ T held_in_register(T value) {
   return value;
 }
 
+/// The same pointer into device memory, to which the compiler will now add offsets, and not to its parts.
+template <class T>
+const T* held_as_base(const T* pointer) {
+  return pointer;
+}
+
 /// Stores a field so that it is the first to leave L2. Fields would otherwise push out the tables, and the code
 /// of rare turns, which then comes from device memory a few instructions at a time.
 template <class Real>
@@ -193,6 +199,13 @@ template <class T>
 FF_DEVICE T* held_in_register(T* shared) {
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   return static_cast<T*>(__cvta_shared_to_generic(held_in_register(address)));
+}
+
+template <class T>
+FF_DEVICE const T* held_as_base(const T* pointer) {
+  asm("" : "+l"(pointer));
+  __builtin_assume(__isGlobal(pointer));
+  return pointer;
 }
 
 FF_DEVICE void store_passing(Pack<float>* to, Pack<float> value) {

@@ -138,10 +138,10 @@ TEST_CASE("an entry costs two bytes beside its value, or a block does", "[card]"
     return static_cast<double>(Mcto<double>(stream, upload(stream, host)).bytes()) / host.values.size();
   };
   const auto full = [](Index) { return 32; };
-  // The tables of rows and slices add 0.2 bytes to each of the 32 entries of a row.
-  CHECK(bytes_an_entry(matrix_of<double>({"", {256, 60'000}, full})) < 10.2);
+  // The tables of rows and slices add under 0.3 bytes to each of the 32 entries of a row.
+  CHECK(bytes_an_entry(matrix_of<double>({"", {256, 60'000}, full})) < 10.3);
   CHECK(bytes_an_entry(as_scalars(matrix_of<double>({"", {256, 900, {3, 3}}, full}))) < 8.3);
-  CHECK(bytes_an_entry(matrix_of<double>({"", {256, 1 << 30}, full})) < 12.2);
+  CHECK(bytes_an_entry(matrix_of<double>({"", {256, 1 << 30}, full})) < 12.3);
 }
 
 TEST_CASE("scalars that only nearly form blocks are not taken for them") {

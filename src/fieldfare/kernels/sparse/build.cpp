@@ -22,7 +22,7 @@ SliceRule rule_for(Processor processor, Index entries, int side) {
   if (processor == Processor::cpu) return {};
   constexpr Index lanes_of_a_card = Index{1} << 18;
   const Index steps = std::clamp<Index>(entries / lanes_of_a_card, side == 1 ? 4 : 2, 32);
-  return {.width = warp_size, .padded = false, .steps = static_cast<int>(steps)};
+  return {.width = warp_size, .padded = false, .steps = static_cast<int>(std::bit_ceil<std::uint64_t>(steps))};
 }
 
 /// Fills in a pattern whose rows, side and rule are set, and holds what the values need to follow it.

@@ -34,7 +34,7 @@ struct SliceProduct {
   T* piece_sums;  ///< A block row of results for each slice, if any are pieces.
 
   FF_DEVICE void operator()() const {
-    const unsigned warp = static_cast<unsigned>(block_index()) * (threads / warp_size) + thread_index() / warp_size;
+    const unsigned warp = static_cast<unsigned>(block_index()) * (threads / warp_size) + uniform(thread_index() / warp_size);
     const Index index = kVectors == 1 ? warp : warp / groups;
     if (index >= slice_count) return;
     const int first_vector = kVectors == 1 ? 0 : static_cast<int>(warp % groups) * kVectors;
@@ -64,7 +64,7 @@ struct SliceProduct {
     });
   }
 
-  FF_DEVICE static int lane() { return thread_index() % warp_size; }
+  FF_DEVICE static int lane() { return thread_index() & (warp_size - 1); }
   [[nodiscard]] FF_DEVICE int count() const { return kVectors == 1 ? 1 : operands.count; }
 
   template <class Work>
@@ -75,17 +75,18 @@ struct SliceProduct {
   /// The whole warp takes every step of the slice. A lane whose own `steps` have ended reads nothing and adds zeros.
   template <bool kFar>
   FF_DEVICE void add_steps(const Slice& slice, int steps, int first_vector, Block& sums) const {
-    const std::uint16_t* codes = pattern.codes + Index{slice.start} * warp_size + lane();
-    const std::uint16_t* highs = kFar ? pattern.high_halves + Index{slice.far_start} * warp_size + lane() : nullptr;
-    const T* numbers = values + Index{slice.start} * warp_size * area + lane();
+    const std::uint16_t* codes = held_as_base(pattern.codes + Index{slice.start} * warp_size + lane());
+    const std::uint16_t* highs = kFar ? held_as_base(pattern.high_halves + Index{slice.far_start} * warp_size + lane()) : nullptr;
+    const T* numbers = held_as_base(values + Index{slice.start} * warp_size * area + lane());
     const unsigned page = kFar ? 0 : pattern.pages[Index{slice.window()} * window_pages + lane()];
+    const T* x = held_as_base(operands.x + first_vector);
     unsigned at = 0;
-    FF_ROLLED for (int step = 0; step < slice.steps; step += batch) {
+    FF_ROLLED for (int left = slice.steps; left > 0; left -= batch, steps -= batch) {
       unsigned columns[batch] = {};
       unsigned high[batch] = {};
       T entries[batch][area] = {};
       FF_UNROLL for (int k = 0; k < batch; ++k) {
-        const bool alive = step + k < steps;
+        const bool alive = k < steps;
         const unsigned lanes = count_bits(ballot(alive));
         if (alive) columns[k] = load_passing(codes + at);
         if (alive && kFar) high[k] = load_passing(highs + at);
@@ -94,11 +95,12 @@ struct SliceProduct {
         }
         at += lanes;
       }
+      sync_warp();  // Or the compiler would wait for the codes before it asks for the values.
       FF_UNROLL for (int k = 0; k < batch; ++k) {
         columns[k] += kFar ? high[k] << 16 : shuffle(page, static_cast<int>(columns[k] >> page_bits));
       }
       Block inputs[batch] = {};
-      read_inputs(columns, steps - step, first_vector, inputs);
+      read_inputs(x, count() - first_vector, columns, steps, inputs);
       FF_UNROLL for (int k = 0; k < batch; ++k) {
         for_block([&](int i, int j) FF_DEVICE_INLINED {
           FF_UNROLL for (int n = 0; n < kSide; ++n) {
@@ -109,11 +111,8 @@ struct SliceProduct {
     }
   }
 
-  FF_DEVICE void read_inputs(const unsigned (&columns)[batch], int steps_left, int first_vector,
-                             Block (&inputs)[batch]) const {
-    const auto row = [&](int k, int i) FF_DEVICE_INLINED {
-      return operands.x + (Index{columns[k]} * kSide + i) * count() + first_vector;
-    };
+  FF_DEVICE void read_inputs(const T* x, int vectors_left, const unsigned (&columns)[batch], int steps_left, Block (&inputs)[batch]) const {
+    const auto row = [&](int k, int i) FF_DEVICE_INLINED { return x + (Index{columns[k]} * kSide + i) * count(); };
     if constexpr (kVectors > 1 && !is_complex<T>) {
       if (packed) {
         FF_UNROLL for (int k = 0; k < batch; ++k) {
@@ -128,7 +127,7 @@ struct SliceProduct {
     }
     FF_UNROLL for (int k = 0; k < batch; ++k) {
       for_block([&](int i, int j) FF_DEVICE_INLINED {
-        if (k < steps_left && first_vector + j < count()) inputs[k][i][j] = row(k, i)[j];
+        if (k < steps_left && j < vectors_left) inputs[k][i][j] = row(k, i)[j];
       });
     }
   }
