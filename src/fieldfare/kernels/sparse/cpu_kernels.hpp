@@ -25,7 +25,7 @@ struct DecodedSlice {
   /// Each of `kPasses` over the slice asks for its share.
   template <int kPasses = 1>
   FF_HD void look_ahead(Index step, int pass = 0) const {
-    constexpr Index distance = 3072;
+    constexpr Index distance = 4096;
     constexpr Index share = step_values * Index{sizeof(T)} / kPasses;
     const char* first = reinterpret_cast<const char*>(values) + distance + (Index{pass} * steps + step) * share;
     FF_ALWAYS_UNROLL for (Index at = 0; at < share; at += cache_line) __builtin_prefetch(first + at);
@@ -44,7 +44,8 @@ FF_HD void sum_across_lanes(const DecodedSlice<T, kSide>& slice, const T* x, Lan
   using Vector = Simd<T, width>::Type;
   Vector sums[kSide][registers] = {};
   for (Index step = 0; step < slice.steps; ++step) {
-    slice.look_ahead(step);
+    // Blocks of doubles stream faster without.
+    if constexpr (kSide == 1 || sizeof(T) == sizeof(float)) slice.look_ahead(step);
     FF_ALWAYS_UNROLL for (int part = 0; part < registers; ++part) {
       const unsigned* columns = slice.columns + step * cpu_lanes + Index{part} * width;
       FF_ALWAYS_UNROLL for (int j = 0; j < kSide; ++j) {

@@ -34,7 +34,8 @@ struct SliceProduct {
   T* piece_sums;  ///< A block row of results for each slice, if any are pieces.
 
   FF_DEVICE void operator()() const {
-    const unsigned warp = static_cast<unsigned>(block_index()) * (threads / warp_size) + uniform(thread_index() / warp_size);
+    const unsigned warp =
+        static_cast<unsigned>(block_index()) * (threads / warp_size) + uniform(thread_index() / warp_size);
     const Index index = kVectors == 1 ? warp : warp / groups;
     if (index >= slice_count) return;
     const int first_vector = kVectors == 1 ? 0 : static_cast<int>(warp % groups) * kVectors;
@@ -76,7 +77,8 @@ struct SliceProduct {
   template <bool kFar>
   FF_DEVICE void add_steps(const Slice& slice, int steps, int first_vector, Block& sums) const {
     const std::uint16_t* codes = held_as_base(pattern.codes + Index{slice.start} * warp_size + lane());
-    const std::uint16_t* highs = kFar ? held_as_base(pattern.high_halves + Index{slice.far_start} * warp_size + lane()) : nullptr;
+    const std::uint16_t* highs =
+        kFar ? held_as_base(pattern.high_halves + Index{slice.far_start} * warp_size + lane()) : nullptr;
     const T* numbers = held_as_base(values + Index{slice.start} * warp_size * area + lane());
     const unsigned page = kFar ? 0 : pattern.pages[Index{slice.window()} * window_pages + lane()];
     const T* x = held_as_base(operands.x + first_vector);
@@ -111,7 +113,8 @@ struct SliceProduct {
     }
   }
 
-  FF_DEVICE void read_inputs(const T* x, int vectors_left, const unsigned (&columns)[batch], int steps_left, Block (&inputs)[batch]) const {
+  FF_DEVICE void read_inputs(const T* x, int vectors_left, const unsigned (&columns)[batch], int steps_left,
+                             Block (&inputs)[batch]) const {
     const auto row = [&](int k, int i) FF_DEVICE_INLINED { return x + (Index{columns[k]} * kSide + i) * count(); };
     if constexpr (kVectors > 1 && !is_complex<T>) {
       if (packed) {
