@@ -11,18 +11,6 @@ namespace fieldfare::fem {
 namespace assembly {
 namespace {
 
-template <class Medium>
-std::vector<Pair> paired_reference_tensor(int order) {
-  constexpr Index terms = StraightCells<Medium>::Tensor::terms;
-  const std::vector<double> tensor = kernels::reference_tensor<Medium, 3>(order);
-  std::vector<Pair> pairs(tensor.size() / 2);
-  for (Index i = 0; i < std::ssize(tensor); ++i) {
-    const Index entry = i / terms;
-    pairs[entry / 2 * terms + i % terms][static_cast<int>(entry % 2)] = tensor[i];
-  }
-  return pairs;
-}
-
 /// A form's cells on the device.
 template <class Medium>
 class CellIntegrals {
@@ -31,7 +19,7 @@ class CellIntegrals {
       : stream_(stream),
         space_(space),
         media_table_(stream, form.media),
-        reference_(stream, paired_reference_tensor<Medium>(space.order())),
+        reference_(stream, kernels::reference_tensor<Medium, 3, double, Pair>(space.order())),
         media_{form.cell_regions, media_table_.view()} {
     FF_ASSERT(form.cell_regions.size() == space.cell_count());
   }

@@ -30,11 +30,15 @@ struct StraightCells {
   FF_HD int cell(Index i) const { return static_cast<int>(i); }
   FF_HD bool has(int cell) const { return space.mesh.order == 1 || space.mesh.cell_curve[cell] == mesh::none; }
 
-  FF_HD void integrate(Incidence at, CellRow<components>& row) const {
-    const int pairs = space.nodes_per_cell / 2;
-    const Tensor tensor(straight_frame(space.mesh, at.cell()), media.of(at.cell()));
-    const Pair* terms = &reference[Index{at.local()} * pairs * Tensor::terms];
-    for (int pair = 0; pair < pairs; ++pair, terms += Tensor::terms) row.pairs[pair] = tensor.contract(terms);
+  FF_HD Tensor geometry(int cell) const { return {straight_frame(space.mesh, cell), media.of(cell)}; }
+
+  /// Calls `visit(blocks, column)` for every other column of a row.
+  template <class Visit>
+  FF_HD void integrate(const Tensor& tensor, int row, const Visit& visit) const {
+    const Pair* terms = &reference[Index{row} * (space.nodes_per_cell / 2) * Tensor::terms];
+    for (int column = 0; column < space.nodes_per_cell; column += 2, terms += Tensor::terms) {
+      visit(tensor.contract(terms), column);
+    }
   }
 };
 
@@ -95,25 +99,30 @@ struct CurvedCells {
   FF_HD Index place_of(int cell) const { return space.mesh.cell_curve[cell] - first_curve; }
   FF_HD bool has(int cell) const { return place_of(cell) >= 0 && place_of(cell) < count; }
 
-  FF_HD void integrate(Incidence at, CellRow<components>& row) const {
+  FF_HD int geometry(int cell) const { return cell; }
+
+  template <class Visit>
+  FF_HD void integrate(int cell, int row, const Visit& visit) const {
+    constexpr int most_pairs = mesh::nodes_of_order(mesh::highest_order) / 2;
     const int nodes = space.nodes_per_cell;
-    const Medium& medium = media.of(at.cell());
-    const Frame* frame = &frames[place_of(at.cell()) * rule.points.size()];
+    const Medium& medium = media.of(cell);
+    const Frame* frame = &frames[place_of(cell) * rule.points.size()];
+    Blocks<components> sums[most_pairs];
     Pair masses[most_pairs];
-    for (int pair = 0; pair < nodes / 2; ++pair) row.pairs[pair] = {}, masses[pair] = {};
+    for (int pair = 0; pair < nodes / 2; ++pair) sums[pair] = {}, masses[pair] = {};
     for (Index point = 0; point < rule.points.size(); ++point, ++frame) {
       const Sample* basis = &rule.basis[point * nodes];
-      const Sample test = basis[at.local()];
+      const Sample test = basis[row];
       const auto factors = test_factors(medium, *frame, frame->gradient(test.gradient));
       for (int pair = 0; pair < nodes / 2; ++pair, basis += 2) {
         const Pair gradient[] = {{basis[0].gradient[0], basis[1].gradient[0]},
                                  {basis[0].gradient[1], basis[1].gradient[1]},
                                  {basis[0].gradient[2], basis[1].gradient[2]}};
-        add_point(*frame, factors, gradient, row.pairs[pair]);
+        add_point(*frame, factors, gradient, sums[pair]);
         masses[pair] = masses[pair] + frame->measure * test.value * Pair{basis[0].value, basis[1].value};
       }
     }
-    for (int pair = 0; pair < nodes / 2; ++pair) finish(medium, masses[pair], row.pairs[pair]);
+    for (int pair = 0; pair < nodes / 2; ++pair) visit(finish(medium, sums[pair], masses[pair]), 2 * pair);
   }
 
  private:
@@ -126,11 +135,10 @@ struct CurvedCells {
     return flux;
   }
   FF_HD static void add_point(const Frame& /*frame*/, const Vec3& flux, const Pair* gradient,
-                              kernels::Square<Pair, 1>& sum) {
+                              Blocks<1>& sum) {
     sum[0][0] = sum[0][0] + kernels::combine<3>(flux.data(), gradient);
   }
-  FF_HD static void finish(const kernels::Diffusion& medium, Pair mass, kernels::Square<Pair, 1>& sum) {
-    sum[0][0] = sum[0][0] + medium.mass * mass;
+  FF_HD static Blocks<1> finish(const kernels::Diffusion& medium, const Blocks<1>& sum, Pair mass) { return {{{sum[0][0] + medium.mass * mass}}};
   }
 
   // Elasticity sums all nine products of the true gradients, and applies the medium last.
@@ -138,26 +146,26 @@ struct CurvedCells {
     return {frame.measure * gradient[0], frame.measure * gradient[1], frame.measure * gradient[2]};
   }
   FF_HD static void add_point(const Frame& frame, const Vec3& test, const Pair* gradient,
-                              kernels::Square<Pair, 3>& sum) {
+                              Blocks<3>& sum) {
     FF_ALWAYS_UNROLL for (int q = 0; q < 3; ++q) {
       const double column[] = {frame.inverse[0][q], frame.inverse[1][q], frame.inverse[2][q]};
       const Pair slope = kernels::combine<3>(column, gradient);
       FF_ALWAYS_UNROLL for (int p = 0; p < 3; ++p) sum[p][q] = sum[p][q] + test[p] * slope;
     }
   }
-  FF_HD static void finish(const kernels::Elasticity& medium, Pair mass, kernels::Square<Pair, 3>& sum) {
-    sum = kernels::hooke<3>(medium.lambda, medium.mu, medium.mass, sum, mass);
+  FF_HD static Blocks<3> finish(const kernels::Elasticity& medium, const Blocks<3>& sum, Pair mass) { return kernels::hooke<3>(medium.lambda, medium.mu, medium.mass, sum, mass);
   }
 };
 
 /// Adds the rows of those cells at a node that are among `cells`.
 template <class Cells, class Row>
 FF_HD void gather_cells(const Cells& cells, Index node, Row& sum) {
-  CellRow<Cells::components> row;
+  
   for (const Incidence at : cells.space.cells_at(node)) {
     if (!cells.has(at.cell())) continue;
-    cells.integrate(at, row);
-    sum.add(row, cells.space.nodes_of(at.cell()), cells.space.nodes_per_cell / 2);
+    const int* nodes = cells.space.nodes_of(at.cell());
+    cells.integrate(cells.geometry(at.cell()), at.local(),
+                    [&](const auto& blocks, int column) FF_INLINED { sum.add(blocks, nodes + column); });
   }
 }
 
@@ -203,17 +211,18 @@ struct CellEnergies {
     const int cell = cells.cell(i);
     if (!cells.has(cell)) return;
     const int* nodes = cells.space.nodes_of(cell);
-    CellRow<Cells::components> row;
-    for (int local = 0; local < cells.space.nodes_per_cell; ++local) {
-      cells.integrate({cell, local}, row);
-      for (int j = 0; j < count; ++j) {
-        double work = 0;
-        FF_ALWAYS_UNROLL for (int p = 0; p < Cells::components; ++p) {
-          work += x[(Index{nodes[local]} * Cells::components + p) * count + j] *
-                  row.times(nodes, cells.space.nodes_per_cell / 2, x, count, p, j);
+    const auto geometry = cells.geometry(cell);
+    for (int row = 0; row < cells.space.nodes_per_cell; ++row) {
+      cells.integrate(geometry, row, [&](const auto& blocks, int column) FF_INLINED {
+        for (int j = 0; j < count; ++j) {
+          double work = 0;
+          FF_ALWAYS_UNROLL for (int p = 0; p < Cells::components; ++p) {
+            work += x[(Index{nodes[row]} * Cells::components + p) * count + j] *
+                    times<Cells::components>(blocks, nodes + column, x, count, p, j);
+          }
+          energies[Index{cell} * count + j] += work / 2;
         }
-        energies[Index{cell} * count + j] += work / 2;
-      }
+      });
     }
   }
 };

@@ -126,19 +126,16 @@ struct GatherFaceMass {
     Row sum(target, faces.node_of(key));
     const int nodes = faces.space.nodes_per_cell;
     faces.for_faces_from(key, [&](const FaceNode& at) {
-      CellRow<kComponents> row;
-      for (int pair = 0; pair < nodes / 2; ++pair) {
+      for (int column = 0; column < nodes; column += 2) {
         Pair mass{};
         for (Index point = 0; point < faces.points; ++point) {
           const double* basis = at.basis + point * nodes;
-          const Index first = Index{2} * pair;
-          mass = mass + faces.weights[at.place * faces.points + point] * basis[at.local] *
-                            Pair{basis[first], basis[first + 1]};
+          mass = mass + faces.weights[at.place * faces.points + point] * basis[at.local] * Pair{basis[column], basis[column + 1]};
         }
-        row.pairs[pair] = {};
-        FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) row.pairs[pair][p][p] = coefficients[at.place] * mass;
+        Blocks<kComponents> blocks{};
+        FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) blocks[p][p] = coefficients[at.place] * mass;
+        sum.add(blocks, at.nodes + column);
       }
-      sum.add(row, at.nodes, nodes / 2);
     });
   }
 };

@@ -13,25 +13,21 @@ namespace fieldfare::fem::assembly {
 
 /// Columns are computed two at a time. Every order has an even number of nodes.
 using Pair = Pack<double>;
-inline constexpr int most_pairs = mesh::nodes_of_order(mesh::highest_order) / 2;
 
+/// The blocks of two columns.
 template <int kComponents>
-struct CellRow {
-  kernels::Square<Pair, kComponents> pairs[most_pairs];
+using Blocks = kernels::Square<Pair, kComponents>;
 
-  /// Component p of this row's product with vector j of `count`.
-  FF_HD double times(const int* nodes, int pair_count, Span<const double> x, int count, int p, int j) const {
-    Pair sum{};
-    for (int pair = 0; pair < pair_count; ++pair, nodes += 2) {
-      FF_ALWAYS_UNROLL for (int q = 0; q < kComponents; ++q) {
-        const Pair values{x[(Index{nodes[0]} * kComponents + q) * count + j],
-                          x[(Index{nodes[1]} * kComponents + q) * count + j]};
-        sum = sum + pairs[pair][p][q] * values;
-      }
-    }
-    return sum[0] + sum[1];
+/// Component p of their product with vector j of `count`. The columns are the first two of `nodes`.
+template <int kComponents>
+FF_HD double times(const Blocks<kComponents>& blocks, const int* nodes, Span<const double> x, int count, int p, int j) {
+  double sum = 0;
+  FF_ALWAYS_UNROLL for (int q = 0; q < kComponents; ++q) {
+    sum += blocks[p][q][0] * x[(Index{nodes[0]} * kComponents + q) * count + j] +
+           blocks[p][q][1] * x[(Index{nodes[1]} * kComponents + q) * count + j];
   }
-};
+  return sum;
+}
 
 /// Finds the columns of one row of a matrix.
 class ColumnFinder {
@@ -80,13 +76,11 @@ class MatrixRow {
     for (Index i = 0; i < size_ * block; ++i) values_[i] = 0;
   }
 
-  FF_HD void add(const CellRow<kComponents>& row, const int* nodes, int pair_count) {
-    for (int pair = 0; pair < pair_count; ++pair) {
-      FF_ALWAYS_UNROLL for (int lane = 0; lane < 2; ++lane) {
-        double* value = values_ + finder_.place_of(*nodes++) * block;
-        FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) {
-          FF_ALWAYS_UNROLL for (int q = 0; q < kComponents; ++q)* value++ += row.pairs[pair][p][q][lane];
-        }
+  FF_HD void add(const Blocks<kComponents>& blocks, const int* nodes) {
+    FF_ALWAYS_UNROLL for (int lane = 0; lane < 2; ++lane) {
+      double* value = values_ + finder_.place_of(nodes[lane]) * block;
+      FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) {
+        FF_ALWAYS_UNROLL for (int q = 0; q < kComponents; ++q) *value++ += blocks[p][q][lane];
       }
     }
   }
@@ -118,10 +112,10 @@ class ProductRow {
     for (int i = 0; i < kComponents * count_; ++i) y_[i] = 0;
   }
 
-  FF_HD void add(const CellRow<kComponents>& row, const int* nodes, int pair_count) {
+  FF_HD void add(const Blocks<kComponents>& blocks, const int* nodes) {
     for (int j = 0; j < count_; ++j) {
       FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) y_[p * count_ + j] +=
-          row.times(nodes, pair_count, x_, count_, p, j);
+          times<kComponents>(blocks, nodes, x_, count_, p, j);
     }
   }
 

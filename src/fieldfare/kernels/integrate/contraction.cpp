@@ -2,15 +2,16 @@
 
 #include <cmath>
 
+#include "fieldfare/base/error.hpp"
 #include "fieldfare/kernels/integrate/quadrature.hpp"
-#include "fieldfare/kernels/require.hpp"
+
 
 namespace fieldfare::kernels {
 namespace {
 
 /// Adds what one point gives to the reference terms of two nodes.
 template <class Medium, int kDim>
-void add_reference_terms(const Sample<kDim>& a, const Sample<kDim>& b, double weight, double* term) {
+void add_point_terms(const Sample<kDim>& a, const Sample<kDim>& b, double weight, double* term) {
   constexpr bool folded = std::is_same_v<Medium, Diffusion>;
   for (int m = 0; m < kDim; ++m) {
     for (int n = folded ? m : 0; n < kDim; ++n) {
@@ -24,9 +25,8 @@ void add_reference_terms(const Sample<kDim>& a, const Sample<kDim>& b, double we
 }  // namespace
 
 template <class Medium, int kDim>
-std::vector<double> reference_tensor(int order) {
-  require(order >= 1 && order <= highest_lagrange_order, "Elements have order 1 to {}, not {}.", highest_lagrange_order,
-          order);
+std::vector<double> reference_terms(int order) {
+  FF_ASSERT(order >= 1 && order <= highest_lagrange_order);
   constexpr Index terms = GeometryTensor<Medium, double, kDim>::terms;
   const Index nodes = lagrange_nodes<kDim>(order);
   const auto rule = quadrature<kDim>(2 * order);
@@ -34,7 +34,7 @@ std::vector<double> reference_tensor(int order) {
   std::vector<double> tensor(nodes * nodes * terms);
   for (Index point = 0; point < std::ssize(rule); ++point) {
     for (Index pair = 0; pair < nodes * nodes; ++pair) {
-      add_reference_terms<Medium>(basis[point * nodes + pair / nodes], basis[point * nodes + pair % nodes],
+      add_point_terms<Medium>(basis[point * nodes + pair / nodes], basis[point * nodes + pair % nodes],
                                   rule[point].weight, &tensor[pair * terms]);
     }
   }
@@ -44,9 +44,9 @@ std::vector<double> reference_tensor(int order) {
   return tensor;
 }
 
-template std::vector<double> reference_tensor<Diffusion, 2>(int);
-template std::vector<double> reference_tensor<Diffusion, 3>(int);
-template std::vector<double> reference_tensor<Elasticity, 2>(int);
-template std::vector<double> reference_tensor<Elasticity, 3>(int);
+template std::vector<double> reference_terms<Diffusion, 2>(int);
+template std::vector<double> reference_terms<Diffusion, 3>(int);
+template std::vector<double> reference_terms<Elasticity, 2>(int);
+template std::vector<double> reference_terms<Elasticity, 3>(int);
 
 }  // namespace fieldfare::kernels

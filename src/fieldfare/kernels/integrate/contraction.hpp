@@ -4,6 +4,7 @@
 // `V` is a number, or a pack of them for several b at once.
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "fieldfare/kernels/integrate/frame.hpp"
@@ -21,6 +22,7 @@ class GeometryTensor<Diffusion, Real, kDim> {
  public:
   static constexpr int terms = kDim * (kDim + 1) / 2 + 1;
 
+  GeometryTensor() = default;
   FF_HD GeometryTensor(const Frame<Real, kDim>& frame, const Diffusion& medium) {
     int term = 0;
     FF_ALWAYS_UNROLL for (int m = 0; m < kDim; ++m) {
@@ -66,6 +68,7 @@ class GeometryTensor<Elasticity, Real, kDim> {
  public:
   static constexpr int terms = kDim * kDim + 1;
 
+  GeometryTensor() = default;
   FF_HD GeometryTensor(const Frame<Real, kDim>& frame, const Elasticity& medium)
       : lambda_(frame.measure * static_cast<Real>(medium.lambda)),
         mu_(frame.measure * static_cast<Real>(medium.mu)),
@@ -91,8 +94,22 @@ class GeometryTensor<Elasticity, Real, kDim> {
   Real lambda_, mu_, mass_;
 };
 
-/// At [a][b][term].
+/// The reference terms of all pairs of nodes, at [a][b][term].
 template <class Medium, int kDim>
-std::vector<double> reference_tensor(int order);
+std::vector<double> reference_terms(int order);
+
+/// The same for `contract`. A pack holds one term of consecutive pairs, and its width must divide their number.
+template <class Medium, int kDim, class Real, class V = Real>
+std::vector<V> reference_tensor(int order) {
+  constexpr Index terms = GeometryTensor<Medium, Real, kDim>::terms, lanes = sizeof(V) / sizeof(Real);
+  const std::vector<double> means = reference_terms<Medium, kDim>(order);
+  std::vector<V> tensor(means.size() / lanes);
+  for (Index i = 0; i < std::ssize(tensor); ++i) {
+    std::array<Real, lanes> pack;
+    for (Index lane = 0; lane < lanes; ++lane) pack[lane] = means[(i / terms * lanes + lane) * terms + i % terms];
+    tensor[i] = std::bit_cast<V>(pack);
+  }
+  return tensor;
+}
 
 }  // namespace fieldfare::kernels
