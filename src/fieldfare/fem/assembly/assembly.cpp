@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fieldfare/base/overloaded.hpp"
 #include "fieldfare/device/launch.hpp"
 #include "fieldfare/fem/assembly/cells.hpp"
 #include "fieldfare/fem/assembly/faces.hpp"
@@ -11,56 +12,45 @@ namespace fieldfare::fem {
 namespace assembly {
 namespace {
 
-/// A form's cells on the device.
-template <class Medium>
-class CellIntegrals {
- public:
-  CellIntegrals(Stream& stream, const Space& space, const Form<Medium>& form)
-      : stream_(stream),
-        space_(space),
-        media_table_(stream, form.media),
-        reference_(stream, kernels::reference_tensor<Medium, 3, double, Pair>(space.order())),
-        media_{form.cell_regions, media_table_.view()} {
-    FF_ASSERT(form.cell_regions.size() == space.cell_count());
+/// Visits the straight cells, and then the curved ones in runs, whose frames take a bounded share of the memory even
+/// if all cells are curved.
+template <class Medium, class Visit>
+void visit_cells(Stream& stream, const Space& space, const Form<Medium>& form, const Visit& visit) {
+  FF_ASSERT(form.cell_regions.size() == space.cell_count());
+  const mesh::TopologyView mesh = space.topology().view();
+  const Buffer<Medium> by_region(stream, form.media);
+  const Media<Medium> media{form.cell_regions, by_region.view()};
+  {
+    const Buffer<Pair> reference(stream, kernels::reference_tensor<Medium, 3, double, Pair>(space.order()));
+    Buffer<Tensor<Medium>> tensors(stream, space.cell_count(), unset);
+    for_each(stream, tensors.size(), MakeTensors<Medium>{mesh, media, tensors.view()});
+    visit(StraightCells<Medium>{space.view(), tensors.view(), reference.view()}, tensors.size());
   }
-
-  [[nodiscard]] StraightCells<Medium> straight() const { return {space_.view(), media_, reference_.view()}; }
-
-  /// Visits the curved cells in runs, whose frames take a bounded share of the memory even if all cells are curved.
-  template <class Visit>
-  void for_curved_runs(const Visit& visit) const {
-    const Index curved = space_.topology().curved_cells.size();
-    if (curved == 0) return;
-    const CurvedTables tables(stream_, space_);
-    const Index points = tables.rule().points.size();
-    const Index run = std::min(curved, curved_scratch_bytes(space_.node_count()) / (points * Index{sizeof(Frame)}));
-    Buffer<Frame> frames(stream_, run * points, unset);
-    for (Index first = 0; first < curved; first += run) {
-      const Index count = std::min(run, curved - first);
-      for_each(stream_, count * points,
-               FrameCurvedCells{space_.topology().view(), tables.rule(), first, frames.view()});
-      visit(CurvedCells<Medium>{space_.view(), media_, tables.rule(), first, count, frames.view()});
-    }
+  const Index curved = mesh.curved_cells.size();
+  if (curved == 0) return;
+  const CurvedTables tables(stream, space);
+  const Index points = tables.rule().points.size();
+  const Index run = std::min(curved, curved_scratch_bytes(space.node_count()) / (points * Index{sizeof(Frame)}));
+  Buffer<Frame> frames(stream, run * points, unset);
+  for (Index first = 0; first < curved; first += run) {
+    const Index count = std::min(run, curved - first);
+    for_each(stream, count * points, FrameCurvedCells{mesh, tables.rule(), first, frames.view()});
+    visit(CurvedCells<Medium>{space.view(), media, tables.rule(), first, count, frames.view()}, count);
   }
-
- private:
-  Stream& stream_;
-  const Space& space_;
-  Buffer<Medium> media_table_;
-  Buffer<Pair> reference_;
-  Media<Medium> media_;
-};
+}
 
 /// Sets every row of the target.
 template <template <int> class Sum, class Medium>
 void gather_rows(Stream& stream, const Space& space, const Form<Medium>& form, const typename Sum<1>::Target& target) {
   constexpr int components = Media<Medium>::components;
   using Row = Sum<components>;
-  const CellIntegrals<Medium> cells(stream, space, form);
-  for_each(stream, space.node_count(), GatherStraight<Medium, Row>{cells.straight(), target});
-  cells.for_curved_runs([&](const CurvedCells<Medium>& run) {
-    for_each(stream, run.count * space.nodes_per_cell(), GatherCurved<Medium, Row>{run, target});
-  });
+  visit_cells(stream, space, form,
+              Overloaded{[&](const StraightCells<Medium>& cells, Index /*count*/) {
+                           for_each(stream, space.node_count(), GatherStraight<Medium, Row>{cells, target});
+                         },
+                         [&](const CurvedCells<Medium>& cells, Index count) {
+                           for_each(stream, count * space.nodes_per_cell(), GatherCurved<Medium, Row>{cells, target});
+                         }});
   for (const FaceMass& term : form.face_masses) {
     FF_ASSERT(term.coefficients.size() == term.faces.size());
     const Faces faces(stream, space, term.faces,
@@ -95,11 +85,9 @@ std::vector<double> energies(Stream& stream, const Space& space, const Form<Medi
                              int count) {
   using namespace assembly;
   FF_ASSERT(count > 0 && x.size() == Index{space.node_count()} * Medium::components(3) * count);
-  const CellIntegrals<Medium> cells(stream, space, form);
   Buffer<double> by_cell(stream, Index{space.cell_count()} * count);
-  for_each(stream, space.cell_count(), CellEnergies<StraightCells<Medium>>{cells.straight(), x, count, by_cell.view()});
-  cells.for_curved_runs([&](const CurvedCells<Medium>& run) {
-    for_each(stream, run.count, CellEnergies<CurvedCells<Medium>>{run, x, count, by_cell.view()});
+  visit_cells(stream, space, form, [&]<class Cells>(const Cells& cells, Index cell_count) {
+    for_each(stream, cell_count, CellEnergies<Cells>{cells, x, count, by_cell.view()});
   });
   return sum_by_region(stream, form.cell_regions, static_cast<int>(form.media.size()), by_cell.view(), count);
 }

@@ -10,7 +10,14 @@ CurvedTables::CurvedTables(Stream& stream, const Space& space) {
   const auto points = kernels::quadrature<3>(2 * space.order() + geometry - 1);
   points_ = {stream, points};
   geometry_basis_ = {stream, kernels::tabulate_basis(geometry, points)};
-  basis_ = {stream, kernels::tabulate_basis(space.order(), points)};
+  const std::vector<Sample> basis = kernels::tabulate_basis(space.order(), points);
+  basis_ = {stream, basis};
+  std::vector<PairSample> paired(basis.size() / 2);
+  for (int i = 0; i < std::ssize(basis); ++i) {
+    paired[i / 2].value[i % 2] = basis[i].value;
+    for (int m = 0; m < 3; ++m) paired[i / 2].gradient[m][i % 2] = basis[i].gradient[m];
+  }
+  paired_basis_ = {stream, paired};
 }
 
 }  // namespace fieldfare::fem::assembly

@@ -13,33 +13,48 @@ struct Media {
   Span<const int> cell_regions;
   Span<const Medium> by_region;
 
-  FF_HD const Medium& of(int cell) const { return by_region[cell_regions[cell]]; }
+  FF_HD const Medium& of(Index cell) const { return by_region[cell_regions[cell]]; }
 };
 
-/// All the straight cells. A cell's geometry tensor is made again for each of its rows: that is quicker than storing
-/// it.
+template <class Medium>
+using Tensor = kernels::GeometryTensor<Medium, double, 3>;
+
+template <class Medium>
+struct MakeTensors {
+  mesh::TopologyView mesh;
+  Media<Medium> media;
+  Span<Tensor<Medium>> tensors;
+
+  FF_HD void operator()(Index cell) const { tensors[cell] = {straight_frame(mesh, cell), media.of(cell)}; }
+};
+
+/// All the straight cells.
 template <class Medium>
 struct StraightCells {
-  using Tensor = kernels::GeometryTensor<Medium, double, 3>;
   static constexpr int components = Media<Medium>::components;
 
   SpaceView space;
-  Media<Medium> media;
+  Span<const Tensor<Medium>> tensors;
   Span<const Pair> reference;  ///< At [row][pair of columns][term].
 
   FF_HD int cell(Index i) const { return static_cast<int>(i); }
   FF_HD bool has(int cell) const { return space.mesh.order == 1 || space.mesh.cell_curve[cell] == mesh::none; }
 
-  FF_HD Tensor geometry(int cell) const { return {straight_frame(space.mesh, cell), media.of(cell)}; }
-
-  /// Calls `visit(blocks, column)` for every other column of a row.
+  /// Calls `visit(blocks, column)` for every even column of a row, from the first that is asked for.
   template <class Visit>
-  FF_HD void integrate(const Tensor& tensor, int row, const Visit& visit) const {
-    const Pair* terms = &reference[Index{row} * (space.nodes_per_cell / 2) * Tensor::terms];
-    for (int column = 0; column < space.nodes_per_cell; column += 2, terms += Tensor::terms) {
+  FF_HD void integrate(Incidence row, int first_column, const Visit& visit) const {
+    const Tensor<Medium> tensor = tensors[row.cell()];
+    const Pair* terms = &reference[Index{(row.local() * space.nodes_per_cell + first_column) / 2} * tensor.terms];
+    for (int column = first_column; column < space.nodes_per_cell; column += 2, terms += tensor.terms) {
       visit(tensor.contract(terms), column);
     }
   }
+};
+
+/// Two basis functions at a point.
+struct PairSample {
+  Pair value;
+  Pair gradient[3];
 };
 
 /// The quadrature of curved cells.
@@ -47,6 +62,7 @@ struct CurvedRule {
   Span<const kernels::QuadraturePoint<3>> points;
   Span<const Sample> geometry_basis;  ///< At [point][node].
   Span<const Sample> basis;           ///< Of the space.
+  Span<const PairSample> paired_basis;
 
   /// At a point of the curved cell with that place among them. The measure includes the point's weight.
   FF_HD Frame frame(const mesh::TopologyView& mesh, Index curve, Index point) const {
@@ -64,12 +80,13 @@ class CurvedTables {
  public:
   CurvedTables(Stream& stream, const Space& space);
 
-  [[nodiscard]] CurvedRule rule() const { return {points_.view(), geometry_basis_.view(), basis_.view()}; }
+  [[nodiscard]] CurvedRule rule() const { return {points_.view(), geometry_basis_.view(), basis_.view(), paired_basis_.view()}; }
 
  private:
   Buffer<kernels::QuadraturePoint<3>> points_;
   Buffer<Sample> geometry_basis_;
   Buffer<Sample> basis_;
+  Buffer<PairSample> paired_basis_;
 };
 
 struct FrameCurvedCells {
@@ -99,30 +116,27 @@ struct CurvedCells {
   FF_HD Index place_of(int cell) const { return space.mesh.cell_curve[cell] - first_curve; }
   FF_HD bool has(int cell) const { return place_of(cell) >= 0 && place_of(cell) < count; }
 
-  FF_HD int geometry(int cell) const { return cell; }
-
   template <class Visit>
-  FF_HD void integrate(int cell, int row, const Visit& visit) const {
+  FF_HD void integrate(Incidence row, int first_column, const Visit& visit) const {
     constexpr int most_pairs = mesh::nodes_of_order(mesh::highest_order) / 2;
-    const int nodes = space.nodes_per_cell;
-    const Medium& medium = media.of(cell);
-    const Frame* frame = &frames[place_of(cell) * rule.points.size()];
+    const int first = first_column / 2, pairs = space.nodes_per_cell / 2;
+    const Medium& medium = media.of(row.cell());
+    const Frame* frames_of_cell = &frames[place_of(row.cell()) * rule.points.size()];
     Blocks<components> sums[most_pairs];
     Pair masses[most_pairs];
-    for (int pair = 0; pair < nodes / 2; ++pair) sums[pair] = {}, masses[pair] = {};
-    for (Index point = 0; point < rule.points.size(); ++point, ++frame) {
-      const Sample* basis = &rule.basis[point * nodes];
-      const Sample test = basis[row];
-      const auto factors = test_factors(medium, *frame, frame->gradient(test.gradient));
-      for (int pair = 0; pair < nodes / 2; ++pair, basis += 2) {
-        const Pair gradient[] = {{basis[0].gradient[0], basis[1].gradient[0]},
-                                 {basis[0].gradient[1], basis[1].gradient[1]},
-                                 {basis[0].gradient[2], basis[1].gradient[2]}};
-        add_point(*frame, factors, gradient, sums[pair]);
-        masses[pair] = masses[pair] + frame->measure * test.value * Pair{basis[0].value, basis[1].value};
+    for (int pair = first; pair < pairs; ++pair) sums[pair] = {}, masses[pair] = Pair{};
+    for (Index point = 0; point < rule.points.size(); ++point) {
+      const Frame& frame = frames_of_cell[point];
+      const Sample& test = rule.basis[point * space.nodes_per_cell + row.local()];
+      const Vec3 factors = test_factors(medium, frame, frame.gradient(test.gradient));
+      const double mass = frame.measure * test.value;
+      for (int pair = first; pair < pairs; ++pair) {
+        const PairSample& trial = rule.paired_basis[point * pairs + pair];
+        add_point(frame, factors, trial.gradient, sums[pair]);
+        masses[pair] = masses[pair] + mass * trial.value;
       }
     }
-    for (int pair = 0; pair < nodes / 2; ++pair) visit(finish(medium, sums[pair], masses[pair]), 2 * pair);
+    for (int pair = first; pair < pairs; ++pair) visit(finish(medium, sums[pair], masses[pair]), 2 * pair);
   }
 
  private:
@@ -164,7 +178,7 @@ FF_HD void gather_cells(const Cells& cells, Index node, Row& sum) {
   for (const Incidence at : cells.space.cells_at(node)) {
     if (!cells.has(at.cell())) continue;
     const int* nodes = cells.space.nodes_of(at.cell());
-    cells.integrate(cells.geometry(at.cell()), at.local(),
+    cells.integrate(at, 0,
                     [&](const auto& blocks, int column) FF_INLINED { sum.add(blocks, nodes + column); });
   }
 }
@@ -211,16 +225,18 @@ struct CellEnergies {
     const int cell = cells.cell(i);
     if (!cells.has(cell)) return;
     const int* nodes = cells.space.nodes_of(cell);
-    const auto geometry = cells.geometry(cell);
     for (int row = 0; row < cells.space.nodes_per_cell; ++row) {
-      cells.integrate(geometry, row, [&](const auto& blocks, int column) FF_INLINED {
+      // The matrix is symmetric, so the pairs right of the diagonal stand for those below it too.
+      const int diagonal = row / 2 * 2;
+      cells.integrate({cell, row}, diagonal, [&](const auto& blocks, int column) FF_INLINED {
+        const double share = column == diagonal ? 0.5 : 1;
         for (int j = 0; j < count; ++j) {
+          const auto product = times<Cells::components>(blocks, nodes + column, x, count, j);
           double work = 0;
           FF_ALWAYS_UNROLL for (int p = 0; p < Cells::components; ++p) {
-            work += x[(Index{nodes[row]} * Cells::components + p) * count + j] *
-                    times<Cells::components>(blocks, nodes + column, x, count, p, j);
+            work += x[(Index{nodes[row]} * Cells::components + p) * count + j] * product[p];
           }
-          energies[Index{cell} * count + j] += work / 2;
+          energies[Index{cell} * count + j] += share * work;
         }
       });
     }

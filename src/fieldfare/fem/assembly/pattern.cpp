@@ -5,6 +5,7 @@
 
 #include "fieldfare/device/launch.hpp"
 #include "fieldfare/device/scan.hpp"
+#include "fieldfare/kernels/integrate/lanes.hpp"
 #include "fieldfare/kernels/sort/sort.hpp"
 
 namespace fieldfare::fem::assembly {
@@ -36,7 +37,7 @@ std::vector<std::uint32_t> listing_tables(int order) {
 /// Puts each of some distinct keys at the count of those below it. That takes no branch on a key, and on rows of this
 /// length a third of the time of a comparison sort.
 void sort_by_counting(int* keys, Index size) {
-  using Lanes [[gnu::vector_size(16)]] = int;
+  using Lanes = kernels::Lanes<int>;
   constexpr int most = 256, lanes = 4, vectors = 4, group = lanes * vectors;
   if (size > most) return std::sort(keys, keys + size);
   int copy[most + group];

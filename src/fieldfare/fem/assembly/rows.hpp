@@ -4,29 +4,34 @@
 
 #include <cstdint>
 
-#include "fieldfare/base/pack.hpp"
+
 #include "fieldfare/fem/space/space.hpp"
 #include "fieldfare/kernels/integrate/contraction.hpp"
+#include "fieldfare/kernels/integrate/lanes.hpp"
 #include "fieldfare/kernels/sparse/csr.hpp"
 
 namespace fieldfare::fem::assembly {
 
 /// Columns are computed two at a time. Every order has an even number of nodes.
-using Pair = Pack<double>;
+using Pair = kernels::Lanes<double>;
 
 /// The blocks of two columns.
 template <int kComponents>
 using Blocks = kernels::Square<Pair, kComponents>;
 
-/// Component p of their product with vector j of `count`. The columns are the first two of `nodes`.
+/// Their product with vector j of `count`. The columns are the first two of `nodes`.
 template <int kComponents>
-FF_HD double times(const Blocks<kComponents>& blocks, const int* nodes, Span<const double> x, int count, int p, int j) {
-  double sum = 0;
+FF_HD std::array<double, kComponents> times(const Blocks<kComponents>& blocks, const int* nodes, Span<const double> x, int count, int j) {
+  Pair values[kComponents];
   FF_ALWAYS_UNROLL for (int q = 0; q < kComponents; ++q) {
-    sum += blocks[p][q][0] * x[(Index{nodes[0]} * kComponents + q) * count + j] +
-           blocks[p][q][1] * x[(Index{nodes[1]} * kComponents + q) * count + j];
+    values[q] = Pair{x[(Index{nodes[0]} * kComponents + q) * count + j], x[(Index{nodes[1]} * kComponents + q) * count + j]};
   }
-  return sum;
+  std::array<double, kComponents> product;
+  FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) {
+    const Pair sum = kernels::combine<kComponents>(blocks[p].data(), values);
+    product[p] = sum[0] + sum[1];
+  }
+  return product;
 }
 
 /// Finds the columns of one row of a matrix.
@@ -114,8 +119,8 @@ class ProductRow {
 
   FF_HD void add(const Blocks<kComponents>& blocks, const int* nodes) {
     for (int j = 0; j < count_; ++j) {
-      FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) y_[p * count_ + j] +=
-          times<kComponents>(blocks, nodes, x_, count_, p, j);
+      const auto product = times<kComponents>(blocks, nodes, x_, count_, j);
+      FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) y_[p * count_ + j] += product[p];
     }
   }
 

@@ -16,10 +16,11 @@ namespace fieldfare::kernels::integration {
 template <class Medium, class Real, int kDim>
 struct IntegrateBatches {
   static constexpr int threads = 256;
-  static constexpr int blocks_per_multiprocessor = 4;
+  /// A 3 x 3 block in double precision needs more than 64 registers.
+  static constexpr int blocks_per_multiprocessor = Medium::components(kDim) == 3 && sizeof(Real) == 8 ? 3 : 4;
 
   /// Packs need a number of entries that they divide. In elasticity they would take too many registers.
-  using V = std::conditional_t<kDim == 3 && Medium::components(kDim) == 1, Pack<Real>, Real>;
+  using V = std::conditional_t<kDim == 3 && Medium::components(kDim) == 1, Lanes<Real>, Real>;
   using Slot = integration::Slot<Medium, Real, kDim, V>;
 
   struct alignas(pack_bytes) Aligned {
@@ -83,10 +84,10 @@ struct IntegrateBatches {
   FF_DEVICE static void copy_out(const Real* from, int size, Real* to) {
     constexpr int width = Pack<Real>::width;
     const int packs = reinterpret_cast<std::uintptr_t>(to) % pack_bytes == 0 ? size / width : 0;
-    for (int i = thread_index(); i < packs; i += threads) {
+    FF_ROLLED for (int i = thread_index(); i < packs; i += threads) {
       store_whole(reinterpret_cast<Pack<Real>*>(to) + i, load<Pack<Real>>(from + Index{i} * width));
     }
-    for (int i = packs * width + thread_index(); i < size; i += threads) to[i] = from[i];
+    FF_ROLLED for (int i = packs * width + thread_index(); i < size; i += threads) to[i] = from[i];
   }
 };
 
@@ -100,7 +101,7 @@ void integrate_on_gpu(Stream& stream, const Launcher& launch, int order, const M
   // The blocks of elasticity would be stored in short pieces, so they are put together in shared memory.
   const bool aligned = !Slot::stores_packs || std::bit_cast<std::uintptr_t>(matrices.data()) % pack_bytes == 0;
   const bool interleaved = aligned && tuning.interleaved.value_or(Slot::components == 1);
-  // With this much from each, a multiprocessor's four blocks have enough on its way to memory to hide the latency.
+  // With this much from each, a multiprocessor's blocks have enough on its way to memory to hide the latency.
   constexpr int bytes_per_block = 40 << 10, shared_bytes = 48 << 10;
   const int ample = std::bit_floor(bytes_per_block / (sizeof(Real) * Slot::matrix_size(nodes)));
   const int shared_per_cell = Kernel::shared_bytes_per_cell(nodes, interleaved);

@@ -11,7 +11,7 @@ namespace {
 /// As on a GPU, with batches whose matrices stay in the first-level cache.
 template <int kDim, class Real, class Medium>
 void integrate_on_cpu(int threads, int order, const Medium& medium, Span<const Real> edges, Span<Real> matrices) {
-  using V = std::conditional_t<kDim == 3, Pack<Real>, Real>;
+  using V = std::conditional_t<kDim == 3, Lanes<Real>, Real>;
   using Slot = integration::Slot<Medium, Real, kDim, V>;
   constexpr Index edge_numbers = Index{kDim} * kDim, most = 32;
   const int nodes = lagrange_nodes<kDim>(order);

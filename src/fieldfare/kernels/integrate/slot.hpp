@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fieldfare/base/pack.hpp"
 #include "fieldfare/kernels/integrate/contraction.hpp"
+#include "fieldfare/kernels/integrate/lanes.hpp"
 
 namespace fieldfare::kernels::integration {
 
@@ -56,7 +56,7 @@ class Slot {
 
  private:
   FF_HD static Real lane_of(Real value, int /*lane*/) { return value; }
-  FF_HD static Real lane_of(const Pack<Real>& pack, int lane) { return pack[lane]; }
+  FF_HD static Real lane_of(const Lanes<Real>& pack, int lane) { return pack[lane]; }
 
   V terms_[Tensor::terms];
   int offsets_[lanes];
