@@ -8,6 +8,7 @@
 #include "fft/cases.hpp"
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/io/files.hpp"
+#include "integrate/cases.hpp"
 #include "inverse/cases.hpp"
 #include "matvec/cases.hpp"
 #include "mesh/cases.hpp"
@@ -38,6 +39,7 @@ std::vector<Case> all_cases(const Device& device) {
            poisson_cases,
            sort_cases,
            sparse_cases,
+           integrate_cases,
            mesh_cases,
            fem_cases,
        }) {

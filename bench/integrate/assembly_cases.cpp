@@ -20,13 +20,19 @@ Measurement measure_assembly(const Machine& machine, const Medium& medium, doubl
   constexpr int components = Medium::components(3);
   const int bricks = static_cast<int>(std::lround((std::cbrt(1e6 / components) - 1) / order));
   Stream stream(machine.device);
-  const mesh::Topology topology = mesh::build_topology(
-      stream, testing::box_mesh({.bricks = {bricks, bricks, bricks}, .order = geometry, .jitter = 0.15, .map = geometry > 1 ? swayed : nullptr}));
+  const mesh::Topology topology =
+      mesh::build_topology(stream, testing::box_mesh({.bricks = {bricks, bricks, bricks},
+                                                      .order = geometry,
+                                                      .jitter = 0.15,
+                                                      .map = geometry > 1 ? swayed : nullptr}));
   const Buffer<int> regions(stream, topology.cell_count());
   kernels::CsrMatrix<double> matrix;
 
   const double seconds = median_seconds(
-      stream, [&] { matrix = assemble(stream, fem::Space(stream, topology, order), fem::Form<Medium>{regions.view(), {medium}}); },
+      stream,
+      [&] {
+        matrix = assemble(stream, fem::Space(stream, topology, order), fem::Form<Medium>{regions.view(), {medium}});
+      },
       [&] { matrix = {}; });
 
   std::vector<double> u(matrix.shape.rows());
@@ -36,7 +42,8 @@ Measurement measure_assembly(const Machine& machine, const Medium& medium, doubl
   Buffer<double> product(stream, std::ssize(u), unset);
   kernels::multiply(stream, matrix, Buffer(stream, u).view(), product.view());
   const double found = std::inner_product(u.begin(), u.end(), to_host(product).begin(), 0.0);
-  if (!(std::abs(found / energy - 1) < 1e-9)) throw std::runtime_error(std::format("an energy is {}, not {}.", found, energy));
+  if (!(std::abs(found / energy - 1) < 1e-9))
+    throw std::runtime_error(std::format("an energy is {}, not {}.", found, energy));
 
   const Index bytes = matrix.values.size() * Index{sizeof(double)} + matrix.entries() * Index{sizeof(int)};
   const double rate = topology.cell_count() / seconds;
@@ -51,8 +58,9 @@ std::vector<Case> assembly_cases() {
   std::vector<Case> cases;
   const auto add = [&](std::string_view physics, auto medium, double energy) {
     for (const auto [order, geometry] : {std::array{1, 1}, {2, 1}, {3, 1}, {2, 2}}) {
-      cases.push_back({"assemble", std::format("{} order {} {}", physics, order, geometry > 1 ? "curved" : "straight"),
-                       [=](const Machine& machine) { return measure_assembly(machine, medium, energy, order, geometry); }});
+      cases.push_back(
+          {"assemble", std::format("{} order {} {}", physics, order, geometry > 1 ? "curved" : "straight"),
+           [=](const Machine& machine) { return measure_assembly(machine, medium, energy, order, geometry); }});
     }
   };
   add("laplacian", kernels::Diffusion{{1, 1, 1}}, 1);

@@ -48,13 +48,15 @@ std::vector<Real> one_cell(Stream& stream, const Buffer<Real>& numbers, Index ce
 
 /// u . E u over its true value, for u = x, or a stretch along x.
 template <class Real>
-double energy_ratio(LagrangeElement element, int components, const std::vector<Real>& e, const std::vector<Real>& matrix) {
+double energy_ratio(LagrangeElement element, int components, const std::vector<Real>& e,
+                    const std::vector<Real>& matrix) {
   const auto [dimension, order] = element;
   const Index rows = Index{element.nodes()} * components;
   std::vector<double> u(rows);
   for (int node = 0; node < element.nodes(); ++node) {
     for (int m = 0; m < dimension; ++m) {
-      const int steps = dimension == 2 ? kernels::lattice_coordinate<2>(order, node, m + 1) : kernels::lattice_coordinate<3>(order, node, m + 1);
+      const int steps = dimension == 2 ? kernels::lattice_coordinate<2>(order, node, m + 1)
+                                       : kernels::lattice_coordinate<3>(order, node, m + 1);
       u[Index{node} * components] += double{e[m * dimension]} * steps / order;
     }
   }
@@ -62,29 +64,34 @@ double energy_ratio(LagrangeElement element, int components, const std::vector<R
   for (Index i = 0; i < rows * rows; ++i) energy += u[i / rows] * matrix[i] * u[i % rows];
   const double measure = dimension == 2 ? (e[0] * e[3] - e[1] * e[2]) / 2
                                         : (e[0] * (e[4] * e[8] - e[5] * e[7]) - e[1] * (e[3] * e[8] - e[5] * e[6]) +
-                                           e[2] * (e[3] * e[7] - e[4] * e[6])) / 6;
+                                           e[2] * (e[3] * e[7] - e[4] * e[6])) /
+                                              6;
   return energy / (measure * (components == 1 ? 1 : unit_solid.lambda + 2 * unit_solid.mu));
 }
 
 template <class Real, class Medium>
-Measurement measure_integration(const Machine& machine, LagrangeElement element, const Medium& medium, const IntegrationTuning& tuning) {
+Measurement measure_integration(const Machine& machine, LagrangeElement element, const Medium& medium,
+                                const IntegrationTuning& tuning) {
   Stream stream(machine.device);
   const int components = Medium::components(element.dimension);
   const Index rows = Index{element.nodes()} * components, edge_numbers = Index{element.dimension} * element.dimension;
   const Index cell_bytes = (edge_numbers + rows * rows) * Index{sizeof(Real)};
-  const Index cells = std::min(Index{machine.device.is_gpu() ? 4096 : 256} << 20, machine.device.free_bytes() / 2) / cell_bytes;
+  const Index cells =
+      std::min(Index{machine.device.is_gpu() ? 4096 : 256} << 20, machine.device.free_bytes() / 2) / cell_bytes;
   const Buffer<Real> edges = random_edges<Real>(stream, element.dimension, cells);
   Buffer<Real> matrices(stream, cells * rows * rows);
 
-  const double seconds = median_seconds(stream, [&] { kernels::element_matrices(stream, element, medium, edges.view(), matrices.view(), tuning); });
+  const double seconds = median_seconds(
+      stream, [&] { kernels::element_matrices(stream, element, medium, edges.view(), matrices.view(), tuning); });
 
   for (Index sample = 0; sample <= 200; ++sample) {
     const Index cell = (cells - 1) * sample / 200;
-    const double ratio = energy_ratio(element, components, one_cell(stream, edges, cell, edge_numbers), one_cell(stream, matrices, cell, rows * rows));
+    const double ratio = energy_ratio(element, components, one_cell(stream, edges, cell, edge_numbers),
+                                      one_cell(stream, matrices, cell, rows * rows));
     if (std::abs(ratio - 1) < 1000 * std::numeric_limits<Real>::epsilon()) continue;
     throw std::runtime_error(std::format("cell {} has {} times its true energy.", cell, ratio));
   }
-  // As the paper counts: a multiplication and an addition for each entry and each number of a full geometry tensor.
+  // A multiplication and an addition for each entry and each number of a full geometry tensor.
   const double flops = 2.0 * edge_numbers * rows * rows * cells / seconds;
   return {.seconds = seconds,
           .floor_seconds = static_cast<double>(cells * cell_bytes) / machine.bytes_per_second,
@@ -92,20 +99,24 @@ Measurement measure_integration(const Machine& machine, LagrangeElement element,
 }
 
 template <class Real, class Medium>
-Case integration_case(const std::string& name, LagrangeElement element, const Medium& medium, const IntegrationTuning& tuning = {}) {
+Case integration_case(const std::string& name, LagrangeElement element, const Medium& medium,
+                      const IntegrationTuning& tuning = {}) {
   std::string label = std::format("{} {} order {} f{}", std::is_same_v<Medium, Diffusion> ? "laplacian" : "elasticity",
                                   element.dimension == 2 ? "triangles" : "tetrahedra", element.order, 8 * sizeof(Real));
   if (tuning.batch) label += std::format(" batch {}", *tuning.batch);
   if (tuning.concurrent) label += std::format(" concurrent {}", *tuning.concurrent);
   if (tuning.interleaved) label += *tuning.interleaved ? " interleaved" : " stored last";
-  return {name, label, [=](const Machine& machine) { return measure_integration<Real>(machine, element, medium, tuning); }};
+  return {name, label,
+          [=](const Machine& machine) { return measure_integration<Real>(machine, element, medium, tuning); }};
 }
 
 /// Each parameter in turn, with the others at their defaults.
 template <class Medium>
 void add_tuning_cases(std::vector<Case>& cases, const Medium& medium, std::initializer_list<int> batches,
                       std::initializer_list<int> concurrents) {
-  const auto add = [&](const IntegrationTuning& tuning) { cases.push_back(integration_case<float>("integrate-tuning", {}, medium, tuning)); };
+  const auto add = [&](const IntegrationTuning& tuning) {
+    cases.push_back(integration_case<float>("integrate-tuning", {}, medium, tuning));
+  };
   for (const int batch : batches) add({.batch = batch});
   for (const int concurrent : concurrents) add({.concurrent = concurrent});
   for (const bool interleaved : {true, false}) add({.interleaved = interleaved});

@@ -20,7 +20,8 @@ double worst_monomial_error(int degree) {
   // Every polynomial up to a degree is a sum of products of that many barycentric coordinates.
   for (int code = 0; code < std::pow(degree + 1, kDim); ++code) {
     std::array<int, kDim + 1> powers{degree};
-    for (int corner = 1, rest = code; corner <= kDim; ++corner, rest /= degree + 1) powers[0] -= powers[corner] = rest % (degree + 1);
+    for (int corner = 1, rest = code; corner <= kDim; ++corner, rest /= degree + 1)
+      powers[0] -= powers[corner] = rest % (degree + 1);
     if (powers[0] < 0) continue;
     double exact = std::tgamma(kDim + 1) / std::tgamma(degree + kDim + 1), mean = 0;
     for (const int power : powers) exact *= std::tgamma(power + 1);
@@ -79,7 +80,8 @@ struct Cells {
     for (int cell = 0; cell < count; ++cell) {
       Square<double, kDim> tangents;
       for (int i = 0; i < kDim * kDim; ++i) {
-        const float edge = (i / kDim == i % kDim) * (cell % 2 == 0 || i > 0 ? 1 : -1) + std::uniform_real_distribution(-0.25F, 0.25F)(random);
+        const float edge = (i / kDim == i % kDim) * (cell % 2 == 0 || i > 0 ? 1 : -1) +
+                           std::uniform_real_distribution(-0.25F, 0.25F)(random);
         edges.push_back(tangents[i / kDim][i % kDim] = edge);
       }
       add_matrix(order, medium, frame_of<double, kDim>(tangents));
@@ -95,7 +97,8 @@ struct Cells {
       for (int i = 0; i < rows * rows; ++i) {
         const int row = i / rows, column = i % rows;
         matrix[i] += point.weight * frame.measure *
-                     integrand(medium, basis[row / components], row % components, basis[column / components], column % components);
+                     integrand(medium, basis[row / components], row % components, basis[column / components],
+                               column % components);
       }
     }
     matrices.append_range(matrix);
@@ -124,7 +127,9 @@ void check_matrices(int order, const Medium& medium) {
   // Entries reach 15, and each has a few dozen roundings.
   constexpr double roundings = 200;
   const Cells<kDim, Medium> cells(order, medium, order == 1 ? 601 : order == 2 ? 19 : 3);
-  const IntegrationTuning tunings[] = {{}, {.batch = 7, .concurrent = 3, .interleaved = false}, {.batch = 100'000, .concurrent = 500, .interleaved = true}};
+  const IntegrationTuning tunings[] = {{},
+                                       {.batch = 7, .concurrent = 3, .interleaved = false},
+                                       {.batch = 100'000, .concurrent = 500, .interleaved = true}};
   for (int trial = 0; trial < 4; ++trial) {
     const IntegrationTuning& tuning = tunings[trial % 3];
     const int shift = trial / 3;

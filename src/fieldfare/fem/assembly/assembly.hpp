@@ -47,7 +47,8 @@ template <class Medium>
 std::vector<double> energies(Stream& stream, const Space& space, const Form<Medium>& form, Span<const double> x,
                              int count);
 
-/// For a forecast: the most that each of those takes beside its result, on a mesh with curved cells.
+/// For a forecast. Beside its result, each of those takes a geometry tensor for every cell, and after that at most this
+/// much if some cells are curved.
 Index curved_scratch_bytes(Index nodes);
 
 }  // namespace fieldfare::fem

@@ -80,7 +80,9 @@ class CurvedTables {
  public:
   CurvedTables(Stream& stream, const Space& space);
 
-  [[nodiscard]] CurvedRule rule() const { return {points_.view(), geometry_basis_.view(), basis_.view(), paired_basis_.view()}; }
+  [[nodiscard]] CurvedRule rule() const {
+    return {points_.view(), geometry_basis_.view(), basis_.view(), paired_basis_.view()};
+  }
 
  private:
   Buffer<kernels::QuadraturePoint<3>> points_;
@@ -148,38 +150,36 @@ struct CurvedCells {
         kernels::combine<3>(gradient.data(), frame.inverse[m].data());
     return flux;
   }
-  FF_HD static void add_point(const Frame& /*frame*/, const Vec3& flux, const Pair* gradient,
-                              Blocks<1>& sum) {
+  FF_HD static void add_point(const Frame& /*frame*/, const Vec3& flux, const Pair* gradient, Blocks<1>& sum) {
     sum[0][0] = sum[0][0] + kernels::combine<3>(flux.data(), gradient);
   }
-  FF_HD static Blocks<1> finish(const kernels::Diffusion& medium, const Blocks<1>& sum, Pair mass) { return {{{sum[0][0] + medium.mass * mass}}};
+  FF_HD static Blocks<1> finish(const kernels::Diffusion& medium, const Blocks<1>& sum, Pair mass) {
+    return {{{sum[0][0] + medium.mass * mass}}};
   }
 
   // Elasticity sums all nine products of the true gradients, and applies the medium last.
   FF_HD static Vec3 test_factors(const kernels::Elasticity& /*medium*/, const Frame& frame, const Vec3& gradient) {
     return {frame.measure * gradient[0], frame.measure * gradient[1], frame.measure * gradient[2]};
   }
-  FF_HD static void add_point(const Frame& frame, const Vec3& test, const Pair* gradient,
-                              Blocks<3>& sum) {
+  FF_HD static void add_point(const Frame& frame, const Vec3& test, const Pair* gradient, Blocks<3>& sum) {
     FF_ALWAYS_UNROLL for (int q = 0; q < 3; ++q) {
       const double column[] = {frame.inverse[0][q], frame.inverse[1][q], frame.inverse[2][q]};
       const Pair slope = kernels::combine<3>(column, gradient);
       FF_ALWAYS_UNROLL for (int p = 0; p < 3; ++p) sum[p][q] = sum[p][q] + test[p] * slope;
     }
   }
-  FF_HD static Blocks<3> finish(const kernels::Elasticity& medium, const Blocks<3>& sum, Pair mass) { return kernels::hooke<3>(medium.lambda, medium.mu, medium.mass, sum, mass);
+  FF_HD static Blocks<3> finish(const kernels::Elasticity& medium, const Blocks<3>& sum, Pair mass) {
+    return kernels::hooke<3>(medium.lambda, medium.mu, medium.mass, sum, mass);
   }
 };
 
 /// Adds the rows of those cells at a node that are among `cells`.
 template <class Cells, class Row>
 FF_HD void gather_cells(const Cells& cells, Index node, Row& sum) {
-  
   for (const Incidence at : cells.space.cells_at(node)) {
     if (!cells.has(at.cell())) continue;
     const int* nodes = cells.space.nodes_of(at.cell());
-    cells.integrate(at, 0,
-                    [&](const auto& blocks, int column) FF_INLINED { sum.add(blocks, nodes + column); });
+    cells.integrate(at, 0, [&](const auto& blocks, int column) FF_INLINED { sum.add(blocks, nodes + column); });
   }
 }
 

@@ -130,7 +130,8 @@ struct GatherFaceMass {
         Pair mass{};
         for (Index point = 0; point < faces.points; ++point) {
           const double* basis = at.basis + point * nodes;
-          mass = mass + faces.weights[at.place * faces.points + point] * basis[at.local] * Pair{basis[column], basis[column + 1]};
+          mass = mass + faces.weights[at.place * faces.points + point] * basis[at.local] *
+                            Pair{basis[column], basis[column + 1]};
         }
         Blocks<kComponents> blocks{};
         FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) blocks[p][p] = coefficients[at.place] * mass;

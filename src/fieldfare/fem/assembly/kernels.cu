@@ -12,8 +12,8 @@ using namespace fieldfare::fem::assembly;
   FF_CUDA_KERNEL(GatherFaceMass<components, Row<components>>)
 
 #define FF_FORM_KERNELS(Medium, components)            \
-  FF_CUDA_KERNEL(MakeTensors<Medium>); \
- FF_GATHER_KERNELS(Medium, components, MatrixRow);    \
+  FF_CUDA_KERNEL(MakeTensors<Medium>);                 \
+  FF_GATHER_KERNELS(Medium, components, MatrixRow);    \
   FF_GATHER_KERNELS(Medium, components, ProductRow);   \
   FF_CUDA_KERNEL(CellEnergies<StraightCells<Medium>>); \
   FF_CUDA_KERNEL(CellEnergies<CurvedCells<Medium>>)

@@ -2,9 +2,9 @@
 // the whole cell. Each such part is given to one of its cells, and only that cell lists the pair.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
-#include "fieldfare/device/atomics.hpp"
 #include "fieldfare/fem/space/space.hpp"
 #include "fieldfare/kernels/sparse/csr.hpp"
 
@@ -83,6 +83,14 @@ struct CountColumns {
   }
 };
 
+FF_HD int first_of(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(bits) - 1;
+#else
+  return std::countr_zero(bits);
+#endif
+}
+
 /// In no order.
 struct ListColumns {
   SpaceView space;
@@ -95,11 +103,7 @@ struct ListColumns {
     for (const Incidence at : space.cells_at(node)) {
       const int* nodes = space.nodes_of(at.cell());
       for (std::uint32_t left = listing.columns(at); left != 0; left &= left - 1) {
-#ifdef __CUDA_ARCH__
-        columns[entry++] = nodes[__ffs(left) - 1];
-#else
-        columns[entry++] = nodes[__builtin_ctz(left)];
-#endif
+        columns[entry++] = nodes[first_of(left)];
       }
     }
   }

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 
-
 #include "fieldfare/fem/space/space.hpp"
 #include "fieldfare/kernels/integrate/contraction.hpp"
 #include "fieldfare/kernels/integrate/lanes.hpp"
@@ -21,10 +20,12 @@ using Blocks = kernels::Square<Pair, kComponents>;
 
 /// Their product with vector j of `count`. The columns are the first two of `nodes`.
 template <int kComponents>
-FF_HD std::array<double, kComponents> times(const Blocks<kComponents>& blocks, const int* nodes, Span<const double> x, int count, int j) {
+FF_HD std::array<double, kComponents> times(const Blocks<kComponents>& blocks, const int* nodes, Span<const double> x,
+                                            int count, int j) {
   Pair values[kComponents];
   FF_ALWAYS_UNROLL for (int q = 0; q < kComponents; ++q) {
-    values[q] = Pair{x[(Index{nodes[0]} * kComponents + q) * count + j], x[(Index{nodes[1]} * kComponents + q) * count + j]};
+    values[q] =
+        Pair{x[(Index{nodes[0]} * kComponents + q) * count + j], x[(Index{nodes[1]} * kComponents + q) * count + j]};
   }
   std::array<double, kComponents> product;
   FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) {
@@ -85,7 +86,7 @@ class MatrixRow {
     FF_ALWAYS_UNROLL for (int lane = 0; lane < 2; ++lane) {
       double* value = values_ + finder_.place_of(nodes[lane]) * block;
       FF_ALWAYS_UNROLL for (int p = 0; p < kComponents; ++p) {
-        FF_ALWAYS_UNROLL for (int q = 0; q < kComponents; ++q) *value++ += blocks[p][q][lane];
+        FF_ALWAYS_UNROLL for (int q = 0; q < kComponents; ++q)* value++ += blocks[p][q][lane];
       }
     }
   }

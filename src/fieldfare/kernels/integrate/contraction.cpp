@@ -5,7 +5,6 @@
 #include "fieldfare/base/error.hpp"
 #include "fieldfare/kernels/integrate/quadrature.hpp"
 
-
 namespace fieldfare::kernels {
 namespace {
 
@@ -35,7 +34,7 @@ std::vector<double> reference_terms(int order) {
   for (Index point = 0; point < std::ssize(rule); ++point) {
     for (Index pair = 0; pair < nodes * nodes; ++pair) {
       add_point_terms<Medium>(basis[point * nodes + pair / nodes], basis[point * nodes + pair % nodes],
-                                  rule[point].weight, &tensor[pair * terms]);
+                              rule[point].weight, &tensor[pair * terms]);
     }
   }
   // Every mean is a whole number over 4 * 9!. Rounding to it makes the zeros and the symmetries exact.

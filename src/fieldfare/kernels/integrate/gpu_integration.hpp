@@ -48,7 +48,7 @@ struct IntegrateBatches {
   FF_DEVICE void operator()() const {
     const Index first = Index{block_index()} * batch;
     const int count = static_cast<int>(cells - first < batch ? cells - first : batch);
-    
+
     auto* staged = reinterpret_cast<Real*>(tensor_at(batch));
 
     const Real* own_edges = edges + first * edge_numbers;
@@ -67,7 +67,9 @@ struct IntegrateBatches {
     copy_out(staged, count * Slot::matrix_size(nodes), own_matrices);
   }
 
-  FF_DEVICE static Aligned* tensor_at(int cell) { return reinterpret_cast<Aligned*>(shared_memory() + Index{cell} * tensor_bytes); }
+  FF_DEVICE static Aligned* tensor_at(int cell) {
+    return reinterpret_cast<Aligned*>(shared_memory() + Index{cell} * tensor_bytes);
+  }
 
   /// Neighbouring threads take neighbouring slots, and after a cell's last, the next cell's first.
   FF_DEVICE void contract(int count, Real* to) const {

@@ -21,7 +21,8 @@ void integrate_on_cpu(int threads, int order, const Medium& medium, Span<const R
   for_each_on_cpu(threads, divide_up(cells, batch), [=, terms = reference.data()](Index i) {
     const Index first = i * batch, count = std::min(batch, cells - first);
     typename Slot::Tensor tensors[most];
-    for (Index cell = 0; cell < count; ++cell) tensors[cell] = Slot::tensor_of(&edges[(first + cell) * edge_numbers], medium);
+    for (Index cell = 0; cell < count; ++cell)
+      tensors[cell] = Slot::tensor_of(&edges[(first + cell) * edge_numbers], medium);
     for (int place = 0; place < Slot::count(nodes); ++place) {
       const Slot slot(terms, nodes, place);
       for (Index cell = 0; cell < count; ++cell) slot.write(tensors[cell], &matrices[(first + cell) * size]);
@@ -59,14 +60,16 @@ void element_matrices(Stream& stream, LagrangeElement element, const Medium& med
           "The batch and the concurrent cells must be at least 1.");
   if (cells == 0) return;
   const std::less<const Real*> before;
-  require(!before(edges.data(), matrices.data() + matrices.size()) || !before(matrices.data(), edges.data() + edges.size()),
-          "The matrices overlap the edges.");
+  require(
+      !before(edges.data(), matrices.data() + matrices.size()) || !before(matrices.data(), edges.data() + edges.size()),
+      "The matrices overlap the edges.");
   if (dimension == 2) return integrate_on_device<2>(stream, order, medium, edges, matrices, tuning);
   integrate_on_device<3>(stream, order, medium, edges, matrices, tuning);
 }
 
-#define FF_INSTANTIATE(Real, Medium) \
-  template void element_matrices<Real>(Stream&, LagrangeElement, const Medium&, Span<const Real>, Span<Real>, const IntegrationTuning&)
+#define FF_INSTANTIATE(Real, Medium)                                                                          \
+  template void element_matrices<Real>(Stream&, LagrangeElement, const Medium&, Span<const Real>, Span<Real>, \
+                                       const IntegrationTuning&)
 FF_INSTANTIATE(float, Diffusion);
 FF_INSTANTIATE(double, Diffusion);
 FF_INSTANTIATE(float, Elasticity);

@@ -18,7 +18,7 @@ struct LagrangeElement {
   [[nodiscard]] int nodes() const { return dimension == 2 ? lagrange_nodes<2>(order) : lagrange_nodes<3>(order); }
 };
 
-/// How a GPU shares out the work. It never changes the result, and a CPU ignores it.
+/// How a GPU shares out the work. A CPU ignores it.
 struct IntegrationTuning {
   std::optional<int> batch;         ///< Cells for each block of threads, or as many as fit in its shared memory.
   std::optional<int> concurrent;    ///< Cells of the batch that are in hand at once.

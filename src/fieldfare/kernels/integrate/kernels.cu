@@ -3,7 +3,7 @@
 
 using namespace fieldfare::kernels;
 
-#define FF_INTEGRATION_KERNELS(Medium, Real)                              \
+#define FF_INTEGRATION_KERNELS(Medium, Real)                            \
   FF_CUDA_BLOCK_KERNEL(integration::IntegrateBatches<Medium, Real, 2>); \
   FF_CUDA_BLOCK_KERNEL(integration::IntegrateBatches<Medium, Real, 3>)
 
