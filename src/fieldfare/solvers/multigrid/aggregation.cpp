@@ -6,9 +6,14 @@
 namespace fieldfare::solvers::multigrid {
 namespace {
 
+/// A coupling is strong if it reaches this share of the strongest ones at its two ends, in geometric mean.
+constexpr float strong_share = 0.25F;
+
 /// Each root with its strong neighbours.
-Aggregates cores_of(Stream& stream, Couplings couplings, const Buffer<float>& strongest, float strong_share) {
+Aggregates cores_of(Stream& stream, CsrView<const float> couplings) {
   const Index nodes = couplings.shape.block_rows;
+  Buffer<float> strongest(stream, nodes, unset);
+  for_each(stream, nodes, FindStrongest{couplings, strongest.data()});
   Buffer<int> degrees(stream, nodes, unset), neighbours(stream, couplings.entries(), unset);
   const StrongGraph graph{couplings.starts.data(), degrees.data(), neighbours.data()};
   Buffer<unsigned> claims(stream, nodes, unset), best_near(stream, nodes, unset);
@@ -33,16 +38,21 @@ Buffer<float> block_couplings(Stream& stream, CsrView<const float> scaled) {
   return couplings;
 }
 
-Aggregates aggregate(Stream& stream, Couplings couplings, float strong_share) {
-  const Index nodes = couplings.shape.block_rows;
-  Buffer<float> strongest(stream, nodes, unset);
-  for_each(stream, nodes, FindStrongest{couplings, strongest.data()});
-  Aggregates aggregates = cores_of(stream, couplings, strongest, strong_share);
+Buffer<double> amplitudes_of(Stream& stream, const Scaling& scaling, const Buffer<double>& near_null) {
+  Buffer<double> amplitudes(stream, scaling.nodes(), unset);
+  for_each(stream, scaling.nodes(),
+           FindAmplitude{scaling.node_size, scaling.upper.data(), near_null.data(), near_null_count(scaling, near_null),
+                         amplitudes.data()});
+  return amplitudes;
+}
 
-  // A node that hangs on one without an aggregate waits for that to choose first.
+Aggregates aggregate(Stream& stream, const Couplings& couplings) {
+  const Index nodes = couplings.matrix.shape.block_rows;
+  Aggregates aggregates = cores_of(stream, couplings.matrix);
+  // The first round takes every node with a strong coupling. The others take those that hang on them.
   Buffer<int> next(stream, nodes, unset);
-  for (const float share : {0.5F, 0.5F, 0.0F, 0.0F}) {
-    for_each(stream, nodes, JoinNeighbours{couplings, strongest.data(), share, aggregates.of_node.data(), next.data()});
+  for (int round = 0; round < 3; ++round) {
+    for_each(stream, nodes, JoinNeighbours{couplings, aggregates.of_node.data(), next.data()});
     std::swap(aggregates.of_node, next);
   }
   return aggregates;

@@ -3,16 +3,24 @@
 // so the result does not depend on the order of work.
 #pragma once
 
-#include "fieldfare/solvers/multigrid/block.hpp"
+#include "fieldfare/solvers/multigrid/scaling.hpp"
 #include "fieldfare/solvers/multigrid/scramble.hpp"
 
 namespace fieldfare::solvers::multigrid {
 
-/// A number for each entry of a scaled matrix: the more negative, the more its two nodes move together.
-using Couplings = CsrView<const float>;
+struct Couplings {
+  /// A number for each entry of the scaled matrix: the more negative, the more its two nodes move together.
+  CsrView<const float> matrix;
+  /// Of the first near-null vector at each node, scaled as the matrix is. It is large in a stiff material, so a stiff
+  /// node can hold a soft one though their coupling is weak.
+  const double* amplitudes;
+};
 
 /// For a scaled matrix of blocks. One of single numbers is its own couplings.
 [[nodiscard]] Buffer<float> block_couplings(Stream& stream, CsrView<const float> scaled);
+
+/// An empty `near_null` stands for identity blocks.
+[[nodiscard]] Buffer<double> amplitudes_of(Stream& stream, const Scaling& scaling, const Buffer<double>& near_null);
 
 inline constexpr int no_aggregate = -1;
 
@@ -21,8 +29,7 @@ struct Aggregates {
   Buffer<int> of_node;  ///< A node that is coupled to no other has none.
 };
 
-/// A coupling is strong if it reaches that share of the strongest ones at its two ends.
-[[nodiscard]] Aggregates aggregate(Stream& stream, Couplings couplings, float strong_share);
+[[nodiscard]] Aggregates aggregate(Stream& stream, const Couplings& couplings);
 
 struct CoupleBlock {
   static constexpr Index grain = row_grain;
@@ -37,10 +44,32 @@ struct CoupleBlock {
   }
 };
 
+struct FindAmplitude {
+  static constexpr Index grain = row_grain;
+
+  Index node_size;
+  const double* upper;
+  const double* near_null;
+  int vectors;
+  double* amplitudes;
+
+  FF_HD void operator()(Index node) const {
+    double square = 0;
+    for (Index row = node * node_size; row < (node + 1) * node_size; ++row) {
+      double sum = near_null == nullptr ? upper[row * node_size] : 0;
+      for (Index i = 0; near_null != nullptr && i < node_size; ++i) {
+        sum += upper[row * node_size + i] * near_null[(node * node_size + i) * vectors];
+      }
+      square += sum * sum;
+    }
+    amplitudes[node] = std::sqrt(square);
+  }
+};
+
 struct FindStrongest {
   static constexpr Index grain = row_grain;
 
-  Couplings couplings;
+  CsrView<const float> couplings;
   float* strongest;
 
   FF_HD void operator()(Index node) const {
@@ -75,7 +104,7 @@ inline constexpr unsigned not_root = 0, is_root = ~0U;
 struct ListStrong {
   static constexpr Index grain = row_grain;
 
-  Couplings couplings;
+  CsrView<const float> couplings;
   const float* strongest;
   float share;
   StrongGraph graph;
@@ -150,22 +179,24 @@ struct JoinRoot {
   }
 };
 
-/// The aggregates among a node's neighbours, with the sum of the couplings to each. Where there are too many, the
+/// The aggregates among a node's neighbours, with how much each holds it. Where there are too many, the
 /// weakest make room. Fixed indices keep it in a GPU's registers.
 struct NearAggregates {
   static constexpr int room = 8;
   int aggregates[room];
   float strengths[room];
 
-  FF_HD NearAggregates(Couplings couplings, const int* of_node, Index node) {
+  FF_HD NearAggregates(const Couplings& couplings, const int* of_node, Index node) {
     FF_ALWAYS_UNROLL for (int i = 0; i < room; ++i) {
       aggregates[i] = no_aggregate;
       strengths[i] = 0;
     }
-    for (Index entry = couplings.starts[node]; entry < couplings.starts[node + 1]; ++entry) {
-      const int other = couplings.columns[entry];
-      const float strength = -couplings.values[entry];
-      if (other != node && strength > 0 && of_node[other] != no_aggregate) add(of_node[other], strength);
+    const auto& [matrix, amplitudes] = couplings;
+    const double scale = amplitudes[node] > 0 ? 1 / amplitudes[node] : 0;
+    for (Index entry = matrix.starts[node]; entry < matrix.starts[node + 1]; ++entry) {
+      const int other = matrix.columns[entry];
+      if (other == node || matrix.values[entry] >= 0 || of_node[other] == no_aggregate) continue;
+      add(of_node[other], -matrix.values[entry] * static_cast<float>(scale * amplitudes[other]));
     }
   }
 
@@ -203,21 +234,17 @@ struct NearAggregates {
   }
 };
 
-/// A node without an aggregate joins the one that holds it most, if that holds it enough.
+/// A node without an aggregate joins the one that holds it most.
 struct JoinNeighbours {
   static constexpr Index grain = row_grain;
 
   Couplings couplings;
-  const float* strongest;
-  float share;
   const int* before;
   int* after;
 
   FF_HD void operator()(Index node) const {
-    after[node] = before[node];
-    if (before[node] != no_aggregate || strongest[node] == 0) return;
-    const auto choice = NearAggregates(couplings, before, node).take_strongest();
-    if (choice.strength >= share * strongest[node]) after[node] = choice.aggregate;
+    const bool is_free = before[node] == no_aggregate;
+    after[node] = is_free ? NearAggregates(couplings, before, node).take_strongest().aggregate : before[node];
   }
 };
 

@@ -60,7 +60,9 @@ class Sweeper {
 
 }  // namespace
 
-std::vector<float> chebyshev_weights(int sweeps, double low, double high) {
+std::vector<float> chebyshev_weights(int sweeps, double radius) {
+  const double high = 1.1 * radius;
+  const double low = high / (sweeps * (sweeps + 2));
   std::vector<float> weights(sweeps);
   for (int i = 0; i < sweeps; ++i) {
     const double root = (high + low) / 2 + (high - low) / 2 * std::cos(std::numbers::pi * (i + 0.5) / sweeps);

@@ -20,8 +20,9 @@ struct Level {
   kernels::Mcto<float> prolongation, restriction;  ///< Empty on a last level that nothing could be made of.
 };
 
-/// For sweeps that together are Chebyshev's polynomial for the eigenvalues from `low` to `high`.
-[[nodiscard]] std::vector<float> chebyshev_weights(int sweeps, double low, double high);
+/// For sweeps that together are Chebyshev's polynomial for the upper part of the spectrum. They stay definite if the
+/// true spectral radius is up to a sixth above this estimate.
+[[nodiscard]] std::vector<float> chebyshev_weights(int sweeps, double radius);
 
 class Cycle {
  public:

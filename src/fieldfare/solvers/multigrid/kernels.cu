@@ -39,11 +39,13 @@ FF_CUDA_KERNEL(MergeNodeRows);
 FF_CUDA_KERNEL(FillNodeBlocks);
 
 FF_CUDA_KERNEL(FillWithNoise);
+FF_CUDA_KERNEL(SharpenPeaks);
 FF_CUDA_SUM(LanczosTerms);
 FF_CUDA_KERNEL(FindLanczosFactors);
 FF_CUDA_KERNEL(NextLanczosVector);
 
 FF_CUDA_KERNEL(CoupleBlock);
+FF_CUDA_KERNEL(FindAmplitude);
 FF_CUDA_KERNEL(FindStrongest);
 FF_CUDA_KERNEL(ListStrong);
 FF_CUDA_KERNEL(SpreadClaims);

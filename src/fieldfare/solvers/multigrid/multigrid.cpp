@@ -1,5 +1,7 @@
 #include "fieldfare/solvers/multigrid/multigrid.hpp"
 
+#include <algorithm>
+
 #include "fieldfare/kernels/require.hpp"
 #include "fieldfare/solvers/multigrid/blocks.hpp"
 #include "fieldfare/solvers/multigrid/cycle.hpp"
@@ -13,8 +15,21 @@ namespace {
 
 using kernels::require;
 
-/// The most unknowns that are inverted as a dense matrix.
-constexpr Index dense_unknowns = 400;
+/// The most entries in a row of a prolongation. They decide the cost of the set-up, which hardly counts on small
+/// levels.
+constexpr int first_width = 4, later_width = 6;
+/// The weight of the prolongation's Jacobi step, times the spectral radius. The classical 4/3 suits smaller aggregates.
+constexpr double smoothing_weight = 1.55;
+
+/// The largest level that is inverted as a dense matrix. That costs a few percent of a cycle, and a GPU needs no
+/// cuBLAS.
+Index most_dense_unknowns(Index finest_numbers) {
+  return std::clamp<Index>(std::lround(std::sqrt(static_cast<double>(finest_numbers) / 5)), 400, 1024);
+}
+
+/// One sweep is less efficient than two, since the outer iteration costs as much as three. Small levels can afford
+/// more.
+int sweeps_for(Index numbers, Index finest_numbers) { return 8 * numbers < finest_numbers ? 3 : 2; }
 
 void require_shapes(CsrShape shape, const MultigridHints& hints) {
   const int size = shape.block.rows;
@@ -49,6 +64,7 @@ class Builder {
   Builder(Stream& stream, MatrixView matrix, MultigridHints hints)
       : stream_(stream),
         hints_(std::move(hints)),
+        finest_numbers_(matrix.values.size()),
         matrix_(matrix),
         scaling_(scaling_of(stream, matrix, Provenance::assembled)) {}
 
@@ -56,7 +72,7 @@ class Builder {
     auto cycle = std::make_unique<Cycle>(stream_, scaling_);
     for (;; ++depth_) {
       summary.push_back({matrix_.shape.rows(), matrix_.values.size()});
-      if (matrix_.shape.rows() <= dense_unknowns) break;
+      if (matrix_.shape.rows() <= most_dense_unknowns(finest_numbers_)) break;
       Level level = next_level();
       const bool is_last = level.prolongation.columns() == 0;
       cycle->add(std::move(level));
@@ -72,13 +88,9 @@ class Builder {
     Buffer<float> scaled = scaled_values(stream_, scaling_.inverse, matrix_, scaling_.inverse);
     Level level{{stream_, matrix_.with_values<const float>(scaled.view())}};
     const double radius = spectral_radius(stream_, level.matrix);
-    const bool has_lower_order = depth_ < hints_.lower_orders.size();
-    const bool first = depth_ == hints_.lower_orders.size();
-    const int sweeps = has_lower_order ? 2 : first ? (depth_ ? 2 : 1) : 3;
-    const double range = has_lower_order ? 8 : first ? (depth_ ? 8 : 4) : 12;
-    const double high = 1.05 * radius;
-    level.weights = chebyshev_weights(sweeps, high / range, high);
+    level.weights = chebyshev_weights(sweeps_for(matrix_.values.size(), finest_numbers_), radius);
 
+    const bool has_lower_order = depth_ < hints_.lower_orders.size();
     if (has_lower_order) scaled = {};
     std::optional<Coarsening> coarse = has_lower_order ? by_order() : by_aggregation(std::move(scaled), radius);
     if (!coarse) return level;
@@ -105,14 +117,15 @@ class Builder {
   std::optional<Coarsening> by_aggregation(Buffer<float> values, double radius) {
     if (scaling_.node_size > 1) values = block_couplings(stream_, matrix_.with_values<const float>(values.view()));
     const Index nodes = matrix_.shape.block_rows;
-    const Couplings couplings{{nodes, nodes}, matrix_.starts, matrix_.columns, values.view()};
-    const bool first = depth_ == hints_.lower_orders.size();
-    const Aggregates aggregates = aggregate(stream_, couplings, 0.4F);
+    const Buffer<double> amplitudes = amplitudes_of(stream_, scaling_, hints_.near_null);
+    const Couplings couplings{{{nodes, nodes}, matrix_.starts, matrix_.columns, values.view()}, amplitudes.data()};
+    const Aggregates aggregates = aggregate(stream_, couplings);
+    // Of a symmetric matrix at most half are left, since every root has a neighbour.
     if (aggregates.count == 0 || Index{aggregates.count} * 4 > nodes * 3) return std::nullopt;
 
     // Smoothing can fill the coarse level of a graph that is not a mesh. Rows of one entry cannot.
-    for (const int width : {first ? 4 : 6, 1}) {
-      const Smoothing smoothing{width > 1 ? 4.0 / 3 / radius : 0, width, 0.03F};
+    for (const int width : {depth_ == hints_.lower_orders.size() ? first_width : later_width, 1}) {
+      const Smoothing smoothing{width > 1 ? smoothing_weight / radius : 0, width};
       Matrix prolongation =
           smoothed_prolongation(stream_, matrix_, scaling_, couplings, aggregates, hints_.near_null, smoothing);
       Transposition transposition(stream_, prolongation);
@@ -142,6 +155,7 @@ class Builder {
 
   Stream& stream_;
   MultigridHints hints_;
+  Index finest_numbers_;
   std::size_t depth_ = 0;
   Matrix owned_;  ///< Below the finest level.
   MatrixView matrix_;

@@ -5,11 +5,10 @@
 
 namespace fieldfare::solvers::multigrid {
 
-Matrix smoothed_prolongation(Stream& stream, MatrixView matrix, const Scaling& scaling, Couplings couplings,
+Matrix smoothed_prolongation(Stream& stream, MatrixView matrix, const Scaling& scaling, const Couplings& couplings,
                              const Aggregates& aggregates, const Buffer<double>& near_null, Smoothing smoothing) {
   const Index nodes = matrix.shape.block_rows;
-  const int vectors =
-      near_null.size() > 0 ? static_cast<int>(near_null.size() / matrix.shape.rows()) : scaling.node_size;
+  const int vectors = near_null_count(scaling, near_null);
   Matrix result{{nodes, aggregates.count, {scaling.node_size, vectors}}, {stream, nodes + 1, unset}};
   Buffer<int> chosen(stream, nodes * smoothing.width, unset);
   for_each(stream, nodes,

@@ -13,12 +13,11 @@ namespace fieldfare::solvers::multigrid {
 struct Smoothing {
   double weight = 0;  ///< Of the Jacobi step.
   int width = 1;      ///< The most entries in a row.
-  float share = 0;    ///< The least that an aggregate must hold a node, beside all together.
 };
 
 /// An empty `near_null` stands for identity blocks.
 [[nodiscard]] Matrix smoothed_prolongation(Stream& stream, MatrixView matrix, const Scaling& scaling,
-                                           Couplings couplings, const Aggregates& aggregates,
+                                           const Couplings& couplings, const Aggregates& aggregates,
                                            const Buffer<double>& near_null, Smoothing smoothing);
 
 /// Makes each aggregate's columns orthonormal, weighted by the fine level's magnitudes. Rotations about a distant
@@ -32,6 +31,7 @@ void spread_to_unknowns(Stream& stream, Matrix& prolongation, const Scaling& fin
 /// Lists a row's aggregates in the order of their strength, in `width` places.
 struct ChooseAggregates {
   static constexpr Index grain = row_grain;
+  static constexpr float least_share = 0.04F;  ///< Of what holds the node in all.
 
   Couplings couplings;
   const int* of_node;
@@ -49,7 +49,7 @@ struct ChooseAggregates {
       FF_ALWAYS_UNROLL for (int i = 0; i < NearAggregates::room; ++i) total += near.strengths[i];
       while (count < smoothing.width) {
         const auto choice = near.take_strongest();
-        if (choice.strength <= smoothing.share * total) break;
+        if (!(choice.strength > least_share * total)) break;
         if (choice.aggregate != own) list[count++] = choice.aggregate;
       }
     }

@@ -21,7 +21,14 @@ struct Scaling {
   Buffer<double> magnitudes;
   Buffer<std::uint8_t> fixed;  ///< For each node, a bit for each unknown that is coupled to no other.
   double largest_inverse = 0;  ///< On the diagonal of K.
+
+  [[nodiscard]] Index nodes() const { return fixed.size(); }
 };
+
+/// An empty `near_null` stands for identity blocks.
+inline int near_null_count(const Scaling& scaling, const Buffer<double>& near_null) {
+  return near_null.size() > 0 ? static_cast<int>(near_null.size() / scaling.magnitudes.size()) : scaling.node_size;
+}
 
 enum class Provenance {
   assembled,   ///< The diagonal gives the magnitudes. Throws SolveError if it is negative or not finite.

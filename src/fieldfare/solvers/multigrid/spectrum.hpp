@@ -18,6 +18,19 @@ struct FillWithNoise {
   FF_HD void operator()(Index i) const { v[i] = static_cast<float>(scrambled(i)) * 0x1p-30F - 1; }
 };
 
+/// Cubes a vector of about unit length, which singles out its peaks.
+struct SharpenPeaks {
+  static constexpr Index grain = 4096;
+
+  float* v;
+  float root_of_size;
+
+  FF_HD void operator()(Index i) const {
+    const float value = root_of_size * v[i];
+    v[i] = value * value * value;
+  }
+};
+
 /// v.v and v.Av, for a Lanczos vector v before it is normalised.
 using LanczosSums = SumSet<double, 2>;
 
@@ -27,6 +40,9 @@ struct LanczosTerms {
 
   FF_HD LanczosSums operator()(Index i) const { return {double{v[i]} * v[i], double{v[i]} * av[i]}; }
 };
+
+/// A vector with a smaller square is what rounding leaves of an invariant subspace.
+inline constexpr double exhausted_square = 1e-8;
 
 /// Turns A v into A q - alpha q - beta p, where q and p are this vector and the one before it, normalised.
 struct LanczosFactors {
@@ -40,8 +56,8 @@ struct FindLanczosFactors {
 
   FF_HD void operator()(Index /*item*/) const {
     const double square = sums[step][0];
-    const double scale = square > 0 ? 1 / std::sqrt(square) : 0;
-    const double back = step > 0 && square > 0 ? std::sqrt(square / sums[step - 1][0]) : 0;
+    const double scale = square > exhausted_square ? 1 / std::sqrt(square) : 0;
+    const double back = step > 0 && scale > 0 ? std::sqrt(square / sums[step - 1][0]) : 0;
     *factors = {static_cast<float>(scale), static_cast<float>(-sums[step][1] * scale * scale * scale),
                 static_cast<float>(-back)};
   }
