@@ -55,7 +55,8 @@ TEMPLATE_TEST_CASE("MCTO gives the exact product of any matrix", "[card]", float
   Stream stream(GENERATE(from_range(available_devices())));
   for (const Recipe& recipe : awkward_recipes()) {
     const auto host = matrix_of<TestType>(recipe);
-    const Mcto<TestType> matrix(stream, upload(stream, host));
+    const auto csr = upload(stream, host);
+    const Mcto<TestType> matrix(stream, csr);
     const Mcto<TestType> from_scalars(stream, upload(stream, as_scalars(host)));
     for (const int count : {1, 2, 3, 4, 9}) {
       CAPTURE(recipe.name, count);
@@ -142,6 +143,15 @@ TEST_CASE("an entry costs two bytes beside its value, or a block does", "[card]"
   CHECK(bytes_an_entry(matrix_of<double>({"", {256, 60'000}, full})) < 10.3);
   CHECK(bytes_an_entry(as_scalars(matrix_of<double>({"", {256, 900, {3, 3}}, full}))) < 8.3);
   CHECK(bytes_an_entry(matrix_of<double>({"", {256, 1 << 30}, full})) < 12.3);
+}
+
+TEST_CASE("a matrix that is handed over never lies whole beside its MCTO form") {
+  Stream stream(Device::cpu());
+  auto csr = upload(stream, matrix_of<double>(square));
+  const Index csr_bytes = stream.allocated_bytes(), entries = csr.entries();
+  const Mcto<double> matrix(stream, std::move(csr));
+  CHECK(stream.allocated_bytes() == matrix.bytes());
+  CHECK(stream.peak_bytes() < csr_bytes + matrix.bytes() - 3 * entries);  // A column has 4 bytes; scratch is under 1.
 }
 
 TEST_CASE("scalars that only nearly form blocks are not taken for them") {

@@ -91,7 +91,8 @@ class PatternBuilder {
 }  // namespace
 
 template <class T, class From>
-SlicedMatrix<T> build_slices(Stream& stream, Processor processor, CsrView<const From> matrix, double scale) {
+SlicedMatrix<T> build_slices(Stream& stream, Processor processor, CsrView<const From> matrix, double scale,
+                             Buffer<int> columns) {
   const BlockShape block = matrix.shape.block;
   const int side = !is_complex<T> && has_blocks(stream, matrix.shape, matrix.starts, matrix.columns) ? 3 : 1;
   const int area = side * side;
@@ -101,6 +102,7 @@ SlicedMatrix<T> build_slices(Stream& stream, Processor processor, CsrView<const 
   const Source source{
       matrix.starts.data(), matrix.columns.data(), block, side, {block.rows / side, block.columns / side}};
   const PatternBuilder builder(stream, source, sliced.pattern);
+  columns = {};
   sliced.values = {stream, (sliced.pattern.codes.size() - codes_read_together) * area, unset};
   with_side<T>(side, [&]<int kSide> {
     for_each(stream, builder.lanes(),
@@ -110,8 +112,8 @@ SlicedMatrix<T> build_slices(Stream& stream, Processor processor, CsrView<const 
 }
 
 #define FF_INSTANTIATE_BUILD(T) \
-  template SlicedMatrix<InKernel<T>> build_slices(Stream&, Processor, CsrView<const InKernel<T>>, double)
+  template SlicedMatrix<InKernel<T>> build_slices(Stream&, Processor, CsrView<const InKernel<T>>, double, Buffer<int>)
 FF_FOR_EACH_SPARSE_SCALAR(FF_INSTANTIATE_BUILD);
-template SlicedMatrix<float> build_slices(Stream&, Processor, CsrView<const double>, double);
+template SlicedMatrix<float> build_slices(Stream&, Processor, CsrView<const double>, double, Buffer<int>);
 
 }  // namespace fieldfare::kernels::sparse

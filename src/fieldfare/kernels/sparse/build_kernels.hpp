@@ -28,6 +28,9 @@ struct BreaksBlocks {
   }
 };
 
+/// What is wanted of an entry. The CSR columns may be gone by the time that its value is.
+enum class Wanted { column, first_value };
+
 /// A CSR pattern, read as blocks of `side` x `side`: its own blocks are cut up, or its scalars are grouped.
 struct Source {
   struct Row {
@@ -35,10 +38,6 @@ struct Source {
     Index first_value;  ///< Of its first block.
     Index pitch;        ///< From one row of a block to the next, in the values.
     int length;
-  };
-  struct Entry {
-    int column;
-    Index first_value;
   };
 
   const Index* starts;
@@ -61,22 +60,22 @@ struct Source {
             static_cast<int>(starts[whole + 1] - begin) * cuts.columns};
   }
 
-  /// Calls visit(entry) for `count` entries of the row, `stride` apart. There is a loop for each case, to keep it
-  /// short.
-  template <class Visit>
+  /// Visits `count` entries of the row, `stride` apart. Each case has a loop of its own, for a CPU's sake.
+  template <Wanted kWanted, class Visit>
   FF_HD void walk(const Row& row, int first, int stride, int count, Visit visit) const {
-    const int* own = columns + row.begin;
+    constexpr bool column = kWanted == Wanted::column;
+    const int* own = column ? columns + row.begin : nullptr;
     const Index area = block.size();
     const Index end = first + Index{count} * stride;
     if (grouped()) {
-      for (Index k = first; k < end; k += stride) visit(Entry{own[3 * k] / 3, row.first_value + 3 * k});
+      for (Index k = first; k < end; k += stride) visit(column ? own[3 * k] / 3 : row.first_value + 3 * k);
     } else if (cuts.columns == 1) {
-      for (Index k = first; k < end; k += stride) visit(Entry{own[k], row.first_value + k * area});
+      for (Index k = first; k < end; k += stride) visit(column ? own[k] : row.first_value + k * area);
     } else {
       for (Index k = first; k < end; k += stride) {
         const int whole = static_cast<int>(k) / cuts.columns;
-        const int part = static_cast<int>(k) % cuts.columns;
-        visit(Entry{own[whole] * cuts.columns + part, row.first_value + whole * area + Index{part} * side});
+        const Index part = static_cast<int>(k) % cuts.columns;
+        visit(column ? Index{own[whole]} * cuts.columns + part : row.first_value + whole * area + part * side);
       }
     }
   }
@@ -208,8 +207,10 @@ struct WriteSlices {
 /// One lane of one slice, as it steps through its entries.
 struct LaneWalk {
   struct Step {
-    int start;  ///< Within the slice.
-    int lanes;  ///< That it stores.
+    int start;     ///< Within the slice.
+    int lanes;     ///< That it stores.
+    Index pitch;   ///< Of the CSR row.
+    bool padding;  ///< It repeats the row's last entry, whose value is then to be zero.
   };
 
   Source source;
@@ -222,9 +223,9 @@ struct LaneWalk {
   [[nodiscard]] FF_HD int lane_of(Index item) const { return static_cast<int>(item) & (rule.width - 1); }
   [[nodiscard]] FF_HD Index slice_of(Index item) const { return item >> width_bits; }
 
-  /// Calls visit(step, row, entry, padding) for each step. Padding repeats the row's last entry, with the value zero.
-  template <class Visit>
-  FF_HD void operator()(Index item, const Slice& slice, Visit visit) const {
+  /// Calls visit(step, wanted) for each step.
+  template <Wanted kWanted, class Visit>
+  FF_HD void each_step(Index item, const Slice& slice, Visit visit) const {
     const int lane = lane_of(item);
     const int rank = lane >> slice.lane_bits;
     const bool idle = rank >= slice.rows;
@@ -235,27 +236,27 @@ struct LaneWalk {
     const int stride = 1 << slice.lane_bits;
     const int skipped = pieces[slice_of(item)] * piece_steps * rule.width;
     const int steps = rule.padded ? slice.steps : slice.steps_of(own);
-    const int left = smaller(row.length - skipped, steps * stride);
-    const int filled = (left - (lane & (stride - 1)) + stride - 1) >> slice.lane_bits;
-    const auto take_steps = [&](auto next_step) FF_INLINED {
-      source.walk(row, filled > 0 ? skipped + (lane & (stride - 1)) : 0, stride, filled,
-                  [&](Source::Entry entry) FF_INLINED { visit(next_step(), row, entry, false); });
-      for (int step = filled; step < steps; ++step) {
-        source.walk(row, row.length - 1, 1, 1,
-                    [&](Source::Entry last) FF_INLINED { visit(next_step(), row, last, true); });
-      }
+    const int turn = lane & (stride - 1);
+    const int filled = (smaller(row.length - skipped, steps * stride) - turn + stride - 1) >> slice.lane_bits;
+    const auto take_steps = [&](auto lanes_of_next) FF_INLINED {
+      int start = 0;
+      const auto take = [&](int first, int count, bool padding) FF_INLINED {
+        source.walk<kWanted>(row, first, stride, count, [&](Index wanted) FF_INLINED {
+          const int lanes = lanes_of_next();
+          visit(Step{start, lanes, row.pitch, padding}, wanted);
+          start += lanes;
+        });
+      };
+      take(skipped + turn, filled, false);
+      for (int step = filled; step < steps; ++step) take(row.length - 1, 1, true);
     };
-    int start = 0;
-    if (rule.padded) {
-      return take_steps([&]() FF_INLINED { return Step{(start += cpu_lanes) - cpu_lanes, cpu_lanes}; });
-    }
+    if (rule.padded) return take_steps([]() FF_INLINED { return cpu_lanes; });
     int step = 0;
     int alive = slice.rows;
     take_steps([&]() FF_INLINED {
       while (slice.steps_of(rows[alive - 1]) <= step) --alive;
       ++step;
-      const int lanes = alive << slice.lane_bits;
-      return Step{(start += lanes) - lanes, lanes};
+      return alive << slice.lane_bits;
     });
   }
 };
@@ -277,13 +278,12 @@ struct WriteCodes {
     std::uint16_t* own = codes + Index{slice.start} * walk.rule.width + walk.lane_of(item);
     if (atomic_load(far_sizes[window]) != 0) return;
     unsigned* table = pages + window * window_pages;
-    unsigned page = ~0U;
+    Index page = -1;
     unsigned added = 0;
-    walk(item, slice, [&](LaneWalk::Step step, const Source::Row&, Source::Entry entry, bool) FF_INLINED {
-      const auto column = static_cast<unsigned>(entry.column);
+    walk.each_step<Wanted::column>(item, slice, [&](LaneWalk::Step step, Index column) FF_INLINED {
       if (column >> page_bits != page && added != no_page) {
         page = column >> page_bits;
-        added = enter(table, page);
+        added = enter(table, static_cast<unsigned>(page));
       }
       own[step.start] = static_cast<std::uint16_t>(column - added);
     });
@@ -328,10 +328,10 @@ struct WriteFarColumns {
   FF_HD void operator()(Index item) const {
     const Slice slice = walk.slices[walk.slice_of(item)];
     if (slice.far_start < 0) return;
-    walk(item, slice, [&](LaneWalk::Step step, const Source::Row&, Source::Entry entry, bool) FF_INLINED {
+    walk.each_step<Wanted::column>(item, slice, [&](LaneWalk::Step step, Index column) FF_INLINED {
       const Index at = step.start + walk.lane_of(item);
-      codes[Index{slice.start} * walk.rule.width + at] = static_cast<std::uint16_t>(entry.column);
-      high_halves[Index{slice.far_start} * walk.rule.width + at] = static_cast<std::uint16_t>(entry.column >> 16);
+      codes[Index{slice.start} * walk.rule.width + at] = static_cast<std::uint16_t>(column);
+      high_halves[Index{slice.far_start} * walk.rule.width + at] = static_cast<std::uint16_t>(column >> 16);
     });
   }
 };
@@ -348,11 +348,11 @@ struct WriteValues {
   FF_HD void operator()(Index item) const {
     const Slice slice = walk.slices[walk.slice_of(item)];
     T* own = values + Index{slice.start} * walk.rule.width * kSide * kSide + walk.lane_of(item);
-    walk(item, slice, [&](LaneWalk::Step step, const Source::Row& row, Source::Entry entry, bool padding) FF_INLINED {
+    walk.each_step<Wanted::first_value>(item, slice, [&](LaneWalk::Step step, Index first) FF_INLINED {
       T* to = own + Index{step.start} * kSide * kSide;
       FF_ALWAYS_UNROLL for (Index i = 0; i < kSide; ++i) {
         FF_ALWAYS_UNROLL for (Index j = 0; j < kSide; ++j) {
-          to[(i * kSide + j) * step.lanes] = padding ? T{} : convert(from[entry.first_value + i * row.pitch + j]);
+          to[(i * kSide + j) * step.lanes] = step.padding ? T{} : convert(from[first + i * step.pitch + j]);
         }
       }
     });

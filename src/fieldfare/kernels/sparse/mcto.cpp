@@ -14,10 +14,11 @@ namespace {
 using namespace sparse;
 
 template <class T, class From>
-SlicedMatrix<InKernel<T>> slices_of(Stream& stream, CsrView<const From> matrix, double scale) {
+SlicedMatrix<InKernel<T>> slices_of(Stream& stream, CsrView<const From> matrix, double scale,
+                                    Buffer<int> columns = {}) {
   require_sizes(matrix);
   const Processor processor = stream.device().is_gpu() ? Processor::gpu : Processor::cpu;
-  return build_slices<InKernel<T>>(stream, processor, in_kernel(matrix), scale);
+  return build_slices<InKernel<T>>(stream, processor, in_kernel(matrix), scale, std::move(columns));
 }
 
 /// Null if it is not to be read.
@@ -48,6 +49,13 @@ Operands<InKernel<T>> operands_of(Span<const T> x, Span<T> y, int count, Ending<
 template <class T>
 Mcto<T>::Mcto(Stream& stream, CsrView<const T> matrix)
     : columns_(matrix.shape.columns()), matrix_(slices_of<T>(stream, matrix, 1)) {}
+
+template <class T>
+Mcto<T>::Mcto(Stream& stream, CsrMatrix<T>&& matrix) : columns_(matrix.shape.columns()) {
+  CsrMatrix<T> taken = std::move(matrix);
+  const CsrView<const T> view = taken;
+  matrix_ = slices_of<T>(stream, view, 1, std::move(taken.columns));
+}
 
 template <class T>
 Mcto<T>::Mcto(Stream& stream, CsrView<const double> matrix, double scale)

@@ -26,6 +26,8 @@ class Mcto {
   Mcto() = default;
   /// Of any shape and any blocks. The matrix must be valid. It waits for the stream a few times.
   Mcto(Stream& stream, CsrView<const T> matrix);
+  /// Uses the matrix up, which lowers the peak of memory by its columns.
+  Mcto(Stream& stream, CsrMatrix<T>&& matrix);
   /// `scale` times the matrix, rounded to single precision. The scale is there to bring it into range.
   Mcto(Stream& stream, CsrView<const double> matrix, double scale)
     requires std::is_same_v<T, float>;
