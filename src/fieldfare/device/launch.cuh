@@ -16,8 +16,17 @@ __global__ void __launch_bounds__(for_each_threads) run_each(Index count, const 
   if (i < count) kernel(i);
 }
 
+/// What the kernel asks for, but sm_75 holds only 1024 threads.
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::threads, Kernel::blocks_per_multiprocessor)
+inline constexpr int resident_blocks =
+#if __CUDA_ARCH__ == 750
+    smaller(Kernel::blocks_per_multiprocessor, 1024 / Kernel::threads);
+#else
+    Kernel::blocks_per_multiprocessor;
+#endif
+
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::threads, resident_blocks<Kernel>)
     run_blocks(const __grid_constant__ Kernel kernel) {
   kernel();
 }

@@ -104,16 +104,16 @@ SlicedMatrix<T> build_slices(Stream& stream, Processor processor, CsrView<const 
   const PatternBuilder builder(stream, source, sliced.pattern);
   columns = {};
   sliced.values = {stream, (sliced.pattern.codes.size() - codes_read_together) * area, unset};
-  with_side<T>(side, [&]<int kSide> {
-    for_each(stream, builder.lanes(),
-             WriteValues<T, From, kSide>{builder.walk(), matrix.values.data(), scale, sliced.values.data()});
+  with_side<T>(side, [&, walk = builder.walk(), lanes = builder.lanes()]<int kSide> {
+    for_each(stream, lanes, WriteValues<T, From, kSide>{walk, matrix.values.data(), scale, sliced.values.data()});
   });
   return sliced;
 }
 
-#define FF_INSTANTIATE_BUILD(T) \
-  template SlicedMatrix<InKernel<T>> build_slices(Stream&, Processor, CsrView<const InKernel<T>>, double, Buffer<int>)
-FF_FOR_EACH_SPARSE_SCALAR(FF_INSTANTIATE_BUILD);
+template SlicedMatrix<float> build_slices(Stream&, Processor, CsrView<const float>, double, Buffer<int>);
+template SlicedMatrix<double> build_slices(Stream&, Processor, CsrView<const double>, double, Buffer<int>);
+template SlicedMatrix<InKernel<Complex>> build_slices(Stream&, Processor, CsrView<const InKernel<Complex>>, double,
+                                                      Buffer<int>);
 template SlicedMatrix<float> build_slices(Stream&, Processor, CsrView<const double>, double, Buffer<int>);
 
 }  // namespace fieldfare::kernels::sparse

@@ -70,7 +70,7 @@ template <int kVectors, class T, int kSide>
 FF_HD void sum_across_vectors(const DecodedSlice<T, kSide>& slice, const T* x, Index count,
                               LaneSums<T, kSide, kVectors>& result) {
   using Real = RealOf<T>;
-  constexpr int parts = sizeof(T) / sizeof(Real);
+  constexpr int parts = is_complex<T> ? 2 : 1;
   constexpr int together = kSide > 1 ? 2 : cpu_lanes / parts;  // Lanes whose sums fit in the registers.
   using Vector = Simd<Real, kVectors * parts>::Type;
   for (int first = 0; first < cpu_lanes; first += together) {

@@ -3,7 +3,6 @@
 #include <omp.h>
 
 #include "fieldfare/kernels/sparse/cpu_kernels.hpp"
-#include "fieldfare/kernels/sparse/csr.hpp"
 
 namespace fieldfare::kernels::sparse {
 namespace {
@@ -44,8 +43,9 @@ void multiply_on_cpu(Stream& stream, InstructionSet set, const SlicedMatrix<T>& 
   }
 }
 
-#define FF_INSTANTIATE_CPU_PRODUCT(T) \
-  template void multiply_on_cpu(Stream&, InstructionSet, const SlicedMatrix<InKernel<T>>&, const Operands<InKernel<T>>&)
-FF_FOR_EACH_SPARSE_SCALAR(FF_INSTANTIATE_CPU_PRODUCT);
+template void multiply_on_cpu(Stream&, InstructionSet, const SlicedMatrix<float>&, const Operands<float>&);
+template void multiply_on_cpu(Stream&, InstructionSet, const SlicedMatrix<double>&, const Operands<double>&);
+template void multiply_on_cpu(Stream&, InstructionSet, const SlicedMatrix<InKernel<Complex>>&,
+                              const Operands<InKernel<Complex>>&);
 
 }  // namespace fieldfare::kernels::sparse

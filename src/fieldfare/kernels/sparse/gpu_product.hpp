@@ -146,12 +146,12 @@ struct JoinPieces {
   Operands<T> operands;
 
   FF_HD void operator()(Index item) const {
-    Index index = item / results;
-    const Slice slice = pattern.slices[index];
+    const Index first = item / results;
+    const Slice slice = pattern.slices[first];
     if (slice.part != Part::first_piece) return;
     T sum = piece_sums[item];
-    while (++index < slice_count && pattern.slices[index].part == Part::later_piece) {
-      sum = sum + piece_sums[index * results + item % results];
+    for (Index i = first + 1; i < slice_count && pattern.slices[i].part == Part::later_piece; ++i) {
+      sum = sum + piece_sums[i * results + item % results];
     }
     const Index row = Index{slice.window()} * window_rows + pattern.sorted_rows[slice.first_row].row;
     operands.finish(row * results + item % results, sum);
