@@ -28,6 +28,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(pugixml REQUIRED)
 set(pugixml_library $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>)
 find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 find_package(Eigen3 REQUIRED NO_MODULE)
@@ -49,7 +50,7 @@ target_include_directories(fieldfare PUBLIC src)
 target_compile_definitions(fieldfare PUBLIC FF_VERSION="${PROJECT_VERSION}" PRIVATE EIGEN_MPL2_ONLY)
 target_link_libraries(fieldfare PUBLIC OpenMP::OpenMP_CXX
                       PRIVATE ${pugixml_library} nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::HDF5 PkgConfig::LAPACK
-                              ${MUPARSER_LIBRARY} ${CMAKE_DL_LIBS})
+                              ZLIB::ZLIB ${MUPARSER_LIBRARY} ${CMAKE_DL_LIBS})
 # A program that calls no BLAS then does not wait for it to load.
 target_link_options(fieldfare INTERFACE LINKER:--as-needed)
 if(CMAKE_CUDA_COMPILER)

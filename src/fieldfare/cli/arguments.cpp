@@ -6,6 +6,7 @@
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/io/expression.hpp"
+#include "fieldfare/model/method.hpp"
 
 namespace fieldfare::cli {
 namespace {
@@ -16,14 +17,11 @@ constexpr int most_threads = 4096;
 
 /// Adds an option that takes one of `names`, which are in the order of the enumeration.
 template <class Enum, class Target>
-void add_choice(CLI::App& app, const std::string& flag, Target& target, const Words& names, const std::string& help,
-                const Words& unsupported = {}) {
+void add_choice(CLI::App& app, const std::string& flag, Target& target, const Words& names, const std::string& help) {
   const auto choose = [=, &target](const std::string& word) {
     const auto found = std::ranges::find(names, word);
     if (found == names.end()) {
-      throw InputError({.key = flag}, std::ranges::contains(unsupported, word)
-                                          ? std::format("\"{}\" is not supported yet.", word)
-                                          : std::format("unknown value \"{}\". {}", word, suggestion(word, names)));
+      throw InputError({.key = flag}, std::format("unknown value \"{}\". {}", word, suggestion(word, names)));
     }
     target = static_cast<Enum>(found - names.begin());
   };
@@ -73,11 +71,12 @@ void add_run_options(CLI::App& app, RunCommand& command) {
       ->type_name("DIR");
   add_choice<run::DeviceChoice>(app, "--device", request.device, {"auto", "cpu", "gpu"},
                                 "Where to solve (default: a GPU if the model fits one)");
-  add_choice<Precision>(app, "--precision", request.precision, {"single", "double"}, "Of the fields (default: single)");
+  add_choice<Precision>(app, "--precision", request.precision, {"single", "double"},
+                        "Of FDTD's fields (default: single). All else is double");
   app.add_option("--threads", request.threads, "CPU threads (default: one for each core)")
       ->check(CLI::Range(1, most_threads).description(""))
       ->type_name("N");
-  add_choice<Method>(app, "--method", request.method, {"auto", "fdtd"}, "Overrides study.method", {"fem", "grid"});
+  add_choice<Method>(app, "--method", request.method, {std::from_range, method_names}, "Overrides study.method");
   app.add_option_function<std::vector<std::string>>(
          "--set", [&request](const auto& settings) { request.parameters = parse_settings(settings); },
          "Overrides a parameter of the model; may be repeated")
@@ -108,14 +107,16 @@ void check_command(std::string_view word) {
 }  // namespace
 
 Command parse_arguments(int count, const char* const* arguments) {
-  CLI::App app("fieldfare solves electromagnetic fields by FDTD, on an NVIDIA GPU or the CPU.", "fieldfare");
+  CLI::App app("fieldfare solves for electromagnetic fields, heat and stress, on an NVIDIA GPU or the CPU.",
+               "fieldfare");
   app.set_version_flag("--version", "fieldfare " FF_VERSION, "Print the version and exit");
   app.require_subcommand(1);
   RunCommand command;
   CLI::App& run = *app.add_subcommand("run", "Solve a model and write its results");
   add_run_options(run, command);
   run.footer("Exit status: 0 done; 2 the input is wrong; 3 no trustworthy result; 1 anything else.");
-  CLI::App& check = *app.add_subcommand("check", "Grid a model, forecast memory and time, and draw it; solve nothing");
+  CLI::App& check =
+      *app.add_subcommand("check", "Grid or mesh a model, forecast memory and time, and draw it; solve nothing");
   add_run_options(check, command);
   app.add_subcommand("openems", "Take the place of the openEMS program, with its options and its files");
   app.add_subcommand("info", "Show the version and the devices, and why a GPU is not in use");

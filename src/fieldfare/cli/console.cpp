@@ -54,16 +54,22 @@ std::string describe(const Device& device) {
 Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::show(const Progress& progress) {
-  if (!stepping_) {
-    stepping_.emplace();
+  if (!solving_) {
+    solving_.emplace();
     first_done_ = progress.done;
   }
-  const double now = stepping_->seconds();
+  const double now = solving_->seconds();
   if (quiet_ || now - last_shown_ < (terminal_ ? seconds_between_bars : seconds_between_lines)) return;
   last_shown_ = now;
   bar_showing_ = terminal_;
   const std::string line = run::progress_line(progress, now, first_done_, usable_columns());
   std::fputs((terminal_ ? '\r' + line + "\x1b[K" : line + '\n').c_str(), stderr);
+}
+
+void Console::announce(std::string_view work) {
+  if (quiet_ || !terminal_) return;
+  bar_showing_ = true;
+  std::print(stderr, "\r{}...\x1b[K", work);
 }
 
 void Console::warn(const Warning& warning) {
@@ -86,15 +92,16 @@ void print_summary(const run::Outcome& outcome) {
   print(io::report::tdr_facts(results.tdrs));
   print(far_field_facts(results.far_fields));
   print(io::report::flux_facts(results.fluxes));
+  for (const io::report::Section& section : io::report::static_sections(outcome.model, results)) print(section.facts);
   if (results.modes) print(io::report::mode_facts(*results.modes));
   print(io::report::output_facts(results.outputs), results.outputs.size());
-  print(io::report::run_facts(results));
+  print(io::report::run_facts(results, outcome.method_reason));
   print({{"Report", (outcome.output_folder / run::report_file).string()}});
 }
 
 void print_forecast(const run::Checked& checked) {
   std::println("The model is valid. Nothing was solved.");
-  print(io::report::forecast_facts(checked.forecast, checked.device));
+  print(checked.preview.facts);
   print({{"Drawing", checked.page.string()}});
 }
 

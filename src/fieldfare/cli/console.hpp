@@ -16,6 +16,8 @@ class Console {
   ~Console() { clear_bar(); }
 
   void show(const Progress& progress);
+  /// On a terminal only, until anything else is shown.
+  void announce(std::string_view work);
   void warn(const Warning& warning);
 
  private:
@@ -24,7 +26,7 @@ class Console {
   bool quiet_;
   bool terminal_;
   bool bar_showing_ = false;
-  std::optional<Stopwatch> stepping_;
+  std::optional<Stopwatch> solving_;
   double first_done_ = 0;
   double last_shown_ = 0;
 };

@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <format>
+#include <functional>
 #include <print>
 #include <utility>
 
@@ -13,15 +14,20 @@ namespace {
 
 enum ExitStatus { done = 0, failed = 1, wrong_input = 2, untrustworthy = 3 };
 
-run::Outcome solve(const RunCommand& command) {
-  Console console(command.quiet);
-  bool stepping = false;
-  const auto progress = [&](const Progress& state) {
-    if (!std::exchange(stepping, true)) catch_interrupt();  // Before this there is nothing to keep.
+run::Listener listener_of(Console& console) {
+  const auto progress = [&console, solving = false](const Progress& state) mutable {
+    if (!std::exchange(solving, true)) catch_interrupt();  // Before this there is nothing to keep.
     console.show(state);
     return !interrupted();
   };
-  return run::run_model(command.request, {progress, [&](const Warning& warning) { console.warn(warning); }});
+  return {progress, std::bind_front(&Console::warn, &console), std::bind_front(&Console::announce, &console)};
+}
+
+/// The console is gone, and its line clear, when this returns.
+template <class Work>
+auto with_console(const RunCommand& command, Work work) {
+  Console console(command.quiet);
+  return work(command.request, listener_of(console));
 }
 
 /// Unlike std::print, it cannot throw.
@@ -31,7 +37,7 @@ ExitStatus fail(ExitStatus status, std::string_view message) {
 }
 
 ExitStatus execute(const RunCommand& command) {
-  const run::Outcome outcome = solve(command);
+  const run::Outcome outcome = with_console(command, run::run_model);
   if (!command.quiet) print_summary(outcome);
   if (outcome.finished) return done;
   std::fflush(stdout);
@@ -41,9 +47,7 @@ ExitStatus execute(const RunCommand& command) {
 }
 
 ExitStatus execute(const CheckCommand& command) {
-  const run::Checked checked = run::check_model(command.request);
-  Console console(command.quiet);
-  for (const Warning& warning : checked.forecast.warnings) console.warn(warning);
+  const run::Checked checked = with_console(command, run::check_model);
   if (!command.quiet) print_forecast(checked);
   return done;
 }
@@ -72,7 +76,7 @@ int main(int count, char** arguments) {
   } catch (const SolveError& error) {
     return fail(untrustworthy, error.what());
   } catch (const std::bad_alloc&) {
-    return fail(failed, "the machine ran out of memory.\nClose other programs, or make the grid coarser.");
+    return fail(failed, "the machine ran out of memory.\nClose other programs, or make the grid or mesh coarser.");
   } catch (const std::exception& error) {
     return fail(failed, error.what());
   }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "fieldfare/fdtd/discretise/inspection.hpp"
+#include "fieldfare/fdtd/engine.hpp"
 #include "fieldfare/io/files.hpp"
 #include "fieldfare/io/openems/reader.hpp"
 #include "fieldfare/io/openems/writer.hpp"

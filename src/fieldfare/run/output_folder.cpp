@@ -54,8 +54,8 @@ bool OutputFolder::is_model_file(std::string_view name) const {
                              [&](const fs::path& input) { return equivalent(folder_ / name, input, missing); });
 }
 
-void OutputFolder::protect(const std::set<fs::path>& included) {
-  inputs_.insert(inputs_.end(), included.begin(), included.end());
+void OutputFolder::protect(const std::set<fs::path>& inputs) {
+  inputs_.insert(inputs_.end(), inputs.begin(), inputs.end());
 }
 
 void OutputFolder::remove_old_results() {
@@ -124,7 +124,8 @@ void OutputFolder::write_monitor_tables(const Model& model, const Results& resul
   put(patterns_table, io::csv::format_patterns(model, results.far_fields));
 }
 
-void OutputFolder::write(const Model& model, Results& results, const Stopwatch& clock) {
+void OutputFolder::write(Solution& solution, const Stopwatch& clock) {
+  auto& [model, results, mesh_drawing] = solution;
   if (io::toml::can_format(model)) put(resolved_file, io::toml::format_model(model));
   write_network_tables(results);
   write_monitor_tables(model, results);
@@ -135,7 +136,7 @@ void OutputFolder::write(const Model& model, Results& results, const Stopwatch& 
   move_aside(report_file);
   results.warnings.append_range(warnings_);
   results.run.total_seconds = clock.seconds();
-  put(report_file, io::report::format_page(model, results, model_file_.filename().string()));
+  put(report_file, io::report::format_page(model, results, model_file_.filename().string(), mesh_drawing));
   std::ranges::copy_if(claimed_, std::back_inserter(written_),
                        [&](const std::string& name) { return exists(folder_ / name); });
   written_.emplace(written_.begin(), results_file);  // It must be the first to go.

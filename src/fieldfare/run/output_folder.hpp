@@ -6,9 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "fieldfare/base/stopwatch.hpp"
-#include "fieldfare/model/model.hpp"
-#include "fieldfare/post/results.hpp"
+#include "fieldfare/run/engine.hpp"
 
 namespace fieldfare::run {
 
@@ -23,8 +21,8 @@ class OutputFolder {
 
   [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
 
-  /// Keeps files that the model includes from being removed or overwritten.
-  void protect(const std::set<std::filesystem::path>& included);
+  /// Keeps files that the model reads from being removed or overwritten.
+  void protect(const std::set<std::filesystem::path>& inputs);
   /// Counts files that the model names as results. Throws InputError if one is the model file or a file of ours.
   void claim(std::vector<std::string> names);
   /// Removes what an earlier run wrote, so that it cannot pass for the results of this one. Other files stay.
@@ -33,7 +31,7 @@ class OutputFolder {
 
   void create() const { create_directories(folder_); }
   /// Sets the run's total time. results.json comes last, so a folder that has it is complete.
-  void write(const Model& model, Results& results, const Stopwatch& clock);
+  void write(Solution& solution, const Stopwatch& clock);
   void write_drawing(const std::string& page);
   /// One for each file that was renamed.
   [[nodiscard]] const std::vector<Warning>& warnings() const { return warnings_; }

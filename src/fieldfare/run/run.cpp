@@ -7,8 +7,8 @@
 #include "fieldfare/io/openems/reader.hpp"
 #include "fieldfare/io/openems/writer.hpp"
 #include "fieldfare/io/outputs/outputs.hpp"
-#include "fieldfare/io/report/page.hpp"
 #include "fieldfare/io/toml/reader.hpp"
+#include "fieldfare/model/method.hpp"
 #include "fieldfare/model/validate.hpp"
 #include "fieldfare/run/output_folder.hpp"
 #include "fieldfare/run/solver.hpp"
@@ -43,15 +43,18 @@ OutputFolder folder_for(const Request& request) {
 Model read_model(const Request& request, Format format, OutputFolder& folder) {
   Model model;
   if (format == Format::toml) {
-    std::set<std::filesystem::path> included;
-    model = io::toml::read_model(request.model_file, request.parameters, &included);
-    folder.protect(included);
+    std::set<std::filesystem::path> inputs;
+    model = io::toml::read_model(request.model_file, request.parameters, &inputs);
+    folder.protect(inputs);
   } else {
     model = openems::read_model(request.model_file, {.parameters = request.parameters});
     validate(model);
     folder.claim(openems::output_names(model));
   }
-  model.study.method = request.method.value_or(model.study.method);
+  if (request.method) {
+    model.study.method = *request.method;
+    check_method(model, {.key = "--method"});
+  }
   return model;
 }
 
@@ -73,11 +76,12 @@ Outcome run_model(const Request& request, const Listener& listener) {
 
   bool interrupted = false;
   const auto progress = [&](const Progress& state) {
-    folder.remove_old_results();  // Not before the first steps, since the model may be refused until then.
+    folder.remove_old_results();  // Not before the solve starts, since the model may be refused until then.
     interrupted = interrupted || (listener.progress && !listener.progress(state));
     return !interrupted;
   };
-  auto [resolved, results] = solver.solve(model, {progress, listener.warn}, frames);
+  Solution solution = solver.solve(model, {progress, listener.warn, listener.announce}, frames);
+  Results& results = solution.results;
   for (const Warning& warning : io::outputs::evaluate(model, results)) {
     results.warnings.push_back(warning);
     if (listener.warn) listener.warn(warning);
@@ -86,22 +90,26 @@ Outcome run_model(const Request& request, const Listener& listener) {
   folder.remove_old_results();
   folder.create();
   if (openems_files) openems_files->finish(results);
-  folder.write(resolved, results, solver.clock());
+  folder.write(solution, solver.clock());
   if (listener.warn) std::ranges::for_each(folder.warnings(), listener.warn);
   const bool own_limits = format == Format::openems || model.study.steps.has_value();
   const bool finished = results.run.converged || (own_limits && !interrupted);
-  return {std::move(results), folder.path(), finished};
+  return {std::move(solution.resolved), choose_method(model).reason, std::move(results), folder.path(), finished};
 }
 
-Checked check_model(const Request& request) {
+Checked check_model(const Request& request, const Listener& listener) {
   const Format format = format_of(request.model_file);
   OutputFolder folder = folder_for(request);
   Solver solver(request);
-  auto [forecast, device] = solver.forecast(read_model(request, format, folder));
+  const Model model = read_model(request, format, folder);
+  io::report::Preview preview = solver.forecast(model, listener);
+  const auto [method, reason] = choose_method(model);
+  preview.facts.insert(preview.facts.begin(),
+                       io::report::method_fact(method_names[std::to_underlying(method)], reason));
   folder.create();
-  folder.write_drawing(io::report::format_check_page(forecast, device, request.model_file.filename().string()));
-  forecast.warnings.append_range(folder.warnings());
-  return {std::move(forecast), device, folder.path() / check_file};
+  folder.write_drawing(io::report::format_check_page(model, preview, request.model_file.filename().string()));
+  if (listener.warn) std::ranges::for_each(folder.warnings(), listener.warn);
+  return {std::move(preview), folder.path() / check_file};
 }
 
 }  // namespace fieldfare::run

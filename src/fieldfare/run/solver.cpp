@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "fieldfare/io/toml/writer.hpp"
+#include "fieldfare/model/method.hpp"
 
 namespace fieldfare::run {
 namespace {
@@ -21,6 +21,16 @@ Device choose_device(const Request& request, const GpuSurvey& gpus) {
   throw InputError(
       {.key = "--device gpu"},
       std::format("no GPU can be used: {}.\nUse --device cpu, or leave the choice to fieldfare.", gpus.why_none));
+}
+
+/// Some options are FDTD's alone.
+void check_options(const Request& request, Method method, const std::function<void(const Warning&)>& warn) {
+  if (method == Method::fdtd) return;
+  if (request.schedule) throw InputError({.key = "--schedule"}, "only FDTD has schedules.\nLeave this option out.");
+  if (request.precision != Precision::float32) return;
+  warn({"precision-double",
+        "--precision single is for FDTD. This study is solved in double precision, since its residual could not reach "
+        "the tolerance in single."});
 }
 
 /// Passes each warning to the listener once, and keeps them all for the results.
@@ -49,48 +59,45 @@ Solver::Solver(Request request) : request_(std::move(request)) {
   if (may_use_gpu(request_)) gpus_ = std::async(std::launch::async, survey_gpus);
 }
 
-fdtd::StepperOptions Solver::options() {
-  return {choose_device(request_, gpus_.valid() ? gpus_.get() : GpuSurvey{}), request_.precision, request_.schedule,
-          request_.device_memory};
-}
-
 template <class Work, class Warn>
-auto Solver::where_it_fits(Work work, Warn warn) {
-  const fdtd::StepperOptions first_choice = options();
+auto Solver::where_it_fits(const Model& model, const Listener& listener, Work work, Warn warn) {
+  const Method method = choose_method(model).method;
+  check_options(request_, method, warn);
+  if (method == Method::fem && model.mesh.file.empty() && listener.announce) listener.announce("meshing the shapes");
+  const std::unique_ptr<Engine> engine = prepare_engine(model, request_, clock_);
+  const Device first_choice = choose_device(request_, gpus_.valid() ? gpus_.get() : GpuSurvey{});
   try {
-    return work(first_choice);
+    return work(*engine, {first_choice, request_.device_memory});
   } catch (const MemoryError& error) {
-    if (!first_choice.device.is_gpu() || request_.device == DeviceChoice::gpu || request_.schedule) throw;
+    if (!first_choice.is_gpu() || request_.device == DeviceChoice::gpu || request_.schedule) throw;
     const std::string_view reason = error.what();
     warn({"moved-to-cpu",
           std::format("{} Trying the CPU instead, which is much slower.", reason.substr(0, reason.find('\n')))});
   }
-  return work({Device::cpu(request_.threads), request_.precision});
+  return work(*engine, {Device::cpu(request_.threads)});
 }
 
 Solution Solver::solve(const Model& model, const Listener& listener, const FrameSink& frames) {
   WarningLog log(listener);
   log.add(model.warnings);
-  const auto solve_with = [&](const fdtd::StepperOptions& chosen) {
-    Solution solution{fdtd::resolve(model, chosen)};
-    if (io::toml::can_format(model)) io::toml::round_grid(solution.resolved);
-    const double before_engine = clock_.seconds();
-    solution.results = fdtd::solve(solution.resolved, chosen, listener.progress, frames);
-    solution.results.run.setup_seconds += before_engine;
-    log.add(solution.results.warnings);
-    solution.results.warnings = log.all();
-    return solution;
-  };
-  return where_it_fits(solve_with, [&](const Warning& warning) { log.add({warning}); });
+  Solution solution = where_it_fits(
+      model, listener,
+      [&](Engine& engine, const Placement& placement) { return engine.solve(placement, listener.progress, frames); },
+      [&](const Warning& warning) { log.add({warning}); });
+  log.add(solution.results.warnings);
+  solution.results.warnings = log.all();
+  return solution;
 }
 
-std::pair<fdtd::Forecast, Device> Solver::forecast(const Model& model) {
-  std::vector<Warning> warnings;
-  auto found = where_it_fits(
-      [&](const fdtd::StepperOptions& chosen) { return std::pair{fdtd::forecast(model, chosen), chosen.device}; },
-      [&](const Warning& warning) { warnings.push_back(warning); });
-  found.first.warnings.insert_range(found.first.warnings.begin(), warnings);
-  return found;
+io::report::Preview Solver::forecast(const Model& model, const Listener& listener) {
+  WarningLog log(listener);
+  log.add(model.warnings);
+  io::report::Preview preview = where_it_fits(
+      model, listener, [](Engine& engine, const Placement& placement) { return engine.forecast(placement); },
+      [&](const Warning& warning) { log.add({warning}); });
+  log.add(preview.warnings);
+  preview.warnings = log.all();
+  return preview;
 }
 
 }  // namespace fieldfare::run

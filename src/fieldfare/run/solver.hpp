@@ -2,17 +2,10 @@
 #pragma once
 
 #include <future>
-#include <utility>
 
-#include "fieldfare/base/stopwatch.hpp"
-#include "fieldfare/run/run.hpp"
+#include "fieldfare/run/engine.hpp"
 
 namespace fieldfare::run {
-
-struct Solution {
-  Model resolved;
-  Results results;
-};
 
 class Solver {
  public:
@@ -23,17 +16,16 @@ class Solver {
   /// once, and the results hold them all.
   Solution solve(const Model& model, const Listener& listener, const FrameSink& frames = {});
 
-  /// The same choice, without stepping.
-  std::pair<fdtd::Forecast, Device> forecast(const Model& model);
+  /// The same choice, without solving.
+  io::report::Preview forecast(const Model& model, const Listener& listener);
 
-  /// Waits for the driver. Throws InputError if a GPU was asked for and none can be used.
-  fdtd::StepperOptions options();
   /// Runs since construction.
   [[nodiscard]] const Stopwatch& clock() const { return clock_; }
 
  private:
+  /// Gives `work` the model's engine and a placement, and `warn` what it has to say of them.
   template <class Work, class Warn>
-  auto where_it_fits(Work work, Warn warn);
+  auto where_it_fits(const Model& model, const Listener& listener, Work work, Warn warn);
 
   Request request_;
   Stopwatch clock_;

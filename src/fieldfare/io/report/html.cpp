@@ -26,6 +26,9 @@ svg text { fill: currentColor; font-size: 13px; }
 .row { display: grid; grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)); column-gap: 1rem; }
 .row figure:only-child { grid-column: 1 / -1; max-width: 27rem; }
 .key { display: inline-block; width: .8em; height: .8em; margin-right: .3rem; }
+.pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(22rem, 1fr)); column-gap: 1rem; }
+.pair .axis { font-size: 18px; text-anchor: middle; dominant-baseline: middle; }
+.band { display: inline-block; width: 1.6em; height: .8em; }
 .view .grid { stroke: currentColor; stroke-opacity: .4; stroke-width: .5; }
 .row .view .grid { stroke-opacity: .15; }
 .view .mark { fill-opacity: .25; stroke-width: 2; stroke-linecap: round; }
@@ -65,6 +68,10 @@ std::string figure(std::string_view title, std::string_view legend_html, const V
       "<figure><figcaption><b>{0}</b>{1}</figcaption>\n"
       "<svg viewBox=\"0 0 {2:.0f} {3:.0f}\" role=\"img\" aria-label=\"{0}\">{4}</svg></figure>\n",
       escape(title), legend_html, size[0], size[1], svg);
+}
+
+std::string swatch(std::string_view colour, std::string_view name) {
+  return std::format(R"( <span><i class="key" style="background:{}"></i>{}</span>)", colour, escape(name));
 }
 
 std::string side_by_side(std::string_view html) { return std::format("<div class=\"row\">\n{}</div>\n", html); }

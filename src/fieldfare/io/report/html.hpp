@@ -15,6 +15,8 @@ std::string escape(std::string_view text);
 std::string table(const std::vector<Fact>& facts);
 std::string warning_notices(const std::vector<Warning>& warnings);
 std::string figure(std::string_view title, std::string_view legend_html, const Vec2& size, std::string_view svg);
+/// A square of a colour and its meaning, for a legend.
+std::string swatch(std::string_view colour, std::string_view name);
 /// Figures side by side, where the page is wide enough.
 std::string side_by_side(std::string_view html);
 

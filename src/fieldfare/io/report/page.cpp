@@ -7,6 +7,7 @@
 #include "fieldfare/base/units.hpp"
 #include "fieldfare/io/labels.hpp"
 #include "fieldfare/io/report/html.hpp"
+#include "fieldfare/io/report/mesh_views.hpp"
 #include "fieldfare/io/report/plot.hpp"
 #include "fieldfare/io/report/sections.hpp"
 #include "fieldfare/io/report/views.hpp"
@@ -43,7 +44,8 @@ std::string parameters_section(const Model& model) {
 
 }  // namespace
 
-std::string format_page(const Model& model, const Results& results, const std::string& file_name) {
+std::string format_page(const Model& model, const Results& results, const std::string& file_name,
+                        std::string_view mesh_drawing) {
   std::string body =
       std::format("<p class=\"{}\">{}</p>\n", results.run.converged ? "good" : "bad", verdict(results.run));
   body += warning_notices(results.warnings);
@@ -53,16 +55,16 @@ std::string format_page(const Model& model, const Results& results, const std::s
     body += std::format("<h2>{}</h2>\n{}", title, table(facts));
   if (results.modes) body += "<h2>Resonances</h2>\n" + table(mode_facts(*results.modes));
   if (!results.traces.empty()) body += traces_section(results.traces);
-  if (model.domain.box) body += "<h2>Model</h2>\n" + draw_model(model);
+  if (results.mesh_fields) body += draw_fields(*results.mesh_fields);
+  body += mesh_drawing;
+  if (results.grid) body += draw_model(model, model.domain.box.value_or(extent_of(results.grid->lines)));
   if (!model.parameters.empty()) body += parameters_section(model);
   body += "<h2>Run</h2>\n" + table(run_facts(results));
   return document(model.title.empty() ? file_name : model.title, body, file_name + ", solved");
 }
 
-std::string format_check_page(const fdtd::Forecast& forecast, const Device& device, const std::string& file_name) {
-  const Model& model = forecast.resolved;
-  std::string body =
-      warning_notices(forecast.warnings) + table(forecast_facts(forecast, device)) + draw_model_on_grid(forecast);
+std::string format_check_page(const Model& model, const Preview& preview, const std::string& file_name) {
+  std::string body = warning_notices(preview.warnings) + table(preview.facts) + preview.drawing;
   if (!model.parameters.empty()) body += parameters_section(model);
   return document(model.title.empty() ? file_name : model.title, body, file_name + ", checked");
 }

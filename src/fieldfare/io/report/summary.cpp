@@ -7,6 +7,7 @@
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/base/units.hpp"
+#include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/io/labels.hpp"
 #include "fieldfare/model/describe.hpp"
 
@@ -33,6 +34,16 @@ std::string describe_elements(Index elements, int order, Index unknowns) {
 
 std::string describe_processor(const std::string& name, bool gpu, int threads) {
   return gpu ? name + " (GPU)" : std::format("{} (CPU, {} thread{})", name, threads, threads == 1 ? "" : "s");
+}
+
+Fact device_fact(const Device& device) {
+  return {"Device", describe_processor(device.name(), device.is_gpu(), device.threads())};
+}
+
+Fact memory_fact(Index bytes) { return {"Memory", describe_bytes(static_cast<double>(bytes))}; }
+
+std::string describe_duration(double seconds) {
+  return seconds < 99 ? std::format("{:.2g} s", seconds) : std::format("{:.0f} min", seconds / 60);
 }
 
 std::string describe_pattern(const Pattern& pattern) {
@@ -181,8 +192,7 @@ std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& d
   const Model& model = forecast.resolved;
   const std::string runs = forecast.runs > 1 ? std::format(" over {} excitations", forecast.runs) : "";
   const auto time = [&](Index steps) {
-    const double seconds = forecast.seconds_a_step * static_cast<double>(steps);
-    return seconds < 99 ? std::format("{:.2g} s", seconds) : std::format("{:.0f} min", seconds / 60);
+    return describe_duration(forecast.seconds_a_step * static_cast<double>(steps));
   };
   const bool is_fixed = forecast.steps == forecast.steps_if_ringing;
   return {
@@ -192,16 +202,40 @@ std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& d
       {"Steps", is_fixed ? std::format("at most {}{}", forecast.steps, runs)
                          : std::format("{} to {}{}, by how long the model rings; more at a very high Q", forecast.steps,
                                        forecast.steps_if_ringing, runs)},
-      {"Device", describe_processor(device.name(), device.is_gpu(), device.threads())},
-      {"Memory", describe_bytes(static_cast<double>(forecast.peak_bytes))},
+      device_fact(device),
+      memory_fact(forecast.peak_bytes),
       {"Time", is_fixed ? "about " + time(forecast.steps)
                         : std::format("{} to {}", time(forecast.steps), time(forecast.steps_if_ringing))}};
 }
 
-std::vector<Fact> run_facts(const Results& results) {
+std::vector<Fact> forecast_facts(const Model& model, const fdtd::ElectrostaticForecast& forecast,
+                                 const Device& device) {
+  return {{"Domain", describe_box(model, forecast.domain)},
+          {"Grid", "at most " + describe_cells(forecast.lines, forecast.cells)},
+          device_fact(device),
+          memory_fact(forecast.peak_bytes)};
+}
+
+std::vector<Fact> forecast_facts(const Model& model, const mesh::Mesh& mesh, const fem::Forecast& forecast,
+                                 const Device& device) {
+  Box extent{mesh.nodes.front(), mesh.nodes.front()};
+  for (const Vec3& node : mesh.nodes) extent = hull(extent, {node, node});
+  return {{"Extent", describe_box(model, extent)},
+          {"Mesh", describe_elements(forecast.elements, forecast.order, forecast.unknowns)},
+          device_fact(device),
+          memory_fact(forecast.peak_bytes),
+          {"Time", "about " + describe_duration(forecast.seconds)}};
+}
+
+Fact method_fact(std::string_view method, std::string_view reason) {
+  return {"Method", reason.empty() ? std::string(method) : std::format("{} (since {})", method, reason)};
+}
+
+std::vector<Fact> run_facts(const Results& results, std::string_view method_reason) {
   const RunSummary& run = results.run;
-  std::vector<Fact> facts{{"Method", std::format("{}, {} precision", run.method, name(run.precision))},
+  std::vector<Fact> facts{method_fact(run.method, method_reason),
                           {"Device", describe_processor(run.device_name, run.device == "gpu", run.threads)}};
+  facts.front().value += std::format(", {} precision", name(run.precision));
   if (const auto& mesh = results.mesh) {
     facts.push_back({"Mesh", describe_elements(mesh->elements, mesh->order, mesh->unknowns)});
     facts.push_back({"Iterations", std::to_string(mesh->iterations)});
@@ -215,7 +249,7 @@ std::vector<Fact> run_facts(const Results& results) {
     facts.push_back(
         {"Speed", std::format("{:.3g} Gcell/s, {} schedule", grid->cells_per_second / 1e9, grid->schedule)});
   }
-  facts.push_back({"Memory", describe_bytes(static_cast<double>(run.peak_bytes))});
+  facts.push_back(memory_fact(run.peak_bytes));
   facts.push_back({"Time", std::format("{:.2f} s, of which set-up {:.2f} s and solve {:.2f} s", run.total_seconds,
                                        run.setup_seconds, run.solve_seconds)});
   return facts;

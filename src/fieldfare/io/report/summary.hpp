@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "fieldfare/fdtd/electrostatics/electrostatics.hpp"
 #include "fieldfare/fdtd/forecast.hpp"
+#include "fieldfare/fem/fem.hpp"
 #include "fieldfare/post/results.hpp"
 
 namespace fieldfare::io::report {
@@ -36,7 +38,12 @@ std::vector<Section> static_sections(const Model& model, const Results& results)
 std::vector<std::size_t> shown_frequencies(std::size_t count);
 /// What a run on the device would take.
 std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& device);
-/// The grid, the device and the time taken.
-std::vector<Fact> run_facts(const Results& results);
+std::vector<Fact> forecast_facts(const Model& model, const fdtd::ElectrostaticForecast& forecast, const Device& device);
+std::vector<Fact> forecast_facts(const Model& model, const mesh::Mesh& mesh, const fem::Forecast& forecast,
+                                 const Device& device);
+/// With the reason, if `auto` chose it.
+Fact method_fact(std::string_view method, std::string_view reason);
+/// The method, the grid or mesh, the device and the time taken.
+std::vector<Fact> run_facts(const Results& results, std::string_view method_reason = {});
 
 }  // namespace fieldfare::io::report

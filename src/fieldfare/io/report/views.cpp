@@ -75,20 +75,12 @@ Vec3 middle_of(const Box& box) {
   return {(box.from[0] + box.to[0]) / 2, (box.from[1] + box.to[1]) / 2, (box.from[2] + box.to[2]) / 2};
 }
 
-Box extent_of(const std::array<std::vector<double>, 3>& lines) {
-  return {{lines[0].front(), lines[1].front(), lines[2].front()}, {lines[0].back(), lines[1].back(), lines[2].back()}};
-}
-
-std::string swatch(std::string_view colour, std::string_view name) {
-  return std::format(R"( <span><i class="key" style="background:{}"></i>{}</span>)", colour, escape(name));
-}
-
 class Drawing {
  public:
-  explicit Drawing(const Model& model, const fdtd::Forecast* forecast = nullptr)
+  Drawing(const Model& model, const Box& domain, const fdtd::Forecast* forecast = nullptr)
       : model_(model),
         forecast_(forecast),
-        domain_(model.domain.box.value()),
+        domain_(domain),
         solids_(place_shapes(model.shapes)),
         marks_(marks_of(model)) {
     const double top = model.study.frequencies.empty() ? 1e9 : model.study.frequencies.back();
@@ -239,15 +231,19 @@ std::vector<Fact> wall_facts(const Domain& domain) {
 
 }  // namespace
 
-std::string draw_model(const Model& model) {
-  const Drawing drawing(model);
-  return drawing.legend() + side_by_side(three_shadows(drawing, drawing.close_window(), narrow)) +
+Box extent_of(const std::array<std::vector<double>, 3>& lines) {
+  return {{lines[0].front(), lines[1].front(), lines[2].front()}, {lines[0].back(), lines[1].back(), lines[2].back()}};
+}
+
+std::string draw_model(const Model& model, const Box& domain) {
+  const Drawing drawing(model, domain);
+  return "<h2>Model</h2>\n" + drawing.legend() + side_by_side(three_shadows(drawing, drawing.close_window(), narrow)) +
          table(wall_facts(model.domain));
 }
 
 std::string draw_model_on_grid(const fdtd::Forecast& forecast) {
   const Model& model = forecast.resolved;
-  const Drawing drawing(model, &forecast);
+  const Drawing drawing(model, model.domain.box.value(), &forecast);
   const Box window = drawing.close_window();
   const auto feed = std::ranges::find(model.ports, PortKind::lumped, &Port::kind);
   const Vec3 centre = middle_of(feed == model.ports.end() ? window : feed->box);

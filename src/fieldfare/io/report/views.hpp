@@ -8,8 +8,10 @@
 
 namespace fieldfare::io::report {
 
-/// The structure and its ports. The model must have its domain's box.
-std::string draw_model(const Model& model);
+Box extent_of(const std::array<std::vector<double>, 3>& lines);
+
+/// The structure and its ports.
+std::string draw_model(const Model& model, const Box& domain);
 
 /// The same with monitors and grid lines; then sections, and the whole domain.
 std::string draw_model_on_grid(const fdtd::Forecast& forecast);
