@@ -11,9 +11,9 @@ using namespace fieldfare::testing;
 
 namespace {
 
-nlohmann::json solve_example(const std::string& name) {
+nlohmann::json solve_example(const std::string& name, const std::string& options = "") {
   const Shell shell;
-  const Reply reply = shell.solve(io::read_file(FF_SOURCE_DIR "/examples/" + name));
+  const Reply reply = shell.solve(io::read_file(FF_SOURCE_DIR "/examples/" + name), options);
   CHECK_FALSE(reply.errors.contains("warning"));
   INFO(reply.errors);
   REQUIRE(reply.status == 0);
@@ -120,4 +120,34 @@ TEST_CASE("the cavity has the modes that its comment gives") {
     CHECK_THAT(modes[i]["frequency"].get<double>(), WithinRel(expected[i].frequency, 0.004));
     CHECK_THAT(modes[i]["q"].get<double>(), WithinRel(*expected[i].q, 0.01));
   }
+}
+
+TEST_CASE("the capacitor has a little more than its plates alone would, by either method") {
+  const double plates = 10 * vacuum_permittivity * 0.1, by_mesh = solve_example("capacitor.toml")["outputs"]["between"];
+  // Kirchhoff's fringe of a disc of equal area in air adds about a quarter of the capacitance without the ceramic.
+  CHECK_THAT(by_mesh, WithinRel(1.025 * plates, 0.01));
+  const double by_grid = solve_example("capacitor.toml", "--method grid")["outputs"]["between"];
+  CHECK_THAT(by_grid, WithinRel(by_mesh, 0.02));
+}
+
+TEST_CASE("the heat sink sheds its power through its whole area") {
+  const auto results = solve_example("heat_sink.toml");
+  const double area = (2 * 40 * 40 - 10 * 10 + 4 * 40 * 4 + 6 * 2 * (40 + 1.5) * 25) * 1e-6;
+  CHECK_THAT(results["heat_flows"]["air"].get<double>(), WithinRel(-8, 1e-6));
+  // The fins have most of that area, and an efficiency of 98%.
+  CHECK_THAT(results["temperatures"]["fins"]["mean"].get<double>() - 298.15, WithinRel(8 / (20 * area), 0.02));
+}
+
+TEST_CASE("the bracket bends as a beam does") {
+  const auto results = solve_example("bracket.toml");
+  CHECK_THAT(results["reactions"]["wall"][2].get<double>(), WithinRel(200, 1e-6));
+  // In so wide a beam the stress varies by a few percent across the width.
+  CHECK_THAT(results["outputs"]["bending"].get<double>(), WithinRel(40e6, 0.04));
+}
+
+TEST_CASE("the tuning fork rings a little below a clamped prong") {
+  const double clamped = 0.1615 * 4e-3 * std::sqrt(210e9 / 7850) / (0.085 * 0.085);
+  const double note = solve_example("tuning_fork.toml")["outputs"]["note"];
+  CHECK(note < clamped);
+  CHECK(note > clamped * std::pow(85.0 / (85 + 4), 2));  // The yoke gives less than one more thickness of prong would.
 }

@@ -112,6 +112,8 @@ TEST_CASE("a mesh is checked and drawn without a solve") {
   CHECK_FALSE(shell.has("out/results.json"));
   shell.write("model.toml", edited(charged_blocks, "\"inlet\"", "\"inlt\""));
   CHECK_THAT(shell.fieldfare("check model.toml -o out").errors, says("Did you mean \"inlet\"?"));
+  shell.write("model.toml", edited(charged_blocks, "name = \"all\"", "box = { from = [4, 0, 0], to = [5, 1, 1] }"));
+  CHECK_THAT(shell.fieldfare("check model.toml -o out").errors, says("outside the mesh"));
 }
 
 TEST_CASE("a mesh that has the name of an earlier result is left alone") {

@@ -82,7 +82,7 @@ TEST_CASE("a mistake in an output is found when the model is read") {
       {"abs(z(1, 1, f0))", "every port to be excited"},
       {"min(s(1, 1))", "no order"},
       {"db(sdd(1, 1, f0))", "no pair"},
-      {"mode_q(1)", "resonances study"},
+      {"mode_q(1)", "only resonances and vibration"},
       {"gain(2.1 GHz)", "only at 2 GHz"},
       {"gain(f0, 30, 0)", "with their unit"},
       {"backscatter()", "scattering study"},

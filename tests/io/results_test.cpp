@@ -143,10 +143,11 @@ TEST_CASE("a drawing is to scale, and stays small however many shapes there are"
   model.shapes = {{.material = "pec", .geometry = *model.domain.box},
                   {.material = "pec", .geometry = Box{{0, 0, 0}, {0.5, 1, 1}}}};
   // The window is 1.08 m wide, on 247.5 pixels.
-  CHECK_THAT(io::report::draw_model(model), says("M9.2 238.3H238.3V9.2H9.2z") && says("M9.2 238.3H123."));
+  CHECK_THAT(io::report::draw_model(model, model.domain.box.value()),
+             says("M9.2 238.3H238.3V9.2H9.2z") && says("M9.2 238.3H123."));
   model.shapes = {
       {.material = "pec", .geometry = Sphere{{}, 0.002}, .repeat = {{200, {0.005, 0, 0}}, {200, {0, 0.005, 0}}}}};
-  const std::string drawing = io::report::draw_model(model);
+  const std::string drawing = io::report::draw_model(model, model.domain.box.value());
   CHECK(drawing.size() < 600'000);
   CHECK_THAT(drawing, says("more shapes than are drawn"));
 }
@@ -173,6 +174,7 @@ TEST_CASE("the report puts verdict and warnings first, and keeps a user's text a
   results.fluxes = {{markup, markup, {1e9}, {1}}};
   results.tdrs = {{markup, markup, 1e-10, {0, 1e-9}, {50, 60}}};
   results.outputs = {{markup, 1}};
+  results.grid = {.lines = {{{0, 1}, {0, 1}, {0, 1}}}};
   Model model{.title = markup, .materials = {{markup, {}}}, .shapes = {{markup, markup, Box{}}}, .ports = {{markup}}};
   model.domain.box = Box{{0, 0, 0}, {1, 1, 1}};
   const std::string page = io::report::format_page(model, results, markup);

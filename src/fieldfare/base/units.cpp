@@ -150,7 +150,7 @@ PrefixedUnit prefixed_unit(double value, Dimension dimension) {
 
 std::string with_prefix(double value, Dimension dimension, int digits) {
   if (dimension == Dimension::none) return std::format("{:.{}g}", value, digits);
-  const PrefixedUnit unit = prefixed_unit(value, dimension);
+  const PrefixedUnit unit = prefixed_unit(value * (1 + 0.5 * std::pow(10.0, -digits)), dimension);  // 999.999 is 1 k.
   return std::format("{:.{}g} {}", value / unit.size, digits, unit.symbol);
 }
 

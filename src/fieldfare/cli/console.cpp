@@ -93,7 +93,7 @@ void print_summary(const run::Outcome& outcome) {
   print(far_field_facts(results.far_fields));
   print(io::report::flux_facts(results.fluxes));
   for (const io::report::Section& section : io::report::static_sections(outcome.model, results)) print(section.facts);
-  if (results.modes) print(io::report::mode_facts(*results.modes));
+  if (results.modes) print(io::report::mode_facts(*results.modes, results.mass));
   print(io::report::output_facts(results.outputs), results.outputs.size());
   print(io::report::run_facts(results, outcome.method_reason));
   print({{"Report", (outcome.output_folder / run::report_file).string()}});

@@ -4,7 +4,7 @@
 
 #include <cerrno>
 #include <fstream>
-#include <sstream>
+#include <iterator>
 #include <system_error>
 
 #include "fieldfare/base/error.hpp"
@@ -15,12 +15,15 @@ std::string read_file(const std::filesystem::path& path) {
   const auto unreadable = [&](int reason) {
     return InputError({path.string()}, "cannot read this file: " + std::generic_category().message(reason) + ".");
   };
-  const std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path, std::ios::binary);
   if (!file) throw unreadable(errno);
   if (is_directory(path)) throw unreadable(EISDIR);
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return std::move(bytes).str();
+  std::error_code no_size;  // As of a pipe.
+  const std::uintmax_t size = file_size(path, no_size);
+  std::string bytes(no_size ? 0 : size, '\0');
+  bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
+  bytes.append(std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>());
+  return bytes;
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {

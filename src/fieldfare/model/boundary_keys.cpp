@@ -4,8 +4,10 @@
 #include <format>
 #include <set>
 
+#include "fieldfare/base/overloaded.hpp"
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/model/checks.hpp"
+#include "fieldfare/model/constitutive.hpp"
 #include "fieldfare/model/declare.hpp"
 
 namespace fieldfare {
@@ -127,6 +129,14 @@ void check_mesh_file(const Model& model) {
     refuse_if(lower.kind != WallKind::open || upper.kind != WallKind::open, key_origin(domain.origin, "walls"));
 }
 
+bool is_sheet(const Geometry& geometry) {
+  return std::visit(
+      Overloaded{[](const Box& box) { return flat_axes(box) > 0; },
+                 [](const Polygon& polygon) { return polygon.height == 0; },
+                 [](const Path& path) { return path.centre_line.height == 0; }, [](const auto&) { return false; }},
+      geometry);
+}
+
 }  // namespace
 
 Keys declare(Boundary& boundary) {
@@ -183,6 +193,22 @@ void name_boundaries(Model& model) {
     for (int copy = 2; std::ranges::contains(model.boundaries, name, &Boundary::name); ++copy)
       name = std::format("{}-{}", stem, copy);
     boundary.name = name;
+  }
+}
+
+void warn_of_idle_sheets(Model& model) {
+  if (has_waves(model.study.kind)) return;
+  for (const Shape& shape : model.shapes) {
+    const auto material = model.materials.find(shape.material);
+    if (material == model.materials.end() || !is_sheet(shape.geometry)) continue;
+    if (model.study.kind == StudyKind::electrostatics && is_metal(material->second)) continue;
+    const auto names_it = [&](const Boundary& boundary) {
+      return !shape.name.empty() && std::ranges::contains(boundary.on, shape.name, &Place::name);
+    };
+    if (std::ranges::any_of(model.boundaries, names_it)) continue;
+    model.warnings.push_back({"sheet-idle", std::format("{}this sheet of \"{}\" has no thickness, so it takes no part "
+                                                        "in the study. Draw it with its true thickness.",
+                                                        shape.origin.prefix(), shape.material)});
   }
 }
 

@@ -19,12 +19,11 @@ Keys declare_study(Study& study) {
   using enum StudyKind;
   static constexpr std::string_view later_kinds[] = {"magnetostatics"};
   constexpr Studies with_band{s_parameters, transient, resonances, scattering, vibration};
-  const auto set_defaults = [&study] {
+  const auto set_tolerance = [&study] {
     if (!has_waves(study.kind)) study.tolerance = 0.02;
-    if (study.kind == vibration) study.count = default_vibration_modes;
   };
   return {"[study]",
-          {required(deriving({"kind", choice(study.kind, study_names, later_kinds), "What to find."}, set_defaults)),
+          {required(deriving({"kind", choice(study.kind, study_names, later_kinds), "What to find."}, set_tolerance)),
            {"method", choice(study.method, method_names),
             "The engine. `auto` is `fdtd` for waves, and else `fem`. `grid` is for electrostatics."},
            only_in(with_band, {"frequencies", slot::Series{&study.frequencies},
@@ -53,6 +52,16 @@ Keys declare_study(Study& study) {
            only_in({elasticity}, {"gravity", &study.gravity, "Loads the body with its own weight, as `[0, 0, -9.81]`.",
                                   acceleration})},
           &study.origin};
+}
+
+void count_vibrations(Study& study) {
+  if (study.kind != StudyKind::vibration || study.count) return;
+  if (study.frequencies.size() > 1) {
+    throw InputError(
+        key_origin(study.origin, "frequencies"),
+        "a vibration study finds a number of modes above the lowest frequency, not all in a band.\nGive study.count.");
+  }
+  study.count = default_vibration_modes;
 }
 
 slot::Choice length_unit(Model& model) {
@@ -105,7 +114,9 @@ Keys keys_of(Model& model) {
       .finish = [&model] {
         add_used_metals(model);
         name_numbered_ports(model);
+        count_vibrations(model.study);
         name_boundaries(model);
+        warn_of_idle_sheets(model);
         warn_of_doubtful_materials(model);
       }};
 }

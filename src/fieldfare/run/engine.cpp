@@ -1,15 +1,18 @@
 #include "fieldfare/run/engine.hpp"
 
+#include <format>
 #include <future>
 
 #include "fieldfare/fdtd/electrostatics/electrostatics.hpp"
 #include "fieldfare/fdtd/engine.hpp"
 #include "fieldfare/fem/fem.hpp"
+#include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/io/gmsh/mesher.hpp"
 #include "fieldfare/io/gmsh/reader.hpp"
 #include "fieldfare/io/report/mesh_views.hpp"
 #include "fieldfare/io/report/views.hpp"
 #include "fieldfare/io/toml/writer.hpp"
+#include "fieldfare/model/describe.hpp"
 #include "fieldfare/model/method.hpp"
 
 namespace fieldfare::run {
@@ -83,9 +86,29 @@ mesh::Mesh mesh_of(const Model& model) {
   return io::gmsh::read_mesh(model.mesh.file, {model.length_unit, model.metres_per_unit});
 }
 
+Box extent_of(const mesh::Mesh& mesh) {
+  Box extent{mesh.nodes.front(), mesh.nodes.front()};
+  for (const Vec3& node : mesh.nodes) extent = hull(extent, {node, node});
+  return extent;
+}
+
+/// The engine gives all its fields, and never sees these boxes.
+void check_field_monitors(const Model& model, const Box& extent) {
+  for (const FieldMonitor& monitor : model.field_monitors) {
+    if (!monitor.box || overlap(*monitor.box, extent)) continue;
+    throw InputError(
+        key_origin(monitor.origin, "box"),
+        std::format("this lies outside the mesh, which spans {}.\nMove it, or leave it out to save all fields.",
+                    describe_box(model, extent)));
+  }
+}
+
 class FemEngine final : public Engine {
  public:
-  FemEngine(const Model& model, const Stopwatch& clock) : model_(model), clock_(clock), mesh_(mesh_of(model)) {}
+  FemEngine(const Model& model, const Stopwatch& clock)
+      : model_(model), clock_(clock), mesh_(mesh_of(model)), extent_(extent_of(mesh_)) {
+    check_field_monitors(model, extent_);
+  }
 
   Solution solve(const Placement& placement, const ProgressSink& progress, const FrameSink&) override {
     // The drawing is made meanwhile, from the first progress on: the engine has then found no fault in the mesh.
@@ -101,7 +124,7 @@ class FemEngine final : public Engine {
 
   Preview forecast(const Placement& placement) override {
     const fem::Forecast found = fem::forecast(model_, mesh_, {placement.device, placement.memory_limit});
-    return {io::report::forecast_facts(model_, mesh_, found, placement.device), draw(), found.warnings};
+    return {io::report::forecast_facts(model_, extent_, found, placement.device), draw(), found.warnings};
   }
 
  private:
@@ -110,6 +133,7 @@ class FemEngine final : public Engine {
   const Model& model_;
   const Stopwatch& clock_;
   mesh::Mesh mesh_;
+  Box extent_;
 };
 
 }  // namespace

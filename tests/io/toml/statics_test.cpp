@@ -132,6 +132,13 @@ TEST_CASE("a body needs its constants, a support and a load") {
   CHECK_THAT(refusal([&] { parsed(edited(bent_block, before, after)); }), says(reason));
 }
 
+TEST_CASE("a sheet that cannot conduct heat is not passed over in silence") {
+  const std::string foil = edited(
+      hot_block, "}]", R"(}, { name = "foil", material = "copper", box = { from = [0, 0, 3], to = [1, 1, 3] } }])");
+  CHECK(parsed(foil).warnings.at(0).code == "sheet-idle");
+  CHECK(parsed(edited(foil, "on = \"block", "on = \"foil")).warnings.empty());
+}
+
 TEST_CASE("constants that are likely to be in another unit earn a warning") {
   CHECK(parsed(bent_block).warnings.empty());
   CHECK(parsed(edited(bent_block, "\"210 GPa\"", "210000")).warnings.at(0).code == "material-doubtful");

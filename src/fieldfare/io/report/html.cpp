@@ -27,7 +27,7 @@ svg text { fill: currentColor; font-size: 13px; }
 .row figure:only-child { grid-column: 1 / -1; max-width: 27rem; }
 .key { display: inline-block; width: .8em; height: .8em; margin-right: .3rem; }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(22rem, 1fr)); column-gap: 1rem; }
-.pair .axis { font-size: 18px; text-anchor: middle; dominant-baseline: middle; }
+.pair .axis { font-size: 18px; text-anchor: middle; }
 .band { display: inline-block; width: 1.6em; height: .8em; }
 .view .grid { stroke: currentColor; stroke-opacity: .4; stroke-width: .5; }
 .row .view .grid { stroke-opacity: .15; }

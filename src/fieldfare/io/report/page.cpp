@@ -53,7 +53,7 @@ std::string format_page(const Model& model, const Results& results, const std::s
   body += network_sections(results) + radiation_sections(results);
   for (const auto& [title, facts] : static_sections(model, results))
     body += std::format("<h2>{}</h2>\n{}", title, table(facts));
-  if (results.modes) body += "<h2>Resonances</h2>\n" + table(mode_facts(*results.modes));
+  if (results.modes) body += "<h2>Resonances</h2>\n" + table(mode_facts(*results.modes, results.mass));
   if (!results.traces.empty()) body += traces_section(results.traces);
   if (results.mesh_fields) body += draw_fields(*results.mesh_fields);
   body += mesh_drawing;

@@ -125,7 +125,7 @@ std::string axes_mark(const Camera& camera) {
     const Vec3 end = camera.turn(direction);
     svg += std::format(
         R"(<path d="M{} {}l{:.0f} {:.0f}" stroke="currentColor"/><text x="{:.0f}" y="{:.0f}" class="axis">{}</text>)",
-        x, y, end[0], end[1], x + 1.35 * end[0], y + 1.35 * end[1], "xyz"[axis]);
+        x, y, end[0], end[1], x + 1.35 * end[0], y + 6 + 1.35 * end[1], "xyz"[axis]);
   }
   return svg;
 }

@@ -1,4 +1,5 @@
 // The facts that io/report/summary.hpp declares for the studies without waves.
+#include <algorithm>
 #include <cmath>
 #include <format>
 
@@ -14,11 +15,18 @@ namespace {
 /// In one unit, and with the same places, so that rounding noise reads as zero.
 std::string describe_vector(const Vec3& vector, Dimension dimension) {
   const double length = std::hypot(vector[0], vector[1], vector[2]);
-  const PrefixedUnit unit = prefixed_unit(length, dimension);
+  const PrefixedUnit unit = prefixed_unit(length * (1 + 1e-5), dimension);
   const double step = std::isnormal(length) ? std::pow(10.0, std::floor(std::log10(length)) - 4) : 1;
   Vec3 shown{};
   for (int axis = 0; axis < 3; ++axis) shown[axis] = std::round(vector[axis] / step) * step / unit.size + 0.0;
   return std::format("({}) {}", joined(shown, ", ", "{:.5g}"), unit.symbol);
+}
+
+/// Without the rounding noise of a coordinate that is zero.
+Vec3 tidied(Vec3 point) {
+  const double noise = 1e-9 * std::hypot(point[0], point[1], point[2]);
+  std::ranges::replace_if(point, [&](double part) { return std::abs(part) < noise; }, 0);
+  return point;
 }
 
 std::vector<Fact> capacitance_facts(const TerminalMatrix& capacitance) {
@@ -39,9 +47,9 @@ std::vector<Fact> energy_facts(const Results& results) {
   for (const RegionEnergy& region : results.energies) {
     std::vector<std::string> shares;
     for (std::size_t i = 0; i < region.energy.size(); ++i)
-      shares.push_back(std::format("{:.4g}% from {}", 100 * energy_share(results, region, i),
+      shares.push_back(std::format("{:.4g}% with {} at 1 V", 100 * energy_share(results, region, i),
                                    results.capacitance.value().terminals[i]));
-    facts.push_back({region.region, std::format("holds of the energy {}", joined(shares, ", "))});
+    facts.push_back({region.region, std::format("share of the energy {}", joined(shares, ", "))});
   }
   return facts;
 }
@@ -68,7 +76,7 @@ std::vector<Fact> deformation_facts(const Model& model, const Results& results) 
   const auto add = [&](const std::string& region, std::string_view quantity, const Extreme& extreme,
                        Dimension dimension) {
     facts.push_back({region, std::format("{} up to {}, at {}", quantity, with_prefix(extreme.value, dimension),
-                                         describe_point(model, extreme.at))});
+                                         describe_point(model, tidied(extreme.at)))});
   };
   for (const auto& [region, displacement, von_mises] : results.extremes) {
     add(region, "displacement", displacement, Dimension::length);

@@ -7,7 +7,6 @@
 
 #include "fieldfare/base/text.hpp"
 #include "fieldfare/base/units.hpp"
-#include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/io/labels.hpp"
 #include "fieldfare/model/describe.hpp"
 
@@ -63,10 +62,10 @@ std::string describe_pattern(const Pattern& pattern) {
   return text;
 }
 
-std::string describe_motion(const Vec3& effective_mass) {
+std::string describe_motion(const Vec3& effective_mass, double mass) {
   const auto most = std::ranges::max_element(effective_mass);
-  return std::format("effective mass {} along {}", with_prefix(*most, Dimension::mass, 3),
-                     axis_names[most - effective_mass.begin()]);
+  if (*most < 1e-3 * mass) return "no effective mass";
+  return std::format("effective mass {:.3g}% along {}", 100 * *most / mass, axis_names[most - effective_mass.begin()]);
 }
 
 std::string describe_cell_sizes(const Model& model) {
@@ -86,8 +85,12 @@ std::string describe_cell_sizes(const Model& model) {
 std::string verdict(const RunSummary& run) {
   const bool estimated = run.error_estimate && std::isfinite(*run.error_estimate);
   if (run.method != "fdtd" && run.converged && estimated) {
-    return std::format("Converged. A finer {} could change the results by about {:.2g}%.",
-                       run.method == "fem" ? "mesh" : "grid", 100 * *run.error_estimate);
+    const std::string_view division = run.method == "fem" ? "mesh" : "grid";
+    if (*run.error_estimate < 1e-6)
+      return std::format("Converged. A finer {} would hardly change the results.", division);
+    return std::format(
+        "Converged. A finer {} could change the overall results by about {:.2g}%, and local ones by more.", division,
+        100 * *run.error_estimate);
   }
   const std::string error =
       estimated ? std::format(" Running longer could change the results by about {:.1g}.", *run.error_estimate) : "";
@@ -109,15 +112,15 @@ std::vector<Fact> network_facts(const SParameters& network) {
   return facts;
 }
 
-std::vector<Fact> mode_facts(const std::vector<Mode>& modes) {
+std::vector<Fact> mode_facts(const std::vector<Mode>& modes, std::optional<double> mass) {
   if (modes.empty()) return {{"Modes", "none in the band"}};
   std::vector<Fact> facts;
   for (const Mode& mode : modes) {
-    const std::string loss = mode.effective_mass ? describe_motion(*mode.effective_mass)
-                             : mode.q            ? std::format("Q {:.4g}", *mode.q)
-                                                 : "no loss";
+    const std::string nature = mode.effective_mass && mass ? describe_motion(*mode.effective_mass, *mass)
+                               : mode.q                    ? std::format("Q {:.4g}", *mode.q)
+                                                           : "no loss";
     facts.push_back({std::format("Mode {}", facts.size() + 1),
-                     std::format("{}, {}", with_prefix(mode.frequency, Dimension::frequency, 6), loss)});
+                     std::format("{}, {}", with_prefix(mode.frequency, Dimension::frequency, 6), nature)});
   }
   return facts;
 }
@@ -216,10 +219,8 @@ std::vector<Fact> forecast_facts(const Model& model, const fdtd::ElectrostaticFo
           memory_fact(forecast.peak_bytes)};
 }
 
-std::vector<Fact> forecast_facts(const Model& model, const mesh::Mesh& mesh, const fem::Forecast& forecast,
+std::vector<Fact> forecast_facts(const Model& model, const Box& extent, const fem::Forecast& forecast,
                                  const Device& device) {
-  Box extent{mesh.nodes.front(), mesh.nodes.front()};
-  for (const Vec3& node : mesh.nodes) extent = hull(extent, {node, node});
   return {{"Extent", describe_box(model, extent)},
           {"Mesh", describe_elements(forecast.elements, forecast.order, forecast.unknowns)},
           device_fact(device),

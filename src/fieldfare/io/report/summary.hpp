@@ -25,7 +25,8 @@ struct Section {
 std::string verdict(const RunSummary& run);
 /// The range of each S-parameter over the band.
 std::vector<Fact> network_facts(const SParameters& network);
-std::vector<Fact> mode_facts(const std::vector<Mode>& modes);
+/// `mass` is that of a vibrating body.
+std::vector<Fact> mode_facts(const std::vector<Mode>& modes, std::optional<double> mass);
 /// At the middle frequency.
 std::vector<Fact> port_mode_facts(const std::vector<PortMode>& modes, const std::vector<double>& frequencies);
 std::vector<Fact> tdr_facts(const std::vector<Tdr>& tdrs);
@@ -39,7 +40,7 @@ std::vector<std::size_t> shown_frequencies(std::size_t count);
 /// What a run on the device would take.
 std::vector<Fact> forecast_facts(const fdtd::Forecast& forecast, const Device& device);
 std::vector<Fact> forecast_facts(const Model& model, const fdtd::ElectrostaticForecast& forecast, const Device& device);
-std::vector<Fact> forecast_facts(const Model& model, const mesh::Mesh& mesh, const fem::Forecast& forecast,
+std::vector<Fact> forecast_facts(const Model& model, const Box& extent, const fem::Forecast& forecast,
                                  const Device& device);
 /// With the reason, if `auto` chose it.
 Fact method_fact(std::string_view method, std::string_view reason);
