@@ -46,6 +46,7 @@ std::vector<Fact> energy_facts(const Results& results) {
   std::vector<Fact> facts;
   for (const RegionEnergy& region : results.energies) {
     std::vector<std::string> shares;
+    shares.reserve(region.energy.size());
     for (std::size_t i = 0; i < region.energy.size(); ++i)
       shares.push_back(std::format("{:.4g}% with {} at 1 V", 100 * energy_share(results, region, i),
                                    results.capacitance.value().terminals[i]));
