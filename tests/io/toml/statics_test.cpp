@@ -115,6 +115,8 @@ TEST_CASE("a thermal model that is wrong is refused with the reason") {
       {"[[boundaries]]", "outputs.a = \"max_temperature('blok')\"\n[[boundaries]]", "Did you mean \"block\"?"},
       {"[[boundaries]]", "outputs.a = \"strain_energy()\"\n[[boundaries]]", "finds no strain energy"},
       {"on = \"block\"", "on = \"block.zmx\"", "Did you mean \"block.zmax\"?"},
+      {"kind = \"convection\"", "", "the key \"kind\" is missing"},
+      {"25 degC", "25 C", "as \"25 degC\""},
       {"on = \"block\"", "on = []", "one place or more"},
       {"coefficient", "value = 1\ncoefficient", "does not apply to the kind \"convection\""},
       {"thermal_conductivity", "conductivity", "\"resin\" has no thermal_conductivity"},

@@ -22,8 +22,17 @@ const Record& take_named(const std::vector<Record>& records, std::string Record:
                          std::string_view what) {
   Names names;
   for (const Record& record : records) names.push_back(record.*name);
-  if (names == Names{any_region} && !given.empty()) names = {given[0].name};
   return records[take_choice(names, given, what)];
+}
+
+/// Never by number, which could be its place in the list or its number in the mesh.
+template <class Record>
+const Record& take_region(const std::vector<Record>& regions, Arguments& given) {
+  if (regions.empty()) throw Fault("this study does not find that.");
+  if (!given.empty() && !given[0].is_name()) throw Fault("give the region by its name, in single quotes.");
+  if (regions.front().region != any_region) return take_named(regions, &Record::region, given, "region");
+  given = given.subspan(given.empty() ? 0 : 1);
+  return regions.front();
 }
 
 template <class Quantity>
@@ -41,9 +50,8 @@ double part_of(const Vec3& vector, Arguments given) {
 /// That of the region that the arguments name, or else the most or the least of all.
 template <class Record, class Figure, class Order = std::ranges::less>
 double extreme_of(const std::vector<Record>& regions, Arguments given, Figure figure, Order order = {}) {
-  if (regions.empty()) throw Fault("this study does not find that.");
-  return std::invoke(figure, given.empty() ? std::ranges::max(regions, order, figure)
-                                           : take_named(regions, &Record::region, given, "region"));
+  return std::invoke(figure, given.empty() && !regions.empty() ? std::ranges::max(regions, order, figure)
+                                                               : take_region(regions, given));
 }
 
 class StaticSource {
@@ -56,12 +64,12 @@ class StaticSource {
   }
 
   [[nodiscard]] double energy(Arguments given) const {
-    const RegionEnergy& region = take_energy(given);
+    const RegionEnergy& region = take_region(results_.energies, given);
     return region.energy[take_terminal(given)];
   }
 
   [[nodiscard]] double participation(Arguments given) const {
-    const RegionEnergy& region = take_energy(given);
+    const RegionEnergy& region = take_region(results_.energies, given);
     return energy_share(results_, region, take_terminal(given));
   }
 
@@ -94,7 +102,7 @@ class StaticSource {
   }
 
   [[nodiscard]] double mean_temperature(Arguments given) const {
-    return take_named(results_.temperatures, &RegionTemperature::region, given, "region with a temperature").mean;
+    return take_region(results_.temperatures, given).mean;
   }
 
   [[nodiscard]] double heat_flow(Arguments given) const {
@@ -140,10 +148,6 @@ class StaticSource {
   std::size_t take_terminal(Arguments& given) const {
     const std::vector<std::string>& terminals = present(results_.capacitance, "capacitance or potential").terminals;
     return take_choice({terminals.begin(), terminals.end()}, given, "terminal");
-  }
-
-  const RegionEnergy& take_energy(Arguments& given) const {
-    return take_named(results_.energies, &RegionEnergy::region, given, "region with electric energy");
   }
 
   const PointValues& take_point(Arguments& given) const {

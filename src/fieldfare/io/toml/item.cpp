@@ -9,7 +9,10 @@ namespace fieldfare::io::toml {
 namespace {
 
 void check_spelling(const Table& table, const Keys& keys, std::string_view kind, const Origin& origin) {
-  const auto applies = [&](const Key& key) { return key.kind.empty() || key.kind == kind; };
+  const bool lacks_kind = !table.contains("kind") && std::ranges::any_of(keys.keys, [](const Key& key) {
+    return key.name == "kind" && key.required;
+  });
+  const auto applies = [&](const Key& key) { return lacks_kind || key.kind.empty() || key.kind == kind; };
   for (const auto& [name, node] : table) {
     const std::string_view word = name.str();
     if (std::ranges::any_of(keys.keys, [&](const Key& key) { return key.name == word && applies(key); })) continue;

@@ -83,6 +83,9 @@ Unit Quantities::take_unit(std::string_view& rest, const Origin& origin) const {
   if (definitions_.contains(symbol) || symbol == "pi") {
     throw InputError(origin, std::format("there is no operator before \"{0}\". Write a product as 2*{0}.", symbol));
   }
+  if (symbol == "C" || symbol == "degF" || symbol == "\u00b0F")
+    throw InputError(origin,
+                     std::format(R"("{}" is not a unit here. Write a temperature as "25 degC" or "298 K".)", symbol));
   constexpr std::string_view usual[] = {
       "m",   "cm", "mm", "um", "nm", "in",  "mil",  "Hz", "kHz", "MHz", "GHz", "THz", "ohm", "kohm", "pF",  "nF",  "fF",
       "S/m", "nH", "pH", "ps", "ns", "deg", "degC", "K",  "W",   "mW",  "Pa",  "kPa", "MPa", "GPa",  "psi", "bar", "N"};
