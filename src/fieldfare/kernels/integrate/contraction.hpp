@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fieldfare/kernels/integrate/frame.hpp"
+#include "fieldfare/kernels/integrate/lanes.hpp"
 #include "fieldfare/kernels/integrate/media.hpp"
 
 namespace fieldfare::kernels {
@@ -101,7 +102,7 @@ std::vector<double> reference_terms(int order);
 /// The same for `contract`. A pack holds one term of consecutive pairs, and its width must divide their number.
 template <class Medium, int kDim, class Real, class V = Real>
 std::vector<V> reference_tensor(int order) {
-  constexpr Index terms = GeometryTensor<Medium, Real, kDim>::terms, lanes = sizeof(V) / sizeof(Real);
+  constexpr Index terms = GeometryTensor<Medium, Real, kDim>::terms, lanes = lane_count<Real, V>;
   const std::vector<double> means = reference_terms<Medium, kDim>(order);
   std::vector<V> tensor(means.size() / lanes);
   for (Index i = 0; i < std::ssize(tensor); ++i) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "fieldfare/base/pack.hpp"
 
 namespace fieldfare::kernels {
@@ -13,5 +15,9 @@ using Lanes = Pack<Real>;
 template <class Real>
 using Lanes [[gnu::vector_size(pack_bytes)]] = Real;
 #endif
+
+/// `V` is `Real` or its Lanes.
+template <class Real, class V>
+inline constexpr int lane_count = std::is_arithmetic_v<V> ? 1 : Pack<Real>::width;
 
 }  // namespace fieldfare::kernels

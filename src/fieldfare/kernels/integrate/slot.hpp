@@ -11,7 +11,7 @@ template <class Medium, class Real, int kDim, class V>
 class Slot {
  public:
   using Tensor = GeometryTensor<Medium, Real, kDim>;
-  static constexpr int lanes = sizeof(V) / sizeof(Real);
+  static constexpr int lanes = lane_count<Real, V>;
   static constexpr int components = Medium::components(kDim);
   static constexpr bool stores_packs = lanes > 1 && components == 1;
 
