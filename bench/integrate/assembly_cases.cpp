@@ -57,7 +57,7 @@ Measurement measure_assembly(const Machine& machine, const Medium& medium, doubl
 std::vector<Case> assembly_cases() {
   std::vector<Case> cases;
   const auto add = [&](std::string_view physics, auto medium, double energy) {
-    for (const auto [order, geometry] : {std::array{1, 1}, {2, 1}, {3, 1}, {2, 2}}) {
+    for (const auto [order, geometry] : {std::array{1, 1}, {2, 1}, {2, 2}}) {
       cases.push_back(
           {"assemble", std::format("{} order {} {}", physics, order, geometry > 1 ? "curved" : "straight"),
            [=](const Machine& machine) { return measure_assembly(machine, medium, energy, order, geometry); }});

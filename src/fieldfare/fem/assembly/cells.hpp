@@ -146,8 +146,9 @@ struct CurvedCells {
   FF_HD static Vec3 test_factors(const kernels::Diffusion& medium, const Frame& frame, Vec3 gradient) {
     FF_ALWAYS_UNROLL for (int p = 0; p < 3; ++p) gradient[p] *= frame.measure * medium.conductivity[p];
     Vec3 flux;
-    FF_ALWAYS_UNROLL for (int m = 0; m < 3; ++m) flux[m] =
-        kernels::combine<3>(gradient.data(), frame.inverse[m].data());
+    FF_ALWAYS_UNROLL for (int m = 0; m < 3; ++m) {
+      flux[m] = kernels::combine<3>(gradient.data(), frame.inverse[m].data());
+    }
     return flux;
   }
   FF_HD static void add_point(const Frame& /*frame*/, const Vec3& flux, const Pair* gradient, Blocks<1>& sum) {

@@ -35,7 +35,7 @@ std::vector<std::uint32_t> listing_tables(int order) {
 }
 
 /// Puts each of some distinct keys at the count of those below it. That takes no branch on a key, and on rows of this
-/// length a third of the time of a comparison sort.
+/// length under half the time of a comparison sort.
 void sort_by_counting(int* keys, Index size) {
   using Lanes = kernels::Lanes<int>;
   constexpr int most = 256, lanes = 4, vectors = 4, group = lanes * vectors;

@@ -31,8 +31,9 @@ class GeometryTensor<Diffusion, Real, kDim> {
       FF_ALWAYS_UNROLL for (int p = 0; p < kDim; ++p) {
         flux[p] = frame.measure * static_cast<Real>(medium.conductivity[p]) * frame.inverse[m][p];
       }
-      FF_ALWAYS_UNROLL for (int n = m; n < kDim; ++n) factors_[term++] =
-          combine<kDim>(flux.data(), frame.inverse[n].data());
+      FF_ALWAYS_UNROLL for (int n = m; n < kDim; ++n) {
+        factors_[term++] = combine<kDim>(flux.data(), frame.inverse[n].data());
+      }
     }
     factors_[term] = frame.measure * static_cast<Real>(medium.mass);
   }
