@@ -34,6 +34,9 @@ pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 find_package(Eigen3 REQUIRED NO_MODULE)
 pkg_check_modules(LAPACK REQUIRED IMPORTED_TARGET openblas lapacke)
 find_library(MUPARSER_LIBRARY muparser REQUIRED)
+# These two are loaded at run time, so the build takes only their headers.
+find_path(MUMPS_INCLUDE_DIR dmumps_c.h PATH_SUFFIXES MUMPS REQUIRED)
+find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/fieldfare/*.cpp)
 file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS src/fieldfare/*.cu)
@@ -46,7 +49,7 @@ set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -Wno-psab
 
 add_library(fieldfare STATIC ${sources})
 add_library(fieldfare::fieldfare ALIAS fieldfare)
-target_include_directories(fieldfare PUBLIC src)
+target_include_directories(fieldfare PUBLIC src PRIVATE ${MUMPS_INCLUDE_DIR} ${METIS_INCLUDE_DIR})
 target_compile_definitions(fieldfare PUBLIC FF_VERSION="${PROJECT_VERSION}" PRIVATE EIGEN_MPL2_ONLY)
 target_link_libraries(fieldfare PUBLIC OpenMP::OpenMP_CXX
                       PRIVATE ${pugixml_library} nlohmann_json::nlohmann_json Eigen3::Eigen PkgConfig::HDF5 PkgConfig::LAPACK

@@ -10,7 +10,7 @@
 # The system's own g++ is for nvcc.
 BUILD_PACKAGES := g++ ninja-build libcli11-dev libeigen3-dev libmuparser-dev libpugixml-dev \
                   pkg-config libhdf5-dev libtomlplusplus-dev nlohmann-json3-dev libopenblas-openmp-dev liblapacke-dev \
-                  zlib1g-dev gmsh
+                  libmumps-seq-dev libmetis-dev zlib1g-dev gmsh
 TEST_PACKAGES := catch2 libboost-context-dev
 JOBS ?= $(shell nproc)
 

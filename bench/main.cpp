@@ -14,6 +14,7 @@
 #include "mesh/cases.hpp"
 #include "poisson/cases.hpp"
 #include "report.hpp"
+#include "solver/cases.hpp"
 #include "sort/cases.hpp"
 #include "sparse/cases.hpp"
 
@@ -40,6 +41,7 @@ std::vector<Case> all_cases(const Device& device) {
            sort_cases,
            sparse_cases,
            integrate_cases,
+           solver_cases,
            mesh_cases,
            fem_cases,
        }) {

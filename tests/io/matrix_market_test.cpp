@@ -64,11 +64,13 @@ TEST_CASE("a fault in a Matrix Market file is given with its line") {
   }
   CHECK_THAT(market_refusal(general + "2 2 1 1\n"), says("a.mtx:4: expected the end of the entry"));
   CHECK_THAT(market_refusal(general + "2 2 1\n\n2 1 1\n1 2 1\n"), says("a.mtx:6: this entry is one more than the 2"));
-  CHECK_THAT(market_refusal("coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n"), says("a.mtx:4: a file with a symmetry"));
+  CHECK_THAT(market_refusal("coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n"),
+             says("a.mtx:4: a file with a symmetry"));
   CHECK_THAT(market_refusal("coordinate real skew-symmetric\n2 2 1\n1 1 1\n"), says("a.mtx:3: a skew-symmetric"));
   CHECK_THAT(market_refusal("coordinate real symmetric\n2 3 0\n"), says("a.mtx:2: only a square"));
   CHECK_THAT(market_refusal("coordinate quaternion general\n"), says("a.mtx:1: expected \"real\""));
-  CHECK_THAT(market_refusal("array real general\n% Comment\n"), says("a.mtx:2: the file ends before its line of sizes"));
+  CHECK_THAT(market_refusal("array real general\n% Comment\n"),
+             says("a.mtx:2: the file ends before its line of sizes"));
   CHECK_THAT(market_refusal("array real general\n2000000000 2000000000\n1\n"), says("ends after 1 of its"));
   CHECK_THAT(testing::refusal([] { parse("", "a.mtx", 1); }), says("the file is empty"));
   CHECK_THAT(testing::refusal([] { parse("1 1 1\n", "a.mtx", 1); }), says("not a Matrix Market file"));

@@ -61,6 +61,12 @@ Words schedule_names() {
   return names;
 }
 
+void add_threads(CLI::App& app, int& threads) {
+  app.add_option("--threads", threads, "CPU threads (default: one for each core)")
+      ->check(CLI::Range(1, most_threads).description(""))
+      ->type_name("N");
+}
+
 void add_run_options(CLI::App& app, RunCommand& command) {
   run::Request& request = command.request;
   app.add_option("MODEL", request.model_file, "A fieldfare .toml model or an openEMS .xml file")
@@ -73,9 +79,7 @@ void add_run_options(CLI::App& app, RunCommand& command) {
                                 "Where to solve (default: a GPU if the model fits one)");
   add_choice<Precision>(app, "--precision", request.precision, {"single", "double"},
                         "Of FDTD's fields (default: single). All else is double");
-  app.add_option("--threads", request.threads, "CPU threads (default: one for each core)")
-      ->check(CLI::Range(1, most_threads).description(""))
-      ->type_name("N");
+  add_threads(app, request.threads);
   add_choice<Method>(app, "--method", request.method, {std::from_range, method_names}, "Overrides study.method");
   app.add_option_function<std::vector<std::string>>(
          "--set", [&request](const auto& settings) { request.parameters = parse_settings(settings); },
@@ -91,8 +95,35 @@ void add_run_options(CLI::App& app, RunCommand& command) {
   app.add_flag("-q,--quiet", command.quiet, "Prints only warnings and errors");
 }
 
+double parse_tolerance(const std::string& text) {
+  const double tolerance = io::parse_number(text).value_or(0);
+  if (tolerance > 0 && tolerance < 1) return tolerance;
+  throw InputError({.key = "--tolerance"}, std::format("\"{}\" is not a number between 0 and 1, such as 1e-10.", text));
+}
+
+void add_solve_options(CLI::App& app, SolveCommand& command) {
+  run::SystemRequest& request = command.request;
+  app.add_option("A", request.matrix_file, "The square matrix")->required()->type_name("FILE");
+  app.add_option("B", request.sides_file, "The right sides, a column each (default: one of ones)")->type_name("FILE");
+  app.add_option("-o,--output", request.solution_file, "Where to save X (default: nowhere)")->type_name("FILE");
+  add_choice<run::DeviceChoice>(app, "--device", request.device, {"auto", "cpu", "gpu"},
+                                "Where to solve (default: a GPU if the system is large and fits one)");
+  add_threads(app, request.threads);
+  add_choice<solvers::LinearMethod>(app, "--method", request.options.method,
+                                    {"auto", "cg", "cocg", "gmres", "bicgstab", "direct"},
+                                    "(default: chosen from the matrix, with others to fall back on)");
+  app.add_option_function<std::string>(
+         "--tolerance", [&request](const std::string& text) { request.options.tolerance = parse_tolerance(text); },
+         "For |b - A x| / |b| (default: 1e-8)")
+      ->type_name("NUMBER");
+  app.add_option("--max-iterations", request.options.max_iterations, "Of each method (default: 10000)")
+      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
+      ->type_name("N");
+  app.add_flag("-q,--quiet", command.quiet, "Prints only warnings and errors");
+}
+
 void check_command(std::string_view word) {
-  const Words commands{"run", "check", "openems", "info"}, unsupported{"compare", "solve"};
+  const Words commands{"run", "check", "solve", "openems", "info"}, unsupported{"compare"};
   if (word.starts_with('-') || std::ranges::contains(commands, word)) return;
   if (std::ranges::contains(unsupported, word)) {
     throw InputError(
@@ -118,6 +149,10 @@ Command parse_arguments(int count, const char* const* arguments) {
   CLI::App& check =
       *app.add_subcommand("check", "Grid or mesh a model, forecast memory and time, and draw it; solve nothing");
   add_run_options(check, command);
+  SolveCommand system;
+  CLI::App& solve = *app.add_subcommand("solve", "Solve a sparse system A X = B in Matrix Market files");
+  add_solve_options(solve, system);
+  solve.footer(run.get_footer());
   app.add_subcommand("openems", "Take the place of the openEMS program, with its options and its files");
   app.add_subcommand("info", "Show the version and the devices, and why a GPU is not in use");
 
@@ -132,8 +167,10 @@ Command parse_arguments(int count, const char* const* arguments) {
     throw InputError(std::format("{}\nSee: fieldfare {}--help", error.what(),
                                  run.parsed()     ? "run "
                                  : check.parsed() ? "check "
+                                 : solve.parsed() ? "solve "
                                                   : ""));
   }
+  if (solve.parsed()) return system;
   if (check.parsed()) return CheckCommand{command};
   return run.parsed() ? Command{command} : InfoCommand{};
 }

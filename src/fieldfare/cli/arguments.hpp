@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "fieldfare/run/linear_system.hpp"
 #include "fieldfare/run/run.hpp"
 
 namespace fieldfare::cli {
@@ -13,6 +14,11 @@ struct RunCommand {
 
 struct CheckCommand : RunCommand {};
 
+struct SolveCommand {
+  run::SystemRequest request;
+  bool quiet = false;
+};
+
 struct InfoCommand {};
 
 /// Help, or the version.
@@ -20,7 +26,7 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<RunCommand, CheckCommand, InfoCommand, PrintCommand>;
+using Command = std::variant<RunCommand, CheckCommand, SolveCommand, InfoCommand, PrintCommand>;
 
 /// Throws InputError.
 Command parse_arguments(int count, const char* const* arguments);

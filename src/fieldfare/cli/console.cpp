@@ -105,6 +105,25 @@ void print_forecast(const run::Checked& checked) {
   print({{"Drawing", checked.page.string()}});
 }
 
+void print_solution(const run::SystemRequest& request, const run::SystemOutcome& outcome) {
+  const solvers::LinearReport& report = outcome.report;
+  std::vector<Fact> facts{
+      {"Matrix", std::format("{0} x {0}, {1} entries, {2}", outcome.unknowns, outcome.entries, report.structure)},
+      {"Sides", request.sides_file.empty() ? "1, of ones" : std::to_string(outcome.sides)}};
+  for (const std::string& failure : report.given_up) facts.push_back({"Given up", failure});
+  facts.append_range(std::vector<Fact>{{"Method", report.method},
+                                       {"Device", (report.on_host ? Device::cpu() : outcome.device).name()},
+                                       {"Iterations", std::to_string(report.iterations)},
+                                       {"Residual", std::format("{:.2e}", report.residual)}});
+  if (report.condition) facts.push_back({"Condition", std::format("about {:.0e}", *report.condition)});
+  facts.push_back(
+      {"Seconds", std::format("read {:.3f}, set-up {:.3f}, solve {:.3f}, write {:.3f}", outcome.read_seconds,
+                              report.setup_seconds, report.solve_seconds, outcome.write_seconds)});
+  facts.push_back(
+      {"Solution", request.solution_file.empty() ? "not saved; add -o X.mtx" : request.solution_file.string()});
+  print(facts);
+}
+
 void print_info() {
   const Device cpu = Device::cpu();
   std::vector<Fact> facts{

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "fieldfare/base/stopwatch.hpp"
+#include "fieldfare/run/linear_system.hpp"
 #include "fieldfare/run/run.hpp"
 
 namespace fieldfare::cli {
@@ -34,6 +35,7 @@ class Console {
 /// These go to standard output.
 void print_summary(const run::Outcome& outcome);
 void print_forecast(const run::Checked& checked);
+void print_solution(const run::SystemRequest& request, const run::SystemOutcome& outcome);
 void print_info();
 
 }  // namespace fieldfare::cli

@@ -52,6 +52,19 @@ ExitStatus execute(const CheckCommand& command) {
   return done;
 }
 
+ExitStatus execute(const SolveCommand& command) {
+  const run::SystemOutcome outcome = [&] {
+    Console console(command.quiet);
+    const auto progress = [&](const Progress& state) {
+      console.show(state);
+      return true;
+    };
+    return run::solve_system(command.request, {progress, [&](const Warning& warning) { console.warn(warning); }});
+  }();
+  if (!command.quiet) print_solution(command.request, outcome);
+  return done;
+}
+
 ExitStatus execute(const InfoCommand&) {
   print_info();
   return done;

@@ -15,14 +15,6 @@ bool may_use_gpu(const Request& request) {
   return request.device == DeviceChoice::gpu || (request.device == DeviceChoice::automatic && !cpu_schedule);
 }
 
-Device choose_device(const Request& request, const GpuSurvey& gpus) {
-  if (gpus.count > 0) return Device::gpu(0, request.threads);
-  if (request.device != DeviceChoice::gpu) return Device::cpu(request.threads);
-  throw InputError(
-      {.key = "--device gpu"},
-      std::format("no GPU can be used: {}.\nUse --device cpu, or leave the choice to fieldfare.", gpus.why_none));
-}
-
 /// Some options are FDTD's alone.
 void check_options(const Request& request, Method method, const std::function<void(const Warning&)>& warn) {
   if (method == Method::fdtd) return;
@@ -55,6 +47,14 @@ class WarningLog {
 
 }  // namespace
 
+Device choose_device(DeviceChoice choice, int threads, const GpuSurvey& gpus) {
+  if (gpus.count > 0) return Device::gpu(0, threads);
+  if (choice != DeviceChoice::gpu) return Device::cpu(threads);
+  throw InputError(
+      {.key = "--device gpu"},
+      std::format("no GPU can be used: {}.\nUse --device cpu, or leave the choice to fieldfare.", gpus.why_none));
+}
+
 Solver::Solver(Request request) : request_(std::move(request)) {
   if (may_use_gpu(request_)) gpus_ = std::async(std::launch::async, survey_gpus);
 }
@@ -65,7 +65,7 @@ auto Solver::where_it_fits(const Model& model, const Listener& listener, Work wo
   check_options(request_, method, warn);
   if (method == Method::fem && model.mesh.file.empty() && listener.announce) listener.announce("meshing the shapes");
   const std::unique_ptr<Engine> engine = prepare_engine(model, request_, clock_);
-  const Device first_choice = choose_device(request_, gpus_.valid() ? gpus_.get() : GpuSurvey{});
+  const Device first_choice = choose_device(request_.device, request_.threads, gpus_.valid() ? gpus_.get() : GpuSurvey{});
   try {
     return work(*engine, {first_choice, request_.device_memory});
   } catch (const MemoryError& error) {

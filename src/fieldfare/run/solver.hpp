@@ -7,6 +7,9 @@
 
 namespace fieldfare::run {
 
+/// The first GPU of the survey if it has one. Throws InputError if it has none and the choice is a GPU.
+Device choose_device(DeviceChoice choice, int threads, const GpuSurvey& gpus);
+
 class Solver {
  public:
   /// Starts the GPU's driver, which takes a few tenths of a second, so read the model after this.

@@ -1,6 +1,7 @@
 #include "fieldfare/solvers/cycles.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "fieldfare/kernels/require.hpp"
 

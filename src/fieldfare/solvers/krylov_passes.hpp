@@ -11,8 +11,6 @@ namespace fieldfare::solvers::krylov {
 
 using namespace scalars;
 
-inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
-
 enum class State { running, reached, indefinite, breakdown, not_finite };
 
 /// The scalars of one right side, on the device. One that has stopped takes steps of length zero.

@@ -3,11 +3,14 @@
 
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "fieldfare/base/span.hpp"
 #include "fieldfare/kernels/dense/scalar.hpp"
 
 namespace fieldfare::solvers::scalars {
+
+inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
 using Pair = kernels::KernelComplex<double>;
 

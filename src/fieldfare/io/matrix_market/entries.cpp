@@ -6,7 +6,6 @@
 #include <utility>
 
 namespace fieldfare::io::matrix_market {
-namespace {
 
 /// From `first` up to `end`.
 struct RowRange {
@@ -15,6 +14,8 @@ struct RowRange {
   [[nodiscard]] bool holds(Index row) const { return row >= first && row < end; }
   [[nodiscard]] bool meets(const RowRange& other) const { return first < other.end && other.first < end; }
 };
+
+namespace {
 
 RowRange rows_touched(const EntryList& piece, Symmetry symmetry) {
   if (piece.rows.empty()) return {0, 0};
@@ -66,7 +67,8 @@ void tidy_rows(kernels::HostCsr<T>& matrix, int threads) {
 #pragma omp parallel for num_threads(threads) private(scratch)
   for (Index row = 0; row < rows; ++row) {
     const Index start = matrix.starts[row], length = matrix.starts[row + 1] - start;
-    lengths[row] = tidy_row(std::span(matrix.columns).subspan(start, length), std::span(matrix.values).subspan(start, length), scratch);
+    lengths[row] = tidy_row(std::span(matrix.columns).subspan(start, length),
+                            std::span(matrix.values).subspan(start, length), scratch);
   }
   Index kept = 0;
   for (Index row = 0; row < rows; kept += lengths[row++]) {

@@ -19,7 +19,8 @@ struct EntryList {
 struct Entries {
   Index rows = 0, columns = 0;
   bool complex = false;
-  Symmetry symmetry = Symmetry::general;  ///< Unless general, an entry off the diagonal also stands for its mirror image.
+  Symmetry symmetry =
+      Symmetry::general;  ///< Unless general, an entry off the diagonal also stands for its mirror image.
   std::vector<EntryList> pieces;
   std::vector<Warning> warnings;
 

@@ -42,7 +42,8 @@ struct Complaint {
 Index take_integer(Words& words, std::string_view what, Index least, Index most) {
   const Words before = words;
   const std::optional<Index> value = words.integer();
-  if (!value || *value < least || *value > most) complain_of_word(before, std::format("{} from {} to {}", what, least, most));
+  if (!value || *value < least || *value > most)
+    complain_of_word(before, std::format("{} from {} to {}", what, least, most));
   return *value;
 }
 
@@ -61,7 +62,8 @@ std::size_t take_choice(Words& words, std::initializer_list<std::string_view> na
 
 Header parse_banner(std::string_view line) {
   if (line.starts_with("\x1f\x8b")) throw Complaint{"this file is compressed. Unpack it first, with gunzip or tar."};
-  if (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff")) throw Complaint{"this is UTF-16. Save it as UTF-8."};
+  if (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff"))
+    throw Complaint{"this is UTF-16. Save it as UTF-8."};
   Words words(line);
   if (!lower_case(words.word()).ends_with("%matrixmarket")) {
     throw Complaint{"this is not a Matrix Market file. One begins like: %%MatrixMarket matrix coordinate real general"};
@@ -72,7 +74,8 @@ Header parse_banner(std::string_view line) {
   constexpr std::array fields{Field::real, Field::real, Field::integer, Field::integer, Field::complex, Field::pattern};
   header.field = fields[take_choice(words, {"real", "double", "integer", "unsigned-integer", "complex", "pattern"})];
   header.symmetry = static_cast<Symmetry>(take_choice(words, {"general", "symmetric", "skew-symmetric", "hermitian"}));
-  if (header.field == Field::pattern && !header.coordinate) throw Complaint{"an array needs values, but this is a pattern."};
+  if (header.field == Field::pattern && !header.coordinate)
+    throw Complaint{"an array needs values, but this is a pattern."};
   return header;
 }
 
@@ -80,7 +83,8 @@ void parse_sizes(Words words, Header& header) {
   header.rows = take_integer(words, "a number of rows", 0, largest_int);
   header.columns = take_integer(words, "a number of columns", 0, largest_int);
   if (header.symmetry != Symmetry::general && header.rows != header.columns) {
-    throw Complaint{std::format("only a square matrix can have a symmetry, but this is {} x {}.", header.rows, header.columns)};
+    throw Complaint{
+        std::format("only a square matrix can have a symmetry, but this is {} x {}.", header.rows, header.columns)};
   }
   const Index side = header.rows - header.first_row(0);
   header.entries = header.coordinate ? take_integer(words, "a number of entries", 0, std::numeric_limits<Index>::max())
@@ -186,7 +190,8 @@ class FileParser {
       entries.pieces.push_back(std::move(piece.list));
     }
     if (listed_ < header_.entries) {
-      throw Complaint{std::format("the file ends after {} of its {} entries. Is it cut off?", listed_, header_.entries)};
+      throw Complaint{
+          std::format("the file ends after {} of its {} entries. Is it cut off?", listed_, header_.entries)};
     }
     if (!header_.coordinate) place_array(header_, entries.pieces);
     return entries;
@@ -216,9 +221,11 @@ class FileParser {
     if (first_above_ == 0 && piece.first_above > 0) first_above_ = before + piece.first_above;
     if (first_below_ > 0 && first_above_ > 0) {
       line_ = std::max(first_below_, first_above_);
-      throw Complaint{std::format("a file with a symmetry lists one triangle, but this entry and that of line {} lie on "
-                                  "opposite sides of the diagonal.\nIf it lists the whole matrix, end its first line "
-                                  "with \"general\".", std::min(first_below_, first_above_))};
+      throw Complaint{
+          std::format("a file with a symmetry lists one triangle, but this entry and that of line {} lie on "
+                      "opposite sides of the diagonal.\nIf it lists the whole matrix, end its first line "
+                      "with \"general\".",
+                      std::min(first_below_, first_above_))};
     }
   }
 
@@ -235,8 +242,10 @@ Entries parse(std::string_view text, const std::string& file, int threads) {
   try {
     Entries entries = parser.parse();
     if (const std::string_view last = text.substr(text.rfind('\n') + 1); !Words(last).done()) {
-      entries.warnings.push_back({"no-last-newline", Origin{file, parser.line()}.prefix() +
-                                  "the last line has no end. If the file was cut off there, its last number is wrong."});
+      entries.warnings.push_back(
+          {"no-last-newline",
+           Origin{file, parser.line()}.prefix() +
+               "the last line has no end. If the file was cut off there, its last number is wrong."});
     }
     return entries;
   } catch (const Complaint& complaint) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "fieldfare/device/launch.hpp"
 #include "fieldfare/kernels/require.hpp"

@@ -1,6 +1,7 @@
 #include "fieldfare/solvers/eigen/small_matrix.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "fieldfare/base/error.hpp"

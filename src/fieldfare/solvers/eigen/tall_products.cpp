@@ -1,6 +1,7 @@
 #include "fieldfare/solvers/eigen/tall_products.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "fieldfare/kernels/dense/blas.hpp"
 
