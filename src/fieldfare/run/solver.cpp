@@ -65,7 +65,8 @@ auto Solver::where_it_fits(const Model& model, const Listener& listener, Work wo
   check_options(request_, method, warn);
   if (method == Method::fem && model.mesh.file.empty() && listener.announce) listener.announce("meshing the shapes");
   const std::unique_ptr<Engine> engine = prepare_engine(model, request_, clock_);
-  const Device first_choice = choose_device(request_.device, request_.threads, gpus_.valid() ? gpus_.get() : GpuSurvey{});
+  const Device first_choice =
+      choose_device(request_.device, request_.threads, gpus_.valid() ? gpus_.get() : GpuSurvey{});
   try {
     return work(*engine, {first_choice, request_.device_memory});
   } catch (const MemoryError& error) {

@@ -89,21 +89,6 @@ int common_sign(const Structure<T>& structure, bool with_fixed) {
   return positive ? 1 : negative ? -1 : 0;
 }
 
-/// `visit(row, add)` calls `add(column)` for each block of a row, in rising order. The values are left zero.
-HostCsr<double> with_pattern(kernels::CsrShape shape, int threads, auto visit) {
-  HostCsr<double> matrix{shape, std::vector<Index>(shape.block_rows + 1)};
-#pragma omp parallel for num_threads(threads)
-  for (Index row = 0; row < shape.block_rows; ++row) visit(row, [&](int /*column*/) { ++matrix.starts[row + 1]; });
-  std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
-  matrix.columns.resize(matrix.starts.back());
-#pragma omp parallel for num_threads(threads)
-  for (Index row = 0; row < shape.block_rows; ++row) {
-    Index next = matrix.starts[row];
-    visit(row, [&](int column) { matrix.columns[next++] = column; });
-  }
-  return matrix;
-}
-
 /// The 2-norms of the interleaved vectors, after a division of each row by `size_of(row)`.
 template <class T>
 std::vector<double> norms(const std::vector<T>& vectors, Index rows, auto size_of) {
@@ -163,50 +148,27 @@ HostCsr<T> jacobi_matrix(const HostCsr<T>& matrix, const Structure<T>& structure
 }
 
 HostCsr<double> symmetric_part(const HostCsr<double>& matrix, const Structure<double>& structure, int threads) {
-  // An entry without a mirror image goes, which cuts fixed unknowns loose as well.
-  HostCsr<double> part = with_pattern(matrix.shape, threads, [&](Index row, auto add) {
-    for (const Index k : entries_of(matrix, row)) {
-      if (matrix.values[k] != 0 && value_at(matrix, matrix.columns[k], row) != 0) add(matrix.columns[k]);
-    }
-  });
-  part.values.resize(part.columns.size());
+  const auto visit_kept = [&](auto visit) {
 #pragma omp parallel for num_threads(threads)
-  for (Index row = 0; row < matrix.shape.rows(); ++row) {
-    for (const Index k : entries_of(part, row)) {
-      const double mean = (value_at(matrix, row, part.columns[k]) + value_at(matrix, part.columns[k], row)) / 2;
-      part.values[k] = structure.fixed[row] ? std::abs(mean) : mean;
-    }
-  }
-  return part;
-}
-
-std::optional<HostCsr<double>> in_blocks_of_three(const HostCsr<double>& matrix, int threads) {
-  constexpr double least_fill = 0.6;
-  const Index nodes = matrix.shape.rows() / 3;
-  if (3 * nodes != matrix.shape.rows()) return std::nullopt;
-  HostCsr<double> blocked = with_pattern({nodes, nodes, {3, 3}}, threads, [&](Index node, auto add) {
-    const Index* ends = &matrix.starts[3 * node + 1];
-    for (Index next[3] = {ends[-1], ends[0], ends[1]};;) {
-      int block = nodes;
-      for (int i = 0; i < 3; ++i) block = next[i] < ends[i] ? std::min(block, matrix.columns[next[i]] / 3) : block;
-      if (block == nodes) return;
-      add(block);
-      for (int i = 0; i < 3; ++i) {
-        while (next[i] < ends[i] && matrix.columns[next[i]] / 3 == block) ++next[i];
+    for (Index row = 0; row < matrix.shape.rows(); ++row) {
+      Index kept = 0;
+      for (const Index k : entries_of(matrix, row)) {
+        // An entry without a mirror image goes, which cuts fixed unknowns loose as well.
+        const double value = matrix.values[k], mirror = value_at(matrix, matrix.columns[k], row);
+        if (value != 0 && mirror != 0) visit(row, kept++, matrix.columns[k], (value + mirror) / 2);
       }
     }
+  };
+  HostCsr<double> part{matrix.shape, std::vector<Index>(matrix.starts.size())};
+  visit_kept([&](Index row, Index /*place*/, int /*column*/, double /*mean*/) { ++part.starts[row + 1]; });
+  std::partial_sum(part.starts.begin(), part.starts.end(), part.starts.begin());
+  part.columns.resize(part.starts.back());
+  part.values.resize(part.starts.back());
+  visit_kept([&](Index row, Index place, int column, double mean) {
+    part.columns[part.starts[row] + place] = column;
+    part.values[part.starts[row] + place] = structure.fixed[row] ? std::abs(mean) : mean;
   });
-  if (std::ssize(matrix.columns) < least_fill * 9 * std::ssize(blocked.columns)) return std::nullopt;
-  blocked.values.resize(9 * blocked.columns.size());
-#pragma omp parallel for num_threads(threads)
-  for (Index row = 0; row < 3 * nodes; ++row) {
-    Index block = blocked.starts[row / 3];
-    for (const Index k : entries_of(matrix, row)) {
-      while (blocked.columns[block] != matrix.columns[k] / 3) ++block;
-      blocked.values[9 * block + row % 3 * 3 + matrix.columns[k] % 3] = matrix.values[k];
-    }
-  }
-  return blocked;
+  return part;
 }
 
 // By inverse iteration from noise.

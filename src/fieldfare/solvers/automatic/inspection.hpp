@@ -35,9 +35,6 @@ HostCsr<T> jacobi_matrix(const HostCsr<T>& matrix, const Structure<T>& structure
 /// (A + A') / 2 with fixed unknowns cut loose and given a positive diagonal.
 HostCsr<double> symmetric_part(const HostCsr<double>& matrix, const Structure<double>& structure, int threads);
 
-/// The same matrix in blocks of 3 x 3, if those are mostly full, as they are in elasticity.
-std::optional<HostCsr<double>> in_blocks_of_three(const HostCsr<double>& matrix, int threads);
-
 /// A lower estimate for the matrix with its rows and columns scaled to a size of one.
 template <class T>
 double estimate_condition(const HostCsr<T>& matrix, const Structure<T>& structure, const DirectSolver<T>& factors);

@@ -10,6 +10,7 @@
 #include "fieldfare/kernels/require.hpp"
 #include "fieldfare/solvers/automatic/inspection.hpp"
 #include "fieldfare/solvers/krylov.hpp"
+#include "fieldfare/solvers/multigrid/blocks.hpp"
 #include "fieldfare/solvers/multigrid/multigrid.hpp"
 #include "fieldfare/solvers/scalars.hpp"
 #include "fieldfare/solvers/sparse_operator.hpp"
@@ -145,12 +146,12 @@ class Attempts {
   std::unique_ptr<Operator<T>> make_preconditioner(const Plan& plan) {
     if constexpr (!kernels::is_complex<T>) {
       if (plan.multigrid) {
-        std::optional<HostCsr<T>> changed;
-        if (!structure_.symmetric || structure_.sign <= 0) changed = symmetric_part(a_, structure_, threads_);
-        if (auto blocked = in_blocks_of_three(changed ? *changed : a_, threads_)) changed = std::move(blocked);
-        const kernels::CsrMatrix<T> matrix = upload(stream_, changed ? *changed : a_);
-        if (!product_ && structure_.symmetric && structure_.sign > 0) product_.emplace(stream_, matrix);
-        return std::make_unique<Multigrid>(stream_, matrix);
+        const bool as_it_is = structure_.symmetric && structure_.sign > 0;
+        auto matrix = as_it_is ? upload(stream_, a_) : upload(stream_, symmetric_part(a_, structure_, threads_));
+        if (auto blocks = in_node_blocks(stream_, matrix)) matrix = std::move(*blocks);
+        auto multigrid = std::make_unique<Multigrid>(stream_, matrix);
+        if (as_it_is) product_.emplace(stream_, matrix);
+        return multigrid;
       }
     }
     return std::make_unique<SparseOperator<T>>(stream_, upload(stream_, jacobi_matrix(a_, structure_)));
