@@ -39,17 +39,17 @@ TEST_CASE("the method suits the matrix", "[card]") {
   CHECK(check_recovers(device, laplacian(30, 2)).method == "CG with multigrid");
   CHECK(check_recovers(device, stencil<double>(30, 2, 1e-200, -4e-200, 1e-200)).method == "CG with multigrid");
   CHECK(check_recovers(device, stencil<double>(30, 2, -1.05, 4, -0.95)).method == "BiCGStab with multigrid");
-  CHECK(check_recovers(device, stencil<double>(30, 2, -6, 4, 4)).method == "sparse LU");
+  CHECK(check_recovers(device, stencil<double>(30, 2, -6, 4, 4)).on_host);
   CHECK(check_recovers(device, stencil<double>(22, 3, -1.5, 6, -0.5)).method == "BiCGStab with Jacobi");
   CHECK(check_recovers(device, stencil<Complex>(30, 2, -1. + 0.1 * i, 4.1, -1. - 0.1 * i)).method == "CG with Jacobi");
   CHECK(check_recovers(device, stencil<Complex>(22, 3, -1, 5.9 + 0.2 * i, -1)).method == "COCG with Jacobi");
-  CHECK(check_recovers(device, stencil<Complex>(30, 2, -1, 3.0 + 0.1 * i, -1)).method == "sparse LDL'");
+  CHECK(check_recovers(device, stencil<Complex>(30, 2, -1, 3.0 + 0.1 * i, -1)).on_host);
 }
 
 TEST_CASE("indefinite systems fall back on the direct solver", "[card]") {
   const Device device = GENERATE(from_range(available_devices()));
   const LinearReport helmholtz = check_recovers(device, stencil<double>(30, 2, -1, 3.5, -1));
-  CHECK(helmholtz.method == "sparse LDL'");
+  CHECK(helmholtz.on_host);
   CHECK(helmholtz.given_up.size() == 1);
 
   Entries<double> saddle = laplacian(20, 2), shift{300};
@@ -62,6 +62,12 @@ TEST_CASE("indefinite systems fall back on the direct solver", "[card]") {
   check_recovers(device, saddle, {LinearMethod::gmres});
   for (int row = 0; row < shift.order; ++row) shift(row, (row + 7) % shift.order) = 1 + row;
   check_recovers(device, shift);
+}
+
+TEST_CASE("the direct solver is sparse, and uses symmetry") {
+  const LinearOptions direct{LinearMethod::direct};
+  CHECK(check_recovers(Device::cpu(1), laplacian(30, 2), direct).method == "sparse LDL'");
+  CHECK(check_recovers(Device::cpu(1), stencil<Complex>(30, 2, -2, {4, 1}, -1), direct).method == "sparse LU");
 }
 
 TEST_CASE("unknowns fixed by a penalty or by a unit row leave the others accurate", "[card]") {
@@ -82,7 +88,7 @@ TEST_CASE("three unknowns to a node are solved in blocks", "[card]") {
     for (int k = 0; k < 9; ++k)
       matrix(3 * place.first + k / 3, 3 * place.second + k % 3) = value * (k % 4 == 0 ? 1 : 0.3);
   }
-  // As few as for one unknown to a node, which multigrid on single numbers would not reach.
+  // As few as for one unknown to a node.
   CHECK(check_recovers(GENERATE(from_range(available_devices())), matrix).iterations < 25);
 }
 

@@ -55,11 +55,12 @@ ExitStatus execute(const CheckCommand& command) {
 ExitStatus execute(const SolveCommand& command) {
   const run::SystemOutcome outcome = [&] {
     Console console(command.quiet);
-    const auto progress = [&](const Progress& state) {
+    run::Listener listener = listener_of(console);
+    listener.progress = [&](const Progress& state) {  // There is nothing to keep, so Ctrl-C ends it at once.
       console.show(state);
       return true;
     };
-    return run::solve_system(command.request, {progress, [&](const Warning& warning) { console.warn(warning); }});
+    return run::solve_system(command.request, listener);
   }();
   if (!command.quiet) print_solution(command.request, outcome);
   return done;

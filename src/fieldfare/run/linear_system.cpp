@@ -119,6 +119,7 @@ class SystemRun {
     solvers::LinearOptions options = request_.options;
     if (!listener_.progress) return options;
     options.progress = [this](const std::string& method, const solvers::Progress& progress) {
+      if (progress.iteration == 0 && listener_.announce) return listener_.announce("setting up " + method);
       const double done = std::log(progress.residual) / std::log(request_.options.tolerance);
       listener_.progress({.stage = method, .done = done, .iterations = progress.iteration});
     };
