@@ -29,7 +29,7 @@ TEST_CASE("solve saves X, for ones or for complex right sides") {
 
   shell.write("B.mtx", "%%MatrixMarket matrix coordinate complex general\n2 2 2\n1 2 4 2\n2 2 2 3\n");
   const Reply quiet = shell.fieldfare("solve A.mtx B.mtx -o X.mtx --method cg --tolerance 1e-14 --quiet");
-  CHECK(quiet.out + quiet.errors == "");
+  CHECK((quiet.out + quiet.errors).empty());
   check_market_file(shell.read("X.mtx"), "array complex general", {2, 2, 0, 0, 0, 0, 1, 0, 0, 1});
 }
 

@@ -60,7 +60,7 @@ TEST_CASE("a fault in a Matrix Market file is given with its line") {
   CHECK_THAT(market_refusal(general + "0 1 1\n"), says("a.mtx:4: expected a row from 1 to 2, but found \"0\""));
   CHECK_THAT(market_refusal(general + "1 3 1\n"), says("a.mtx:4: expected a column from 1 to 2"));
   for (const std::string number : {"nan", "inf", "1e999", "1,5", "1e", "+-1", "1-2"}) {
-    CHECK_THAT(market_refusal(general + "2 2 " + number + "\n"), says("a.mtx:4: expected a finite number"));
+    CHECK_THAT(market_refusal(std::format("{}2 2 {}\n", general, number)), says("a.mtx:4: expected a finite number"));
   }
   CHECK_THAT(market_refusal(general + "2 2 1 1\n"), says("a.mtx:4: expected the end of the entry"));
   CHECK_THAT(market_refusal(general + "2 2 1\n\n2 1 1\n1 2 1\n"), says("a.mtx:6: this entry is one more than the 2"));

@@ -133,7 +133,7 @@ class SystemRun {
     kernels::HostCsr<T> matrix = market::compress<T>(std::exchange(matrix_, {}), threads_);
     std::vector<T> b =
         recast<T>(sides_.rows > 0 ? market::to_dense<Side>(std::exchange(sides_, {})) : std::vector<Side>(order, 1));
-    SystemOutcome outcome{order, std::ssize(matrix.values), std::ssize(b) / order / Index{sizeof(Side) / sizeof(T)}};
+    SystemOutcome outcome{order, std::ssize(matrix.values), std::ssize(b) / order / (std::is_same_v<T, Side> ? 1 : 2)};
     outcome.device = device_for(matrix.values.size() * sizeof(T), b.size() * sizeof(T));
     Stream stream(outcome.device);
     outcome.read_seconds = clock_.seconds();

@@ -90,8 +90,10 @@ class Attempts {
       const bool direct_follows = std::ranges::contains(plan + 1, plans.end(), LinearMethod::direct, &Plan::method);
       if (plan->method == LinearMethod::direct ? try_direct() : try_iterating(*plan, direct_follows)) return finish();
     }
-    throw SolveError(std::format("the system was not solved: {}.\nThe matrix may be singular, or too ill-conditioned.",
-                                 joined(report_.given_up, "; ")));
+    throw SolveError(std::format("the system was not solved: {}.{}", joined(report_.given_up, "; "),
+                                 options_.method == LinearMethod::automatic
+                                     ? "\nThe matrix may be singular, or too ill-conditioned."
+                                     : "\nTry --method auto."));
   }
 
  private:
