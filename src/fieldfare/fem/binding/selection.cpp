@@ -53,7 +53,7 @@ Box widened(Box box, double margin) {
 
 /// A mesh from a file need not follow the box.
 void warn_if_ragged(Problem& problem, const Place& place, int dimension, const Box& box) {
-  if (problem.mesh.file.empty()) return;
+  if (problem.model.mesh.file.empty()) return;
   std::vector<int> cut = entities_in(problem.stream, problem.topology, dimension, box, Lying::by_its_middle_only);
   if (dimension == 2) cut = outer_faces(problem.stream, problem.topology, cut);
   if (cut.empty()) return;
@@ -101,7 +101,7 @@ void keep_outer_faces(Problem& problem, const Place& place, BoundaryKind kind, s
                      "this lies inside the mesh, but a boundary of this kind must be on its surface.\n"
                      "Choose faces that have a cell on one side only.");
   }
-  if (inner == 0 || problem.mesh.file.empty()) return;
+  if (inner == 0 || problem.model.mesh.file.empty()) return;
   problem.warnings.push_back({"inner-faces", std::format("{}{} of these faces lie inside the mesh, and are left out.",
                                                          place.origin.prefix(), inner)});
 }

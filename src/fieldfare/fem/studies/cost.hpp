@@ -13,7 +13,7 @@ struct Workload {
   bool finds_modes = false;
 };
 
-/// On the device, with the problem's own.
+/// On the device, with what the problem's stream holds now.
 Index forecast_peak_bytes(const Problem& problem, const Workload& workload);
 
 double forecast_seconds(const Problem& problem, const Workload& workload);
@@ -27,6 +27,8 @@ class MemoryBudget {
   /// Before the mesh goes to the device: by the least that any study of it takes.
   void check(const Model& model, const mesh::Mesh& mesh) const;
   void check(const Problem& problem, const Workload& workload) const;
+  /// Beside what the problem's stream holds now.
+  void check_room_for(const Problem& problem, Index bytes) const;
 
  private:
   void require(const Model& model, Index bytes, std::string_view how_much) const;

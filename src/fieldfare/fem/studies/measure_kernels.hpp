@@ -140,8 +140,6 @@ struct FarPotential {
   Vec3 centre{};
   std::array<bool, 3> grounded{};
 
-  /// The power of the distance by which it falls.
-  FF_HD int decay() const { return 1 + int{grounded[0]} + int{grounded[1]} + int{grounded[2]}; }
   FF_HD Vec3 ray(const FaceMap& map) const {
     return {map.cell.position[0] - centre[0], map.cell.position[1] - centre[1], map.cell.position[2] - centre[2]};
   }

@@ -6,6 +6,7 @@
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fem/studies/measures.hpp"
+#include "fieldfare/geometry/vectors.hpp"
 
 namespace fieldfare::fem {
 namespace {
@@ -23,6 +24,18 @@ Box bounds_around(const std::vector<Vec3>& points) {
 
 bool meet(const std::vector<int>& a, const std::vector<int>& b) {
   return std::ranges::any_of(a, [&](int vertex) { return std::ranges::binary_search(b, vertex); });
+}
+
+/// The k with which the far potential meets the condition in the middle of a triangle. On a sphere around the centre it
+/// is 1, and 1 more for each grounded plane. It is kept from going negative, so that the matrix stays definite.
+double decay_across(const FarPotential& far, const Vec3* corners) {
+  const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+  const Vec3 ray = (1.0 / 3) * (corners[0] + corners[1] + corners[2]) - far.centre;
+  double decay = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (far.grounded[axis]) decay += 2 - std::max(normal[axis] * dot(ray, ray) / (ray[axis] * dot(normal, ray)), 0.0);
+  }
+  return decay > 0 ? decay : 0;
 }
 
 }  // namespace
@@ -52,8 +65,9 @@ OpenBoundary::OpenBoundary(Problem& problem, const Space& space, const Conductor
   std::vector<int> cells;
   for (const mesh::Int2& pair : gather(stream, problem.topology.face_cells, conductors.open_faces))
     cells.push_back(pair[0]);
+  const std::vector<Vec3> corners = gather(stream, problem.topology.vertices, corners_of(stream, problem.topology, 2, conductors.open_faces));
   for (const int zone : gather(stream, problem.cell_zones, cells))
-    coefficients.push_back(far_.decay() * permittivities[zone]);
+    coefficients.push_back(permittivities[zone] * decay_across(far_, &corners[3 * coefficients.size()]));
   zone_permittivities_ = Buffer<double>(stream, permittivities);
   coefficients_ = Buffer<double>(stream, coefficients);
 }

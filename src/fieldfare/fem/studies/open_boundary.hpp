@@ -1,8 +1,8 @@
 // Free space beyond the mesh, in electrostatics.
 //
-// Far from the conductors the potential falls as a power k of the distance r from their middle, so on any surface
-// d(phi)/dn = -k phi (n . r) / r^2. Around a whole model k is 1, and each grounded plane adds 1. What this misses of
-// a capacitance falls as the cube of the distance to the boundary.
+// Far from the conductors the potential is that of a charge at their middle, with its images in any grounded planes. On
+// any surface it meets d(phi)/dn = -k phi (n . r) / r^2, where k is 1 without such planes. What this misses of a
+// capacitance falls at least as the cube of the distance to the boundary.
 #pragma once
 
 #include "fieldfare/fem/assembly/assembly.hpp"

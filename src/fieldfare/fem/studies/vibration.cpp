@@ -37,7 +37,7 @@ class Vibration final : public Analysis {
                                       example, solid_.freedom.motions)});
   }
 
-  [[nodiscard]] Workload workload() const override { return workload_for(first_count()); }
+  [[nodiscard]] Workload workload() const override { return {.components = 3, .vectors = first_count(), .finds_modes = true}; }
 
   ErrorEstimate run(Reporter& reporter, Results& results) override {
     const Modes modes = solve(reporter);
@@ -70,7 +70,6 @@ class Vibration final : public Analysis {
     [[nodiscard]] Column shape(int mode) const { return {shapes.view(), count(), mode}; }
   };
 
-  static Workload workload_for(int modes) { return {.components = 3, .vectors = modes, .finds_modes = true}; }
   [[nodiscard]] int first_count() const { return wanted_ + (lowest_ > 0 ? solid_.freedom.motions : 0); }
 
   void check_count(int modes) const {
@@ -122,7 +121,7 @@ class Vibration final : public Analysis {
       if (modes.count() < count) return all_there_are(std::move(modes));
       count = next_count(modes);
       check_count(count);
-      budget_.check(problem_, workload_for(count));
+      budget_.check_room_for(problem_, solvers::lobpcg_bytes(stiffness.size(), count));
     }
   }
 
