@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/model/constitutive.hpp"
 
 namespace fieldfare::fem {
@@ -35,14 +36,6 @@ Entities named_entities(const Problem& problem, const Place& place, const std::v
   return found;
 }
 
-Box widened(Box box, double margin) {
-  for (int axis = 0; axis < 3; ++axis) {
-    box.from[axis] -= margin;
-    box.to[axis] += margin;
-  }
-  return box;
-}
-
 [[noreturn]] void refuse_empty_box(const Problem& problem, const Place& place, std::string_view what) {
   throw InputError(place.origin,
                    std::format("no {} of the mesh lies wholly in this box. The mesh spans {} to {}.\nEnlarge the box, "
@@ -65,7 +58,7 @@ void warn_if_ragged(Problem& problem, const Place& place, int dimension, const B
 
 /// A flat box takes any face in it. A solid one takes only surfaces, and metal.
 Entities boxed_entities(Problem& problem, const Place& place, BoundaryKind kind) {
-  const Box box = widened(*place.box, problem.rounding());
+  const Box box = grown(*place.box, problem.rounding());
   const auto inside = [&](int dimension) { return entities_in(problem.stream, problem.topology, dimension, box); };
   Entities found;
   found[2] = inside(2);
@@ -243,7 +236,7 @@ std::vector<int> select_cells(Problem& problem, const Selection& selection) {
       merge_into(cells, named_entities(problem, place, {3})[3]);
       continue;
     }
-    const Box box = widened(*place.box, problem.rounding());
+    const Box box = grown(*place.box, problem.rounding());
     const std::vector<int> inside = entities_in(problem.stream, problem.topology, 3, box);
     if (inside.empty()) refuse_empty_box(problem, place, "cell");
     warn_if_ragged(problem, place, 3, box);

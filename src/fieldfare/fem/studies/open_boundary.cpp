@@ -29,6 +29,7 @@ bool meet(const std::vector<int>& a, const std::vector<int>& b) {
 /// The k with which the far potential meets the condition in the middle of a triangle. On a sphere around the centre it
 /// is 1, and 1 more for each grounded plane. It is kept from going negative, so that the matrix stays definite.
 double decay_across(const FarPotential& far, const Vec3* corners) {
+  using namespace vectors;
   const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
   const Vec3 ray = (1.0 / 3) * (corners[0] + corners[1] + corners[2]) - far.centre;
   double decay = 1;
