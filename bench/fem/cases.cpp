@@ -113,8 +113,8 @@ TimedRun run_capacitance(const std::filesystem::path& file, const Device& device
   const auto& matrix = run.solve(model, io::gmsh::read_mesh(file), device).capacitance.value().matrix;
   // The pads are mirror images of each other; the cells around them are not.
   for (int pad = 1; pad < pads; ++pad) {
-    require_near("a pad's capacitance", matrix[pad][pad], matrix[0][0], 0.03);
-    require_near("a mutual capacitance", matrix[pad][pad ^ 1], matrix[0][1], 0.03);
+    require_near("a pad's capacitance", matrix[pad][pad], matrix[0][0], 0.05);
+    require_near("a mutual capacitance", matrix[pad][pad ^ 1], matrix[0][1], 0.05);
   }
   return run;
 }

@@ -22,11 +22,14 @@ void check_convergence(int order, const std::function<Errors(int)>& errors_at) {
   CHECK(std::abs(std::log2(fine.estimated / fine.actual)) < 2.1);  // Within a factor of about four.
 }
 
-Errors errors_of(const Results& results, double found, double exact) { return {std::abs(found / exact - 1), results.run.error_estimate.value()}; }
+Errors errors_of(const Results& results, double found, double exact) {
+  return {std::abs(found / exact - 1), results.run.error_estimate.value()};
+}
 
 TEST_CASE("the capacitance of a coaxial line converges at the full rate") {
   const int order = GENERATE(1, 2, 3);
-  const Model model = model_of(StudyKind::electrostatics, {boundary(terminal, on({"xmin"})), boundary(ground, on({"xmax"}))}, order);
+  const Model model =
+      model_of(StudyKind::electrostatics, {boundary(terminal, on({"xmin"})), boundary(ground, on({"xmax"}))}, order);
   check_convergence(order, [&](int fineness) {
     const Results results = solved(model, quarter_tube(fineness));
     return errors_of(results, results.capacitance.value().matrix[0][0], pi / 4 * vacuum_permittivity / std::log(2.0));
@@ -35,9 +38,12 @@ TEST_CASE("the capacitance of a coaxial line converges at the full rate") {
 
 TEST_CASE("the strain energy of a tube under pressure converges at the full rate") {
   const int order = GENERATE(1, 2);  // At order 3 the error of the cubic arcs is the larger.
-  const Model model = model_of(StudyKind::elasticity, {roller(on({"ymin"}), 1), roller(on({"ymax"}), 0), roller(on({"zmin", "zmax"}), 2),
-                                                       boundary(pressure, on({"xmin"}), 1e6)}, order);
-  const double swelling = 1e6 * (1 + steel_poisson) / steel_young * (1 - 2 * steel_poisson + 4) / 3;  // Lame's, at the bore.
+  const Model model = model_of(StudyKind::elasticity,
+                               {roller(on({"ymin"}), 1), roller(on({"ymax"}), 0), roller(on({"zmin", "zmax"}), 2),
+                                boundary(pressure, on({"xmin"}), 1e6)},
+                               order);
+  const double swelling =
+      1e6 * (1 + steel_poisson) / steel_young * (1 - 2 * steel_poisson + 4) / 3;  // Lame's, at the bore.
   check_convergence(order, [&](int fineness) {
     const Results results = solved(model, quarter_tube(fineness));
     return errors_of(results, results.strain_energy.value(), 1e6 * swelling * pi / 8);
@@ -46,17 +52,21 @@ TEST_CASE("the strain energy of a tube under pressure converges at the full rate
 
 TEST_CASE("the frequency of a rod converges at the full rate") {
   const int order = GENERATE(1, 2, 3);
-  Model model = model_of(StudyKind::vibration, {boundary(fixed, on({"xmin"})), roller(on({"ymin", "ymax"}), 1), roller(on({"zmin", "zmax"}), 2)}, order);
+  Model model = model_of(
+      StudyKind::vibration,
+      {boundary(fixed, on({"xmin"})), roller(on({"ymin", "ymax"}), 1), roller(on({"zmin", "zmax"}), 2)}, order);
   model.materials["solid"].poisson = 0;
   model.study.count = 1;
   model.study.solver_tolerance = 1e-7;
   check_convergence(order, [&](int fineness) {
-    const Results results = solved(model, box_mesh({.bricks = {fineness, fineness / 2, fineness / 2}, .size = {1, 0.5, 0.5}}));
+    const Results results =
+        solved(model, box_mesh({.bricks = {fineness, fineness / 2, fineness / 2}, .size = {1, 0.5, 0.5}}));
     return errors_of(results, results.modes.value().at(0).frequency, std::sqrt(steel_young / steel_density) / 4);
   });
 }
 
-/// In the L2 norm, for u = amplitudes sin(k . x) with k = (1, 2, 3), given on all sides. Its load is `loads` sin(k . x).
+/// In the L2 norm, for u = amplitudes sin(k . x) with k = (1, 2, 3), given on all sides. Its load is `loads` sin(k .
+/// x).
 template <class Medium>
 double manufactured_error(const Medium& medium, const Vec3& amplitudes, const Vec3& loads, int order, int fineness) {
   constexpr int width = Medium::components(3);
@@ -75,7 +85,8 @@ double manufactured_error(const Medium& medium, const Vec3& amplitudes, const Ve
   fem::Hold sides;
   sides.where[2] = to_host(problem.topology.boundary_faces);
   fem::Reporter reporter(stream, {});
-  const fem::System system(stream, reporter, space, fem::Form<Medium>{problem.cell_zones.view(), {medium}}, {sides}, given, load, 1);
+  const fem::System system(stream, reporter, space, fem::Form<Medium>{problem.cell_zones.view(), {medium}}, {sides},
+                           given, load, 1);
   system.solve(load, solution, 1e-11);
   system.constraints().impose(stream, given, solution, 1);
 
@@ -94,7 +105,8 @@ double manufactured_error(const Medium& medium, const Vec3& amplitudes, const Ve
 TEST_CASE("manufactured solutions converge at the order plus one") {
   const int order = GENERATE(1, 2, 3);
   const auto rate = [&](const auto& medium, const Vec3& amplitudes, const Vec3& loads) {
-    return std::log2(manufactured_error(medium, amplitudes, loads, order, 3) / manufactured_error(medium, amplitudes, loads, order, 6));
+    return std::log2(manufactured_error(medium, amplitudes, loads, order, 3) /
+                     manufactured_error(medium, amplitudes, loads, order, 6));
   };
   CHECK_THAT(rate(fem::Diffusion{{1, 2, 3}}, {1}, {36}), WithinAbs(order + 1.0, 0.3));
   // The load is mu k^2 a + (lambda + mu) (k . a) k.
@@ -103,9 +115,12 @@ TEST_CASE("manufactured solutions converge at the order plus one") {
 
 TEST_CASE("the estimate sees the error at the edge of a sheet, and points to it") {
   // A strip of width 2 midway between planes 2 apart, cut along its middle: C = 2 K(k') / K(k), k = sech(pi / 2).
-  const double k = 1 / std::cosh(pi / 2), exact = 2 * vacuum_permittivity * std::comp_ellint_1(std::sqrt(1 - k * k)) / std::comp_ellint_1(k);
+  const double k = 1 / std::cosh(pi / 2),
+               exact = 2 * vacuum_permittivity * std::comp_ellint_1(std::sqrt(1 - k * k)) / std::comp_ellint_1(k);
   const int order = GENERATE(1, 2, 3);
-  Model model = model_of(StudyKind::electrostatics, {boundary(terminal, in_box({0, 1, 0}, {1, 1, 1})), boundary(ground, on({"ymin", "ymax"}))}, order);
+  Model model =
+      model_of(StudyKind::electrostatics,
+               {boundary(terminal, in_box({0, 1, 0}, {1, 1, 1})), boundary(ground, on({"ymin", "ymax"}))}, order);
   model.study.tolerance = 1e-3;
   model.field_monitors = {{"fields"}};
 
@@ -117,8 +132,10 @@ TEST_CASE("the estimate sees the error at the edge of a sheet, and points to it"
   CHECK(warns(results, "coarse-mesh"));
   const MeshFields& fields = results.mesh_fields.value();
   const std::vector<float>& indicators = fields.in_cells.at(0).values;
-  const int* worst = &fields.cells[(std::ranges::max_element(indicators) - indicators.begin()) * mesh::nodes_of_order(order)];
-  CHECK(std::any_of(worst, worst + 4, [&](int node) { return std::hypot(fields.nodes[node][0] - 1, fields.nodes[node][1] - 1) < 1e-9; }));
+  const int* worst =
+      &fields.cells[(std::ranges::max_element(indicators) - indicators.begin()) * mesh::nodes_of_order(order)];
+  CHECK(std::any_of(worst, worst + 4,
+                    [&](int node) { return std::hypot(fields.nodes[node][0] - 1, fields.nodes[node][1] - 1) < 1e-9; }));
 }
 
 }  // namespace

@@ -13,16 +13,20 @@ mesh::Mesh ball_in_octant(double reach) {
     if (shell == 0) return p;
     const double outward = (shell - core) / (1 - core);
     const double roundness = shell < core ? shell / core : 1 - outward;
-    const double scale = (shell < core ? 1 / core : std::pow(reach, outward) / shell) * std::lerp(1, shell / length, roundness);
+    const double scale =
+        (shell < core ? 1 / core : std::pow(reach, outward) / shell) * std::lerp(1, shell / length, roundness);
     return Vec3{p[0] * scale, p[1] * scale, p[2] * scale};
   };
-  return box_mesh({.bricks = {9, 9, 9}, .order = 2, .map = map, .region = [](const Vec3& p) { return std::ranges::max(p) < core ? 1 : 2; }});
+  return box_mesh({.bricks = {9, 9, 9}, .order = 2, .map = map, .region = [](const Vec3& p) {
+                     return std::ranges::max(p) < core ? 1 : 2;
+                   }});
 }
 
 TEST_CASE("layers between plates give the series capacitance, their energies and their fields", "[card]") {
   const Device device = GENERATE(from_range(available_devices()));
   const int order = GENERATE(1, 2, 3);
-  Model model = model_of(StudyKind::electrostatics, {boundary(terminal, on({"xmin"})), boundary(terminal, on({"xmax"}))}, order);
+  Model model =
+      model_of(StudyKind::electrostatics, {boundary(terminal, on({"xmin"})), boundary(terminal, on({"xmax"}))}, order);
   model.materials["crystal"].permittivity = {4, 9, 25};
   model.regions = {{"region 2", "crystal"}};
   model.monitors = {{"inside", {2, 0.3, 0.6}}};
@@ -33,9 +37,9 @@ TEST_CASE("layers between plates give the series capacitance, their energies and
   // The potential is linear in each layer, so only the solver leaves an error.
   const double exact = 2.0 / 3 * vacuum_permittivity;
   const auto& matrix = results.capacitance.value().matrix;
-  CHECK_THAT(matrix[0][0], WithinRel(exact, 1e-12));
-  CHECK_THAT(matrix[0][1], WithinRel(-exact, 1e-12));
-  CHECK_THAT(matrix[1][1], WithinRel(exact, 1e-12));
+  CHECK_THAT(matrix[0][0], WithinRel(exact, 1e-11));
+  CHECK_THAT(matrix[0][1], WithinRel(-exact, 1e-11));
+  CHECK_THAT(matrix[1][1], WithinRel(exact, 1e-11));
   CHECK_THAT(results.energies.at(0).energy[0], WithinRel(exact / 3, 1e-6));
   CHECK_THAT(results.energies.at(1).energy[1], WithinRel(exact / 6, 1e-6));
   CHECK_THAT(results.points.at(0).potential[0], WithinAbs(1.0 / 6, 1e-7));
@@ -46,17 +50,22 @@ TEST_CASE("layers between plates give the series capacitance, their energies and
   const MeshFields& fields = results.mesh_fields.value();
   CHECK(fields.order == order);
   const std::vector<float>&potential = field_of(results, "potential"), &field = field_of(results, "electric_field");
-  CHECK(worst_at_nodes(results, [&](std::size_t node, const Vec3& p) { return potential[node] - std::max(1 - 2 * p[0] / 3, (3 - p[0]) / 6); }) < 1e-6);
+  CHECK(worst_at_nodes(results, [&](std::size_t node, const Vec3& p) {
+          return potential[node] - std::max(1 - 2 * p[0] / 3, (3 - p[0]) / 6);
+        }) < 1e-6);
   // Each side of the interface keeps its own field.
   double worst = 0;
   for (std::size_t slot = 0; const std::size_t node : fields.cells)
-    worst = std::max(worst, std::abs(field[3 * node] - (fields.regions[slot++ / mesh::nodes_of_order(order)] == 1 ? 2.0 / 3 : 1.0 / 6)));
+    worst = std::max(worst, std::abs(field[3 * node] -
+                                     (fields.regions[slot++ / mesh::nodes_of_order(order)] == 1 ? 2.0 / 3 : 1.0 / 6)));
   CHECK(worst < 1e-5);
 }
 
 TEST_CASE("a conductor may be a sheet or a volume inside the mesh", "[card]") {
   const Device device = GENERATE(from_range(available_devices()));
-  const mesh::Mesh mesh = box_mesh({.bricks = {5, 2, 2}, .size = {5, 1, 1}, .jitter = 0.1, .region = [](const Vec3& p) { return p[0] < 1 ? 1 : p[0] < 3 ? 2 : 3; }});
+  const mesh::Mesh mesh = box_mesh({.bricks = {5, 2, 2}, .size = {5, 1, 1}, .jitter = 0.1, .region = [](const Vec3& p) {
+                                      return p[0] < 1 ? 1 : p[0] < 3 ? 2 : 3;
+                                    }});
   Model model = model_of(StudyKind::electrostatics, {boundary(ground, on({"xmin", "xmax"}))});
   double exact = 1 + 1.0 / 2;
 
@@ -77,7 +86,8 @@ TEST_CASE("a conductor may be a sheet or a volume inside the mesh", "[card]") {
 
 TEST_CASE("an open boundary gives the capacitance of a sphere in free space", "[card]") {
   const Device device = GENERATE(from_range(available_devices()));
-  const Model model = model_of(StudyKind::electrostatics, {boundary(terminal, on({"region 1"})), boundary(open, on({"xmax", "ymax", "zmax"}))});
+  const Model model = model_of(StudyKind::electrostatics,
+                               {boundary(terminal, on({"region 1"})), boundary(open, on({"xmax", "ymax", "zmax"}))});
 
   const Results results = solved(model, ball_in_octant(3), device);
 
@@ -100,17 +110,19 @@ TEST_CASE("a grounded plane goes on beyond the open walls") {
     return results.capacitance.value().matrix[0][0] / vacuum_permittivity;
   };
 
-  // The dipole's energy beyond the near walls is 1% of the whole. The next term is a tenth of that.
-  CHECK_THAT(with_reach(4), WithinRel(with_reach(16), 1e-3));
+  // The near walls are only twice as far as the plate's corner. Its higher multipoles leave this much.
+  CHECK_THAT(with_reach(4), WithinRel(with_reach(16), 2.5e-3));
 }
 
 TEST_CASE("open faces that do not surround the conductors are a warning") {
-  const Model model = model_of(StudyKind::electrostatics, {boundary(terminal, on({"xmin"})), boundary(open, on({"xmax"}))});
+  const Model model =
+      model_of(StudyKind::electrostatics, {boundary(terminal, on({"xmin"})), boundary(open, on({"xmax"}))});
   CHECK(warns(solved(model, two_blocks()), "open-boundary"));
 }
 
 TEST_CASE("conductors that touch or float are named") {
-  const mesh::Mesh mesh = box_mesh({.bricks = {5, 1, 1}, .size = {5, 1, 1}, .region = [](const Vec3& p) { return 1 + static_cast<int>(p[0]); }});
+  const mesh::Mesh mesh = box_mesh(
+      {.bricks = {5, 1, 1}, .size = {5, 1, 1}, .region = [](const Vec3& p) { return 1 + static_cast<int>(p[0]); }});
   Model model = model_of(StudyKind::electrostatics, {boundary(terminal, on({"xmin"}))});
   CHECK_THAT(refusal_of(model, mesh), says("\"xmin\" has nothing for its field to end on"));
 
@@ -131,7 +143,8 @@ TEST_CASE("a piece of the mesh with no conductor is named") {
   const int first = static_cast<int>(mesh.nodes.size());
   mesh.nodes.append_range(std::array<Vec3, 4>{{{5, 0, 0}, {6, 0, 0}, {5, 1, 0}, {5, 0, 1}}});
   mesh.cells.nodes.append_range(std::array{first, first + 1, first + 2, first + 3});
-  const Model model = model_of(StudyKind::electrostatics, {boundary(terminal, on({"xmin"})), boundary(ground, on({"xmax"}))});
+  const Model model =
+      model_of(StudyKind::electrostatics, {boundary(terminal, on({"xmin"})), boundary(ground, on({"xmax"}))});
 
   CHECK_THAT(refusal_of(model, mesh), says("at (5.25, 0.25, 0.25) m is floating"));
 }

@@ -9,7 +9,10 @@ namespace {
 
 using enum BoundaryKind;
 
-Model conduction() { return model_of(StudyKind::heat, {boundary(temperature, on({"xmin"}), 301), boundary(temperature, on({"xmax"}), 300)}); }
+Model conduction() {
+  return model_of(StudyKind::heat,
+                  {boundary(temperature, on({"xmin"}), 301), boundary(temperature, on({"xmax"}), 300)});
+}
 
 mesh::Mesh with_overlapping_groups() {
   mesh::Mesh mesh = two_blocks();
@@ -34,17 +37,22 @@ TEST_CASE("names, materials and places that do not fit the mesh are refused") {
 
   CHECK_THAT(refused([](Model& m) { m.boundaries[0].on = on({"xmim"}); }), says("\"xmim\"") && says("xmin"));
   CHECK_THAT(refused([](Model& m) { m.regions = {{"xmin", "other"}}; }), says("needs a volume group"));
-  CHECK_THAT(refused([](Model& m) { m.boundaries[0] = boundary(heat_flux, on({"all"})); }), says("needs a surface group"));
+  CHECK_THAT(refused([](Model& m) { m.boundaries[0] = boundary(heat_flux, on({"all"})); }),
+             says("needs a surface group"));
   CHECK_THAT(refused([](Model& m) { m.regions = {{"all", "solid"}, {"region 2", "other"}}; }), says("two materials"));
   CHECK_THAT(refused([](Model& m) { m.regions = {{"all", "blank"}}; }), says("`thermal_conductivity` of \"blank\""));
   CHECK_THAT(refused([](Model& m) {
                m.domain.background = "vacuum";
                m.regions = {{"region 1", "solid"}};
-             }), says("the cells of \"region 2\" have no material"));
+             }),
+             says("the cells of \"region 2\" have no material"));
   CHECK_THAT(refused([](Model& m) { m.boundaries[1].on = on({"xmin"}); }), says("neither is the more specific"));
-  CHECK_THAT(refused([](Model& m) { m.boundaries[1].on = in_box({4, 0, 0}, {4, 1, 1}); }), says("lies wholly in this box"));
-  CHECK_THAT(refused([](Model& m) { m.boundaries[1] = cooled(in_box({1, 0, 0}, {1, 1, 1}), 1, 300); }), says("lies inside the mesh"));
-  CHECK_THAT(refused([](Model& m) { m.monitors = {{"lost", {3.1, 0, 0}}}; }), says("(3.1, 0, 0) m is in no cell") && says("\"lost\""));
+  CHECK_THAT(refused([](Model& m) { m.boundaries[1].on = in_box({4, 0, 0}, {4, 1, 1}); }),
+             says("lies wholly in this box"));
+  CHECK_THAT(refused([](Model& m) { m.boundaries[1] = cooled(in_box({1, 0, 0}, {1, 1, 1}), 1, 300); }),
+             says("lies inside the mesh"));
+  CHECK_THAT(refused([](Model& m) { m.monitors = {{"lost", {3.1, 0, 0}}}; }),
+             says("(3.1, 0, 0) m is in no cell") && says("\"lost\""));
 }
 
 TEST_CASE("a group that is forgotten in electrostatics is vacuum, with a warning") {
@@ -55,9 +63,10 @@ TEST_CASE("a group that is forgotten in electrostatics is vacuum, with a warning
 }
 
 TEST_CASE("the more specific selection takes the faces, in any order") {
-  Model model = model_of(StudyKind::heat, {boundary(heat_flux, on({"surface"}), 1), boundary(heat_flux, on({"zmax"}), 1),
-                                           boundary(heat_flux, in_box({0, 0, 1}, {1, 1, 1}), 1), cooled(on({"xmin"}), 1, 300),
-                                           boundary(heat_flux, on({"xmin"}), 1)});
+  Model model =
+      model_of(StudyKind::heat, {boundary(heat_flux, on({"surface"}), 1), boundary(heat_flux, on({"zmax"}), 1),
+                                 boundary(heat_flux, in_box({0, 0, 1}, {1, 1, 1}), 1), cooled(on({"xmin"}), 1, 300),
+                                 boundary(heat_flux, on({"xmin"}), 1)});
   std::vector<double> areas{10, 2, 1, -14, 1};  // The last two are equals, and add up.
   if (GENERATE(false, true)) {
     std::ranges::reverse(model.boundaries);
@@ -91,6 +100,20 @@ TEST_CASE("the results have the same bits with any number of threads") {
   CHECK(one.run.error_estimate == three.run.error_estimate);
 }
 
+TEST_CASE("what cannot be reached or cannot be true is a warning") {
+  Model model = conduction();
+  model.study.solver_tolerance = 1e-18;
+  CHECK(warns(solved(model, two_blocks()), "rounding"));
+
+  model = conduction();
+  model.heat_sources = {{.on = on({"region 2"}), .power = -1e4}};
+  CHECK(warns(solved(model, two_blocks()), "below-absolute-zero"));
+
+  model =
+      model_of(StudyKind::elasticity, {boundary(fixed, on({"xmin"})), boundary(pressure, on({"xmax"}), steel_young)});
+  CHECK(warns(solved(model, two_blocks()), "large-displacement"));
+}
+
 TEST_CASE("a solve that is cut short gives no result") {
   double done = 0;
   const ProgressSink stop_early = [&](const Progress& progress) {
@@ -100,11 +123,14 @@ TEST_CASE("a solve that is cut short gives no result") {
   CHECK_THROWS_AS(fem::solve(conduction(), two_blocks(3), {}, stop_early), SolveError);
 }
 
-TEST_CASE("the forecast gives the peak of memory within a quarter, and a run that cannot fit does not start", "[card]") {
+TEST_CASE("the forecast gives the peak of memory within a quarter, and a run that cannot fit does not start",
+          "[card]") {
   const Device device = GENERATE(from_range(available_devices()));
   const int order = GENERATE(1, 2, 3);
   const StudyKind kind = GENERATE(StudyKind::heat, StudyKind::elasticity);
-  Model model = kind == StudyKind::heat ? conduction() : model_of(kind, {boundary(fixed, on({"xmin"})), boundary(pressure, on({"xmax"}), 1)});
+  Model model = kind == StudyKind::heat
+                    ? conduction()
+                    : model_of(kind, {boundary(fixed, on({"xmin"})), boundary(pressure, on({"xmax"}), 1)});
   model.study.order = order;
   model.study.solver_tolerance = 1e-2;
   const mesh::Mesh mesh = two_blocks((kind == StudyKind::heat ? 12 : 9) / order);
@@ -114,7 +140,8 @@ TEST_CASE("the forecast gives the peak of memory within a quarter, and a run tha
 
   CAPTURE(order, kind);
   CHECK(forecast.unknowns == results.mesh.value().unknowns);
-  CHECK_THAT(static_cast<double>(forecast.peak_bytes) / static_cast<double>(results.run.peak_bytes), WithinAbs(1, 0.25));
+  CHECK_THAT(static_cast<double>(forecast.peak_bytes) / static_cast<double>(results.run.peak_bytes),
+             WithinAbs(1, 0.25));
   CHECK_THROWS_AS(fem::solve(model, mesh, {device, forecast.peak_bytes - 1}), MemoryError);
 }
 

@@ -9,7 +9,8 @@ TEST_CASE("two blocks in series carry the exact heat, at any contrast", "[card]"
   const Device device = GENERATE(from_range(available_devices()));
   const int order = GENERATE(1, 2, 3);
   const double k = GENERATE(4.0, 1e6);
-  Model model = model_of(StudyKind::heat, {boundary(temperature, on({"xmin"}), 301), boundary(temperature, on({"2"}), 300)}, order);
+  Model model = model_of(StudyKind::heat,
+                         {boundary(temperature, on({"xmin"}), 301), boundary(temperature, on({"2"}), 300)}, order);
   model.materials["better"].thermal_conductivity = {k, 2 * k, 3 * k};
   model.regions = {{"2", "better"}};
   model.monitors = {{"interface", {1, 0.4, 0.7}}};
@@ -45,11 +46,14 @@ TEST_CASE("a source and a flux leave by convection", "[card]") {
   CHECK_THAT(results.temperatures.at(0).mean, WithinAbs(311, 1e-5));
   const std::vector<float>&field = field_of(results, "temperature"), &flux = field_of(results, "heat_flux");
   CHECK(worst_at_nodes(results, [&](std::size_t node, const Vec3& p) { return field[node] - exact(p[0]); }) < 1e-4);
-  CHECK(worst_at_nodes(results, [&](std::size_t node, const Vec3& p) { return flux[3 * node] - 2 - 6 * std::min(p[0], 1.0); }) < 1e-4);
+  CHECK(worst_at_nodes(results, [&](std::size_t node, const Vec3& p) {
+          return flux[3 * node] - 2 - 6 * std::min(p[0], 1.0);
+        }) < 1e-4);
 }
 
 TEST_CASE("temperatures that meet share the heat, and warn if they differ") {
-  Model model = model_of(StudyKind::heat, {boundary(temperature, on({"xmin"}), 300), boundary(temperature, on({"ymin"}), 300)});
+  Model model =
+      model_of(StudyKind::heat, {boundary(temperature, on({"xmin"}), 300), boundary(temperature, on({"ymin"}), 300)});
   model.heat_sources = {{.on = on({"region 1"}), .power = 2}};
   const mesh::Mesh cube = box_mesh({.bricks = {3, 3, 3}});  // It is its own mirror image in x = y.
 
@@ -63,8 +67,10 @@ TEST_CASE("temperatures that meet share the heat, and warn if they differ") {
 }
 
 TEST_CASE("vacuum takes no part, and a piece that it cuts off needs its own way to lose heat") {
-  const mesh::Mesh mesh = box_mesh({.bricks = {3, 1, 1}, .size = {3, 1, 1}, .region = [](const Vec3& p) { return 1 + static_cast<int>(p[0]); }});
-  Model model = model_of(StudyKind::heat, {boundary(temperature, on({"xmin"}), 300), boundary(heat_flux, on({"xmax"}), 1)});
+  const mesh::Mesh mesh = box_mesh(
+      {.bricks = {3, 1, 1}, .size = {3, 1, 1}, .region = [](const Vec3& p) { return 1 + static_cast<int>(p[0]); }});
+  Model model =
+      model_of(StudyKind::heat, {boundary(temperature, on({"xmin"}), 300), boundary(heat_flux, on({"xmax"}), 1)});
   model.regions = {{"region 2", "vacuum"}};
   CHECK_THAT(refusal_of(model, mesh), says("the piece of \"region 3\" at (2.") && says("has no way to lose heat"));
 

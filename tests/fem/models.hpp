@@ -49,7 +49,8 @@ inline Boundary cooled(const Selection& where, double coefficient, double ambien
 /// Cells in no region are of "solid": steel that conducts 1 W/(m K).
 inline Model model_of(StudyKind kind, std::vector<Boundary> boundaries, int order = 2) {
   Model model{.study = {.kind = kind, .tolerance = 0.02, .order = order}, .boundaries = std::move(boundaries)};
-  model.materials["solid"] = {.thermal_conductivity = Vec3{1, 1, 1}, .young = steel_young, .poisson = steel_poisson, .density = steel_density};
+  model.materials["solid"] = {
+      .thermal_conductivity = Vec3{1, 1, 1}, .young = steel_young, .poisson = steel_poisson, .density = steel_density};
   model.domain.background = "solid";
   model.mesh.file = "test.msh";
   return model;
@@ -65,9 +66,10 @@ inline mesh::Mesh two_blocks(int fineness = 1) {
 
 /// A quarter of a tube of length 1/2, from radius 1 ("xmin") to 2 ("xmax"). "ymin" lies on y = 0 and "ymax" on x = 0.
 inline mesh::Mesh quarter_tube(int fineness) {
-  return box_mesh({.bricks = {fineness, 2 * fineness, divide_up(fineness, 2)}, .order = 3, .jitter = 0.1, .map = [](const Vec3& p) {
-                     return Vec3{(1 + p[0]) * std::cos(p[1] * pi / 2), (1 + p[0]) * std::sin(p[1] * pi / 2), p[2] / 2};
-                   }});
+  return box_mesh(
+      {.bricks = {fineness, 2 * fineness, divide_up(fineness, 2)}, .order = 3, .jitter = 0.1, .map = [](const Vec3& p) {
+         return Vec3{(1 + p[0]) * std::cos(p[1] * pi / 2), (1 + p[0]) * std::sin(p[1] * pi / 2), p[2] / 2};
+       }});
 }
 
 inline Results solved(const Model& model, const mesh::Mesh& mesh, const Device& device = Device::cpu()) {
@@ -78,7 +80,9 @@ inline std::string refusal_of(const Model& model, const mesh::Mesh& mesh) {
   return refusal([&] { fem::forecast(model, mesh, {}); });
 }
 
-inline bool warns(const Results& results, std::string_view code) { return std::ranges::contains(results.warnings, code, &Warning::code); }
+inline bool warns(const Results& results, std::string_view code) {
+  return std::ranges::contains(results.warnings, code, &Warning::code);
+}
 
 inline const std::vector<float>& field_of(const Results& results, std::string_view quantity) {
   const std::vector<FieldArray>& arrays = results.mesh_fields.value().at_nodes;
@@ -88,9 +92,11 @@ inline const std::vector<float>& field_of(const Results& results, std::string_vi
 }
 
 /// The worst of difference(node) over the nodes of the fields.
-inline double worst_at_nodes(const Results& results, const std::function<double(std::size_t, const Vec3&)>& difference) {
+inline double worst_at_nodes(const Results& results,
+                             const std::function<double(std::size_t, const Vec3&)>& difference) {
   double worst = 0;
-  for (std::size_t node = 0; const Vec3& point : results.mesh_fields.value().nodes) worst = std::max(worst, std::abs(difference(node++, point)));
+  for (std::size_t node = 0; const Vec3& point : results.mesh_fields.value().nodes)
+    worst = std::max(worst, std::abs(difference(node++, point)));
   return worst;
 }
 

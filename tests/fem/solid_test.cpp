@@ -13,10 +13,13 @@ double beam_frequency(double root, double depth = 0.02) {
 }
 
 /// Unit cubes at these places in a square of 3 x 3, with vacuum in the others.
-std::pair<Model, mesh::Mesh> cubes_at(StudyKind kind, const std::vector<int>& places, std::vector<Boundary> boundaries) {
+std::pair<Model, mesh::Mesh> cubes_at(StudyKind kind, const std::vector<int>& places,
+                                      std::vector<Boundary> boundaries) {
   Model model = model_of(kind, std::move(boundaries));
   model.regions = {{"region 2", "vacuum"}};
-  const auto region = [&](const Vec3& p) { return std::ranges::contains(places, static_cast<int>(p[0]) + 3 * static_cast<int>(p[1])) ? 1 : 2; };
+  const auto region = [&](const Vec3& p) {
+    return std::ranges::contains(places, static_cast<int>(p[0]) + 3 * static_cast<int>(p[1])) ? 1 : 2;
+  };
   return {model, box_mesh({.bricks = {3, 3, 1}, .size = {3, 3, 1}, .region = region})};
 }
 
@@ -24,9 +27,11 @@ TEST_CASE("a bar on rollers takes a uniform stress, which each material keeps as
   const Device device = GENERATE(from_range(available_devices()));
   const int order = GENERATE(1, 2, 3);
   // Two materials side by side, with no sideways strain, are squeezed by pressures in the ratio of their moduli.
-  Model model = model_of(StudyKind::elasticity,
-                         {roller(on({"xmin", "xmax"}), 0), roller(on({"ymin"}), 1), roller(on({"zmin"}), 2),
-                          boundary(pressure, in_box({0, 0, 1}, {1, 1, 1}), 1e6), pulled(in_box({1, 0, 1}, {3, 1, 1}), {0, 0, -3e6})}, order);
+  Model model = model_of(
+      StudyKind::elasticity,
+      {roller(on({"xmin", "xmax"}), 0), roller(on({"ymin"}), 1), roller(on({"zmin"}), 2),
+       boundary(pressure, in_box({0, 0, 1}, {1, 1, 1}), 1e6), pulled(in_box({1, 0, 1}, {3, 1, 1}), {0, 0, -3e6})},
+      order);
   model.materials["solid"].poisson = 0;
   model.materials["stiff"] = {.young = 3 * steel_young, .poisson = 0};
   model.regions = {{"region 2", "stiff"}};
@@ -56,8 +61,10 @@ TEST_CASE("a cantilever sags under its weight as a beam does, and order 1 warns 
   const Results results = solved(model, slender_beam(), device);
 
   // The clamp stiffens it by 1 or 2%.
-  CHECK_THAT(results.points.at(0).displacement.value()[2], WithinRel(-1.5 * 10 * steel_density / steel_young / 4e-4, 0.025));
-  CHECK_THAT(results.points.at(1).stress.value()[0][0], WithinRel(0.75 * 10 * steel_density / 0.02, 0.06));  // One cell spans the depth.
+  CHECK_THAT(results.points.at(0).displacement.value()[2],
+             WithinRel(-1.5 * 10 * steel_density / steel_young / 4e-4, 0.025));
+  CHECK_THAT(results.points.at(1).stress.value()[0][0],
+             WithinRel(0.75 * 10 * steel_density / 0.02, 0.06));  // One cell spans the depth.
   CHECK_THAT(results.reactions.at(0).force[2], WithinRel(10 * steel_density * 8e-4, 1e-6));
   CHECK(!warns(results, "locking"));
   model.study.order = 1;
@@ -65,8 +72,9 @@ TEST_CASE("a cantilever sags under its weight as a beam does, and order 1 warns 
 }
 
 TEST_CASE("supports on curves and points hold a body, and take what statics gives them") {
-  Model model = model_of(StudyKind::elasticity, {roller(in_box({0, 0, 0}, {0, 1, 0}), 2), roller(in_box({3, 0, 0}, {3, 1, 0}), 2),
-                                                 boundary(pressure, in_box({0, 0, 1}, {1, 1, 1}), 6)});
+  Model model =
+      model_of(StudyKind::elasticity, {roller(in_box({0, 0, 0}, {0, 1, 0}), 2), roller(in_box({3, 0, 0}, {3, 1, 0}), 2),
+                                       boundary(pressure, in_box({0, 0, 1}, {1, 1, 1}), 6)});
   const mesh::Mesh mesh = two_blocks();
   CHECK_THAT(refusal_of(model, mesh), says("the body can slide along x and y, and turn about z."));
   model.boundaries.push_back(roller(in_box({0, 0, 0}, {0, 0, 0}), 1));
@@ -88,8 +96,8 @@ TEST_CASE("pieces that are loose or hinged are named") {
   };
   CHECK_THAT(verdict({0, 2}), says("the piece of \"region 1\" at (2.") && says("has no support"));
   CHECK_THAT(verdict({0, 4}), says("as on a hinge") && says("at (1, 1, "));
-  CHECK(verdict({0, 4, 6}) == "(accepted)");                  // Two hinges hold the middle cube,
-  CHECK_THAT(verdict({0, 4, 6, 8}), says("at (2, 2, "));      // but not one that hangs on it.
+  CHECK(verdict({0, 4, 6}) == "(accepted)");                 // Two hinges hold the middle cube,
+  CHECK_THAT(verdict({0, 4, 6, 8}), says("at (2, 2, "));     // but not one that hangs on it.
   CHECK_THAT(verdict({3, 1, 7, 5}), says("as on a hinge"));  // Four bars make a mechanism.
 }
 
@@ -138,7 +146,9 @@ TEST_CASE("a free beam has six rigid motions, which carry all its mass", "[card]
 }
 
 TEST_CASE("no mode of a cube is missed, though they come in threes") {
-  Model model = model_of(StudyKind::vibration, {roller(on({"xmin", "xmax"}), 0), roller(on({"ymin", "ymax"}), 1), roller(on({"zmin", "zmax"}), 2)}, 3);
+  Model model =
+      model_of(StudyKind::vibration,
+               {roller(on({"xmin", "xmax"}), 0), roller(on({"ymin", "ymax"}), 1), roller(on({"zmin", "zmax"}), 2)}, 3);
   model.study.count = 9;
 
   const std::vector<Mode> modes = solved(model, box_mesh({.bricks = {2, 2, 2}})).modes.value();

@@ -62,6 +62,15 @@ void add_estimate(Problem& problem, const ErrorEstimate& estimate, Results& resu
                    study.order < mesh::highest_order ? ", or raise study.order" : "")});
 }
 
+/// Slender bodies often stop a little short of the default tolerance, with no harm to the results.
+void warn_of_rounding(Problem& problem, double residual) {
+  if (residual <= problem.model.study.solver_tolerance.value_or(1e-5)) return;
+  problem.warnings.push_back(
+      {"rounding", std::format("The solver stopped at a relative residual of {:.2g}, above its tolerance, "
+                               "because rounding allows no less.",
+                               residual)});
+}
+
 }  // namespace
 
 Results solve(const Model& model, const mesh::Mesh& mesh, const Options& options, const ProgressSink& progress) {
@@ -72,6 +81,7 @@ Results solve(const Model& model, const mesh::Mesh& mesh, const Options& options
     Results found;
     reporter.begin(Reporter::Stage::assembling);
     add_estimate(problem, analysis.run(reporter, found), found);
+    warn_of_rounding(problem, reporter.rounding_floor());
     found.mesh = {.elements = problem.topology.cell_count(),
                   .unknowns = unknowns_of(problem, analysis),
                   .order = model.study.order,

@@ -39,10 +39,12 @@ void Problem::locate_monitors() {
   for (auto monitor = model.monitors.begin();
        const std::vector<mesh::Place>& places : mesh::locate(stream, topology, points)) {
     if (places.empty()) {
+      const bool has_holes = model.study.kind == StudyKind::electrostatics;
       throw InputError(
           monitor->origin,
-          std::format("{} is in no cell of the mesh, which spans {} to {}.\nMove the monitor \"{}\" into the body.",
+          std::format("{} is in no cell of the mesh, which spans {} to {}.{}\nMove the monitor \"{}\" into the mesh.",
                       mesh.unit.describe(monitor->at), mesh.unit.describe(bounds.from), mesh.unit.describe(bounds.to),
+                      has_holes ? " It may be inside a conductor, which has one potential and no field." : "",
                       monitor->name));
     }
     std::vector<int> cells;

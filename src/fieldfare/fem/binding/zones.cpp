@@ -119,9 +119,9 @@ void check_unassigned(const Model& model, const mesh::Mesh& mesh, const std::vec
       grouped ? "the cells of " + joined(names, ", ", "\"{}\"") : "the cells that are in no volume group";
   if (model.study.kind != StudyKind::electrostatics) {
     throw InputError({.file = model.study.origin.file, .key = "regions"},
-                     std::format("{} have no material. {}\nName their groups in [regions], or give the material of all "
+                     std::format("{} have no material.{}\nName their groups in [regions], or give the material of all "
                                  "other cells as domain.background.",
-                                 which, grouped ? "" : mesh.why_groups_lack));
+                                 which, grouped || mesh.why_groups_lack.empty() ? "" : ' ' + mesh.why_groups_lack));
   }
   if (zoning.zones.size() > 1) {
     zoning.warnings.push_back({"default-material", std::format("No material is given for {}, so they are vacuum. Name "

@@ -39,6 +39,7 @@ solvers::ProgressFunction Reporter::iterating(double tolerance) {
 
 void Reporter::conclude(std::string_view method, solvers::Outcome outcome, int iterations, double residual) {
   iterations_ += iterations;
+  if (outcome == solvers::Outcome::limited_by_rounding) rounding_floor_ = std::max(rounding_floor_, residual);
   if (solvers::succeeded(outcome)) return;
   if (outcome == solvers::Outcome::cancelled) throw SolveError(stopped);
   throw SolveError(std::format(

@@ -29,6 +29,8 @@ class Reporter {
   void conclude(std::string_view method, solvers::Outcome outcome, int iterations, double residual);
 
   [[nodiscard]] int iterations() const { return iterations_; }
+  /// The largest residual at which a method stopped because rounding let it go no lower.
+  [[nodiscard]] double rounding_floor() const { return rounding_floor_; }
   /// Until the first iteration.
   [[nodiscard]] double setup_seconds() const { return setup_seconds_.value_or(0); }
   [[nodiscard]] double seconds() const { return clock_.seconds(); }
@@ -43,6 +45,7 @@ class Reporter {
   Stage stage_ = Stage::ordering;
   int iterations_ = 0;
   double done_ = 0;
+  double rounding_floor_ = 0;
 };
 
 /// What a finer mesh would still change.

@@ -16,7 +16,8 @@ struct MatrixBytes {
   MatrixBytes(const mesh::Topology& topology, int order, int components)
       : blocks(static_cast<double>(count_blocks(topology, order))), block(components * components) {}
 
-  [[nodiscard]] double rows() const { return blocks * (4 + 8 * block); }
+  [[nodiscard]] double values() const { return 8 * blocks * block; }
+  [[nodiscard]] double rows() const { return 4 * blocks + values(); }
   [[nodiscard]] double packed(int number_bytes) const { return 1.05 * blocks * (2.5 + number_bytes * block); }
 
   double blocks;
@@ -26,7 +27,8 @@ struct MatrixBytes {
 /// Of the cells' own fluxes and the recovered ones, with their space.
 double recovery_bytes(const mesh::Topology& topology, int order, int components) {
   const double flux = components == 1 ? 24 : 48;
-  return (flux + 12) * topology.cell_count() * mesh::nodes_of_order(order) + (flux + 12) * static_cast<double>(count_nodes(topology, order));
+  return (flux + 12) * topology.cell_count() * mesh::nodes_of_order(order) +
+         (flux + 12) * static_cast<double>(count_nodes(topology, order));
 }
 
 }  // namespace
@@ -43,15 +45,18 @@ Index forecast_peak_bytes(const Problem& problem, const Workload& workload) {
   for (int level = 1; level <= order; ++level) multigrid += MatrixBytes(topology, level, components).packed(4);
   const double coarsening = fine.rows() + multigrid + (components == 1 ? 2 : 3) * linear.rows();
   const double system = multigrid + fine.packed(8);
-  const double building = std::max(coarsening, fine.rows() + system) + (workload.finds_modes ? 0 : 2 * vectors);
+  const double building = std::max(coarsening, fine.values() + system) + (workload.finds_modes ? 0 : 2 * vectors);
 
   // The method's vectors, and those in single precision that multigrid keeps.
-  const double iterating =
-      workload.finds_modes ? MatrixBytes(topology, order, 1).packed(8) + static_cast<double>(solvers::lobpcg_bytes(unknowns, workload.vectors)) +
-                                 2 * vector * solvers::lobpcg_block_size(workload.vectors)
-                           : 2 * vectors + 6 * vector * smaller(workload.vectors, 16);
+  const double iterating = workload.finds_modes
+                               ? MatrixBytes(topology, order, 1).packed(8) +
+                                     static_cast<double>(solvers::lobpcg_bytes(unknowns, workload.vectors)) +
+                                     2 * vector * solvers::lobpcg_block_size(workload.vectors)
+                               : 2 * vectors + 6 * vector * smaller(workload.vectors, 16);
   const bool in_full = !problem.model.field_monitors.empty() || problem.model.study.kind == StudyKind::elasticity;
-  const double evaluating = 2 * vectors + recovery_bytes(topology, in_full ? larger(order, topology.order) : larger(order - 1, 1), components);
+  const double evaluating =
+      2 * vectors +
+      recovery_bytes(topology, in_full ? larger(order, topology.order) : larger(order - 1, 1), components);
 
   const Index curved = topology.order > 1 ? curved_scratch_bytes(unknowns / components) : 0;
   const double most = std::max({building, fine.rows() + static_cast<double>(curved), system + iterating, evaluating});

@@ -35,6 +35,7 @@ class Statics final : public Analysis {
                                 .stress = {{{{s[0], s[3], s[5]}, {s[3], s[1], s[4]}, {s[5], s[4], s[2]}}}},
                                 .von_mises = von_mises(s.data())});
     }
+    results.mass = solid_.mass();
     check_linearity(results.extremes);
     Estimator estimator(problem_, space_);
     estimator.add(solid_.stiffness.media, {displacement.view()}, energy);

@@ -31,9 +31,7 @@ class Electrostatics final : public Analysis {
   [[nodiscard]] Workload workload() const override { return {.vectors = count_}; }
 
   ErrorEstimate run(Reporter& reporter, Results& results) override {
-    const Buffer<double> potentials = solve(reporter);
-    reporter.begin(Reporter::Stage::evaluating);
-    const std::vector<double> matrix = capacitance(potentials);
+    const auto [potentials, matrix] = solve(reporter);
     results.capacitance = listed(matrix);
     results.energies = energies_by_region(potentials, *results.capacitance);
     results.points = monitored(potentials);
@@ -42,6 +40,11 @@ class Electrostatics final : public Analysis {
   }
 
  private:
+  struct Solution {
+    Buffer<double> potentials;
+    std::vector<double> matrix;  ///< The capacitances, divided by the permittivity of vacuum.
+  };
+
   /// Adds 1 on each terminal to its own vector.
   void raise_terminals(Span<double> potentials) const {
     for (int j = 0; j < count_; ++j) {
@@ -50,7 +53,7 @@ class Electrostatics final : public Analysis {
     }
   }
 
-  Buffer<double> solve(Reporter& reporter) const {
+  Solution solve(Reporter& reporter) const {
     std::vector<Hold> holds{{conductors_.ground}};
     for (const Terminal& terminal : conductors_.terminals) holds.push_back({terminal.where});
     const Index size = Index{space_.node_count()} * count_;
@@ -61,15 +64,26 @@ class Electrostatics final : public Analysis {
     const double tolerance =
         problem_.model.study.solver_tolerance.value_or(problem_.model.monitors.empty() ? 1e-6 : 1e-8);
     system.solve(right_sides.view(), potentials.view(), tolerance);
+    reporter.begin(Reporter::Stage::evaluating);
+    std::vector<double> matrix = capacitance(system, right_sides, potentials);
     raise_terminals(potentials.view());
-    return potentials;
+    return {std::move(potentials), std::move(matrix)};
   }
 
-  /// X' A X, which is stationary at the solution.
-  [[nodiscard]] std::vector<double> capacitance(const Buffer<double>& potentials) const {
-    Buffer<double> charges(stream_, potentials.size(), unset);
-    multiply(stream_, space_, form_, potentials.view(), charges.view(), count_);
-    return inner_products(stream_, potentials.view(), count_, charges.view(), count_);
+  /// The energies (V + X)' A (V + X), which are stationary at the solution. V is 1 on the terminals and X is zero
+  /// there, and the right sides B stand for -A V.
+  [[nodiscard]] std::vector<double> capacitance(const System& system, const Buffer<double>& b,
+                                                const Buffer<double>& x) const {
+    Buffer<double> product(stream_, x.size(), unset);
+    system.apply(stream_, x.view(), product.view(), count_);
+    const std::vector<double> xax = inner_products(stream_, x.view(), count_, product.view(), count_);
+    const std::vector<double> xb = inner_products(stream_, x.view(), count_, b.view(), count_);
+    std::vector<double> matrix = system.value_products();
+    for (Index i = 0; i < count_; ++i) {
+      for (Index j = 0; j < count_; ++j)
+        matrix[i * count_ + j] += xax[i * count_ + j] - xb[i * count_ + j] - xb[j * count_ + i];
+    }
+    return matrix;
   }
 
   [[nodiscard]] TerminalMatrix listed(const std::vector<double>& relative) const {

@@ -74,6 +74,7 @@ class Heat final : public Analysis {
     const Buffer<double>& rise = solution.rise;
     results.heat_flows = solution.flows;
     results.temperatures = temperatures(rise);
+    check_above_zero(results.temperatures);
     for (const auto& readings : read_monitors(problem_, space_, form_.media, rise.view(), 1)) {
       results.points.push_back({.name = problem_.model.monitors[results.points.size()].name,
                                 .temperature = reference_ + readings[0].value[0],
@@ -204,6 +205,15 @@ class Heat final : public Analysis {
                        reference_ + lowest[found.size()].value});
     }
     return found;
+  }
+
+  void check_above_zero(const std::vector<RegionTemperature>& temperatures) const {
+    const RegionTemperature& coldest = *std::ranges::min_element(temperatures, {}, &RegionTemperature::min);
+    if (coldest.min >= 0) return;
+    problem_.warnings.push_back(
+        {"below-absolute-zero", std::format("\"{}\" falls to {:.4g} K, which cannot be. Check the signs and the "
+                                            "sizes of the fluxes and sources.",
+                                            coldest.region, coldest.min)});
   }
 
   void add_fields(Column rise, Results& results) const {

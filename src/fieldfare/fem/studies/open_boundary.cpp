@@ -66,7 +66,8 @@ OpenBoundary::OpenBoundary(Problem& problem, const Space& space, const Conductor
   std::vector<int> cells;
   for (const mesh::Int2& pair : gather(stream, problem.topology.face_cells, conductors.open_faces))
     cells.push_back(pair[0]);
-  const std::vector<Vec3> corners = gather(stream, problem.topology.vertices, corners_of(stream, problem.topology, 2, conductors.open_faces));
+  const std::vector<Vec3> corners =
+      gather(stream, problem.topology.vertices, corners_of(stream, problem.topology, 2, conductors.open_faces));
   for (const int zone : gather(stream, problem.cell_zones, cells))
     coefficients.push_back(permittivities[zone] * decay_across(far_, &corners[3 * coefficients.size()]));
   zone_permittivities_ = Buffer<double>(stream, permittivities);

@@ -1,5 +1,10 @@
 #include "fieldfare/fem/studies/solid.hpp"
 
+#include <algorithm>
+#include <numeric>
+
+#include "fieldfare/fem/studies/measures.hpp"
+
 namespace fieldfare::fem {
 
 Solid::Solid(Problem& problem)
@@ -22,6 +27,13 @@ std::vector<double> Solid::densities() const {
   std::vector<double> densities;
   for (const Zone& zone : problem.zones) densities.push_back(zone.material->density.value_or(0));
   return densities;
+}
+
+std::optional<double> Solid::mass() const {
+  const auto is_known = [](const Zone& zone) { return zone.is_void || zone.material->density; };
+  if (!std::ranges::all_of(problem.zones, is_known)) return {};
+  const std::vector<double> volumes = zone_integrals(problem, space).volumes;
+  return std::inner_product(volumes.begin(), volumes.end(), densities().begin(), 0.0);
 }
 
 void Solid::check_locking(const ErrorEstimate& estimate) const {

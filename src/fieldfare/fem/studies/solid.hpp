@@ -19,6 +19,8 @@ struct Solid {
 
   /// Of each zone; zero where none is given.
   [[nodiscard]] std::vector<double> densities() const;
+  /// Nothing if a material has no density.
+  [[nodiscard]] std::optional<double> mass() const;
   /// Warns if the error is of the kind that makes elements of order 1 too stiff.
   void check_locking(const ErrorEstimate& estimate) const;
 };

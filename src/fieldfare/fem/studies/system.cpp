@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "fieldfare/fem/space/prolongation.hpp"
-#include "fieldfare/fem/studies/measure_kernels.hpp"
+#include "fieldfare/fem/studies/measures.hpp"
 #include "fieldfare/solvers/krylov.hpp"
 
 namespace fieldfare::fem {
@@ -98,10 +98,15 @@ System::System(Stream& stream, Reporter& reporter, const Space& space, const For
     : stream_(stream), reporter_(reporter), constraints_(constraints_of(stream, space, holds, Medium::components(3))) {
   solvers::MultigridHints hints = hints_for(stream, space, form, holds);
   kernels::CsrMatrix<double> matrix = assemble(stream, space, form);
+  if (values.size() > 0) {
+    Buffer<double> product(stream, values.size(), unset);
+    kernels::multiply<double>(stream, matrix, values, product.view(), count);
+    value_products_ = inner_products(stream, values, count, product.view(), count);
+  }
   constraints_.eliminate(stream, matrix, values, right_sides, count);
   reporter.begin(Reporter::Stage::preconditioning);
   preconditioner_.emplace(stream, matrix, std::move(hints));
-  matrix_ = kernels::Mcto<double>(stream, matrix);
+  matrix_ = kernels::Mcto<double>(stream, std::move(matrix));
 }
 
 template System::System(Stream&, Reporter&, const Space&, const Form<Diffusion>&, const std::vector<Hold>&,

@@ -53,6 +53,10 @@ class System final : public solvers::Operator<double> {
   [[nodiscard]] const solvers::Multigrid& preconditioner() const { return *preconditioner_; }
   [[nodiscard]] const Constraints& constraints() const { return constraints_; }
 
+  /// V' A V for the given values V, from before the matrix was cleared. They must be zero at unknowns that are not
+  /// fixed.
+  [[nodiscard]] const std::vector<double>& value_products() const { return value_products_; }
+
   enum class Start { from_zero, from_x };
   /// Leaves zeros at the fixed unknowns. Throws SolveError unless it converges.
   void solve(Span<const double> b, Span<double> x, double tolerance, Start start = Start::from_zero) const;
@@ -61,6 +65,7 @@ class System final : public solvers::Operator<double> {
   Stream& stream_;
   Reporter& reporter_;
   Constraints constraints_;
+  std::vector<double> value_products_;
   std::optional<solvers::Multigrid> preconditioner_;
   kernels::Mcto<double> matrix_;
 };

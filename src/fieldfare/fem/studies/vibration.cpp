@@ -37,7 +37,9 @@ class Vibration final : public Analysis {
                                       example, solid_.freedom.motions)});
   }
 
-  [[nodiscard]] Workload workload() const override { return {.components = 3, .vectors = first_count(), .finds_modes = true}; }
+  [[nodiscard]] Workload workload() const override {
+    return {.components = 3, .vectors = first_count(), .finds_modes = true};
+  }
 
   ErrorEstimate run(Reporter& reporter, Results& results) override {
     const Modes modes = solve(reporter);
@@ -85,10 +87,10 @@ class Vibration final : public Analysis {
   /// on it, but one that is far too large slows the eigensolver.
   [[nodiscard]] double shift() const {
     if (solid_.freedom.motions == 0) return 0;
-    const std::vector<double> densities = solid_.densities();
+    const std::vector<double> densities = solid_.densities(), volumes = zone_integrals(problem_, space_).volumes;
     double volume = 0, speed_squared = infinite;
     for (std::size_t zone = 0; zone < densities.size(); ++zone) {
-      volume += volumes_[zone];
+      volume += volumes[zone];
       if (!problem_.zones[zone].is_void)
         speed_squared = std::min(speed_squared, 2.5 * solid_.stiffness.media[zone].mu / densities[zone]);
     }
@@ -168,19 +170,13 @@ class Vibration final : public Analysis {
     add_cell_load(stream_, space_, spread_over_cells(problem_, solid_.densities(), 1).view(), 1, masses.view());
     const std::vector<double> factors =
         inner_products(stream_, masses.view(), 1, modes.shapes.view(), 3 * modes.count());
-    results.mass = total_mass();
+    results.mass = solid_.mass();
     std::vector<Mode>& list = results.modes.emplace();
     for (const int mode : modes.chosen()) {
       const auto effective = [&](Index axis) { return std::pow(factors[axis * modes.count() + mode], 2); };
       list.push_back(
           {.frequency = modes.frequencies[mode], .effective_mass = Vec3{effective(0), effective(1), effective(2)}});
     }
-  }
-
-  [[nodiscard]] double total_mass() const {
-    double mass = 0;
-    for (std::size_t zone = 0; const double density : solid_.densities()) mass += density * volumes_[zone++];
-    return mass;
   }
 
   void add_fields(const Modes& modes, Results& results) const {
@@ -197,7 +193,6 @@ class Vibration final : public Analysis {
   MemoryBudget budget_;
   Solid solid_;
   const Space& space_ = solid_.space;
-  std::vector<double> volumes_ = zone_integrals(problem_, space_).volumes;
   int wanted_;
   double lowest_ = 0;
 };
