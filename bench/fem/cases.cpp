@@ -83,6 +83,7 @@ mesh::Mesh mesh_with_pads(int bricks) {
                          }});
   mesh::Group& floor = mesh.groups[4];
   std::vector<mesh::Group> groups;
+  groups.reserve(pads);
   for (int pad = 0; pad < pads; ++pad)
     groups.push_back({.dimension = 2, .tag = 7 + pad, .name = std::format("pad {}", pad + 1)});
   std::erase_if(floor.elements, [&](int triangle) {

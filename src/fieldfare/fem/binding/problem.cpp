@@ -35,6 +35,7 @@ Problem::Problem(Stream& stream, const Model& model, const mesh::Mesh& mesh, Zon
 
 void Problem::locate_monitors() {
   std::vector<Vec3> points;
+  points.reserve(model.monitors.size());
   for (const PointMonitor& monitor : model.monitors) points.push_back(monitor.at);
   for (auto monitor = model.monitors.begin();
        const std::vector<mesh::Place>& places : mesh::locate(stream, topology, points)) {
@@ -48,6 +49,7 @@ void Problem::locate_monitors() {
                       monitor->name));
     }
     std::vector<int> cells;
+    cells.reserve(places.size());
     for (const mesh::Place& place : places) cells.push_back(place.cell);
     const std::vector<int> around = gather(stream, cell_zones, cells);
     const auto rank = [&](int zone) { return std::pair{zones[zone].is_held || conducts(zones[zone]), zone}; };

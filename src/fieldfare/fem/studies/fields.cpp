@@ -8,6 +8,7 @@ namespace fieldfare::fem {
 
 MeshFields& start_fields(const Problem& problem, const Recovery& recovery, Results& results) {
   std::vector<int> tags;
+  tags.reserve(problem.zones.size());
   for (const Zone& zone : problem.zones) tags.push_back(zone.tag);
   const Buffer<int> zone_tags(problem.stream, tags);
   Buffer<int> cell_tags(problem.stream, problem.cell_zones.size(), unset);

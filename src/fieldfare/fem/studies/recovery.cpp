@@ -36,6 +36,7 @@ Buffer<std::uint8_t> seams_of_cells(const Problem& problem) {
   Buffer<std::uint8_t> sheets(stream, problem.topology.face_count());
   for_each(stream, faces.size(), FlagSheets{faces.view(), sheets.view()});
   std::vector<int> media;
+  media.reserve(problem.zones.size());
   for (const Zone& zone : problem.zones) media.push_back(zone.medium);
   const Buffer<int> zone_media(stream, media);
   Buffer<std::uint8_t> seams(stream, problem.topology.cell_count(), unset);

@@ -25,6 +25,7 @@ Solid::Solid(Problem& problem)
 
 std::vector<double> Solid::densities() const {
   std::vector<double> densities;
+  densities.reserve(problem.zones.size());
   for (const Zone& zone : problem.zones) densities.push_back(zone.material->density.value_or(0));
   return densities;
 }
