@@ -33,7 +33,7 @@ struct SizeRules {
 };
 
 SizeRules rules_for(StudyKind kind) {
-  if (kind == StudyKind::electrostatics) return {500, 16, unlimited, 20'000, 2500};
+  if (kind == StudyKind::electrostatics) return {1000, 20, unlimited, 20'000, 2500};
   if (kind == StudyKind::heat) return {3000, 16, 8, 15'000, 600};
   return {3000, 24, 3, 15'000, 600};
 }
@@ -298,7 +298,7 @@ class Sizer {
 
   /// How finely to divide the scale of the field near the edge where these meet; zero where the field is smooth.
   [[nodiscard]] double sharpness(const std::vector<Rim>& walls) const {
-    constexpr double knife = 16, corner = 8;
+    constexpr double knife = 32, corner = 16;
     if (walls.size() == 1) return knife;
     if (walls.size() != 2) return 0;
     const Vec3 along = walls[0].inwards(), other = walls[1].inwards();
@@ -317,7 +317,7 @@ class Sizer {
     if (!scene_.is_electrostatic()) {
       double layer = 2 * sizes_.largest;
       for (const Rim& wall : walls) layer = thickness(wall.patch, point, layer);
-      return std::min(sizes_.largest, layer) * 4 / divisions;
+      return std::min(sizes_.largest, layer) * 8 / divisions;
     }
     double width = 0;
     int conductor = 0;

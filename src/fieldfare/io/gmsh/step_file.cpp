@@ -45,8 +45,12 @@ If(#solids() > 1)
   solids() = BooleanUnion{{ Volume{{solids(0)}}; Delete; }}{{ Volume{{solids({{1:#solids() - 1}})}}; Delete; }};
 EndIf
 Physical Surface(1) = Abs(Boundary{{ Volume{{solids()}}; }});
-Mesh.StlLinearDeflection = 1e10;
-Mesh.StlAngularDeflection = 0.15;
+Mesh.MeshSizeFromCurvature = 64;
+Mesh.MeshSizeMin = General.BoundingBoxSize / 2000;
+Mesh.MeshSizeExtendFromBoundary = 0;
+Mesh.MeshSizeFromPoints = 0;
+Mesh.LcIntegrationPrecision = 1e-4;
+Mesh 2;
 Mesh.Binary = 1;
 Save "import.stl";
 )",
