@@ -141,6 +141,7 @@ void Collector::merge_repeats(int dimension) {
 void Collector::refuse_unless_tetrahedra() const {
   if (!unusable_.empty()) {
     std::vector<std::string> kinds;
+    kinds.reserve(unusable_.size());
     for (const auto& [type, count] : unusable_)
       kinds.push_back(std::format("{} {} of order {}", count, type->plural, type->order));
     throw InputError({mesh_.file},

@@ -74,7 +74,7 @@ class ScriptWriter {
 
   /// What the later hollows and the domain leave of it.
   EntityList add_remains(const Body& body) {
-    const EntityList list = add(body.geometry, {});
+    EntityList list = add(body.geometry, {});
     if (!encloses(grown(scene_.bounds, scene_.slack), body.bounds))
       combine("Intersection", list, add(scene_.bounds, {}));
     if (body.role == Role::sheet) return list;
@@ -97,7 +97,7 @@ class ScriptWriter {
   EntityList add(const Composite& composite, const Affine& outer_map) {
     const Affine map = compose(composite.map, outer_map);
     const bool flat = !composite.parts.empty() && is_sheet(composite.parts[0]);
-    const EntityList list = new_list(flat ? "Surface" : "Volume");
+    EntityList list = new_list(flat ? "Surface" : "Volume");
     for (const Geometry& part : composite.parts) append(list, add(part, map));
     const EntityList solid_holes = new_list("Volume"), flat_holes = new_list("Surface");
     for (const Geometry& hole : composite.holes) {
@@ -112,7 +112,7 @@ class ScriptWriter {
     const Vec3 size = box.to - box.from;
     const auto flat_axes = std::ranges::count(size, 0.0);
     if (flat_axes > 1) {
-      const EntityList list = new_list(flat_axes == 2 ? "Curve" : "Point");
+      EntityList list = new_list(flat_axes == 2 ? "Curve" : "Point");
       line("p = newp;\nPoint(p) = {{{}}};", scaled(box.from));
       if (flat_axes == 2) line("Point(p + 1) = {{{}}};\nl = newl;\nLine(l) = {{p, p + 1}};", scaled(box.to));
       line("{} += {};", list.name, flat_axes == 2 ? "l" : "p");
@@ -126,7 +126,7 @@ class ScriptWriter {
   EntityList add(const Path& path, const Affine& map) { return add(outline(path), map); }
 
   EntityList add(const Polygon& polygon, const Affine& map) {
-    const EntityList list = new_list(polygon.height == 0 ? "Surface" : "Volume");
+    EntityList list = new_list(polygon.height == 0 ? "Surface" : "Volume");
     const Vec3 rise = image(Affine{map.matrix}, in_space({0, 0}, polygon.normal, polygon.height));
     for (const std::vector<Loop>& area : plain_areas(polygon.points)) {
       line("loops() = {{}};");
@@ -155,13 +155,13 @@ class ScriptWriter {
   }
 
   EntityList add(const Sphere& sphere, const Affine& map) {
-    const EntityList list = new_list("Volume");
+    EntityList list = new_list("Volume");
     add_ball(list, sphere.center, sphere.radius);
     return distorted(list, map);
   }
 
   EntityList add(const Cylinder& cylinder, const Affine& map) {
-    const EntityList list = new_list("Volume");
+    EntityList list = new_list("Volume");
     add_rod(list, cylinder.from, cylinder.to, cylinder.radius);
     return distorted(list, map);
   }
@@ -207,7 +207,7 @@ class ScriptWriter {
     const bool keeps_shape = stretch > 0 && std::ranges::all_of(map.matrix, [&](const Vec3& row) {
                                return std::abs(length(row) / stretch - 1) < 1e-12;
                              });
-    const EntityList list = new_list("Volume");
+    EntityList list = new_list("Volume");
     line("Geometry.OCCScaling = {};", body.metres * scene_.scale * (keeps_shape ? stretch : 1));
     line("{} = ShapeFromFile(\"{}\");\nGeometry.OCCScaling = 1;", list.name, body.copy);
     if (!keeps_shape) return distorted(list, map);
@@ -221,7 +221,7 @@ class ScriptWriter {
     std::vector<std::vector<Int3>> triangles(surface.shell_count());
     for (const auto& [triangle, shell] : std::views::zip(surface.mesh().triangles, surface.shell_of()))
       triangles[shell].push_back(triangle);
-    const EntityList list = new_list("Volume");
+    EntityList list = new_list("Volume");
     for (const int shell : surface.shells_widest_first()) {
       const EntityList part = add_shell(surface.mesh().vertices, triangles[shell], map);
       surface.is_hollow(shell) ? combine("Difference", list, part) : append(list, part);
@@ -252,7 +252,7 @@ class ScriptWriter {
     }
     const std::size_t last = triangles.size() - 1;
     line("s = news;\nFor i In {{0:{}}}\n  Plane Surface(s + i) = {{w + i}};\nEndFor", last);
-    const EntityList list = new_list("Volume");
+    EntityList list = new_list("Volume");
     line("h = newsl;\nSurface Loop(h) = {{s:s + {}}};\nv = newv;\nVolume(v) = {{h}};\n{} += v;", last, list.name);
     return list;
   }

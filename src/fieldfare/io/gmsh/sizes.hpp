@@ -18,7 +18,7 @@ struct SeedKind {
 
 /// Before `mesh.refinement` divides them.
 struct Sizes {
-  static constexpr double growth = 0.45;  ///< Of the size with distance.
+  static constexpr double growth = 0.4;  ///< Of the size with distance.
 
   double largest = 0;
   std::map<SeedKind, std::vector<Vec3>> seeds;
