@@ -6,6 +6,7 @@ endif()
 add_executable(fieldfare-bench ${bench_sources} ${PROJECT_SOURCE_DIR}/tests/support/box_mesh.cpp)
 target_include_directories(fieldfare-bench PRIVATE . ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(fieldfare-bench PRIVATE fieldfare nlohmann_json::nlohmann_json PkgConfig::LAPACK)
+target_sources(fieldfare-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/lattice_problems.cpp)
 unite_by_folder(fieldfare-bench)
 
 if(FIELDFARE_TESTS)

@@ -12,6 +12,7 @@
 #include "inverse/cases.hpp"
 #include "matvec/cases.hpp"
 #include "mesh/cases.hpp"
+#include "multigrid/cases.hpp"
 #include "poisson/cases.hpp"
 #include "report.hpp"
 #include "solver/cases.hpp"
@@ -42,6 +43,7 @@ std::vector<Case> all_cases(const Device& device) {
            sparse_cases,
            integrate_cases,
            solver_cases,
+           multigrid_cases,
            mesh_cases,
            fem_cases,
        }) {

@@ -187,6 +187,27 @@ TEST_CASE("single precision does not break a beam whose condition number is 1e11
   CHECK(solve_with_multigrid(stream, beam, rigid_hints(stream, beam.points)).iterations <= 75);
 }
 
+TEST_CASE("slivers cost few iterations", "[card]") {
+  Stream stream(GENERATE(from_range(testing::available_devices())));
+  const int side = 20;
+  LinearSystem system = assemble_on_lattice({.vertices = {side + 2, side + 2, side + 2}});
+  // A sliver adds a huge stiffness against one combination of its nodes. These three are all coupled already.
+  std::minstd_rand random(7);
+  const kernels::CsrView<double> view{system.matrix.shape, system.matrix.starts, system.matrix.columns,
+                                      system.matrix.values};
+  for (int x = 1; x < side - 1; x += 4) {
+    for (int y = 1; y < side - 1; y += 4) {
+      const int first = (x * side + y) * side + static_cast<int>(random() % (side - 1));
+      const int nodes[] = {first, first + 1, first + 1 + side};
+      const double strain[] = {1, -2, 1}, stiffness = std::pow(10.0, static_cast<double>(random() % 100) / 50);
+      for (int i = 0; i < 9; ++i)
+        view.values[view.find(nodes[i / 3], nodes[i % 3])] += stiffness * strain[i / 3] * strain[i % 3];
+    }
+  }
+
+  CHECK(solve_with_multigrid(stream, system).iterations <= 30);
+}
+
 TEST_CASE("the cycle is symmetric, definite, and takes several vectors as it takes one", "[card]") {
   Stream stream(GENERATE(from_range(testing::available_devices())));
   const LinearSystem system =

@@ -47,7 +47,7 @@ DenseInverse::DenseInverse(Stream& stream, MatrixView matrix, const Scaling& sca
   for_each(stream, order,
            WeighUnknown{scaling.node_size, scaling.inverse.data(), scaling.magnitudes.data(), weights_.data()});
   Buffer<double> dense(stream, inverse_.size(), unset);
-  for_each(stream, dense.size(), FillDense{matrix, scaling.inverse.data(), weights_.data(), dense.data()});
+  for_each(stream, dense.size(), FillDense{{matrix, scaling.inverse.data()}, weights_.view(), dense.data()});
 
   const auto largest_compliance = [&] {
     const auto report = kernels::invert<double>(stream, kernels::MatrixView{dense.view(), order, order},

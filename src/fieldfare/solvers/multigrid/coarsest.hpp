@@ -38,21 +38,13 @@ struct WeighUnknown {
 struct FillDense {
   static constexpr Index grain = 4 * row_grain;
 
-  MatrixView matrix;
-  const double* inverse;
-  const double* weights;
+  ScaledNumbers matrix;
+  Span<const double> weights;
   double* dense;
 
   FF_HD void operator()(Index item) const {
-    const int size = matrix.shape.block.rows;
-    const Index row = item / matrix.shape.rows();
-    const Index column = item % matrix.shape.rows();
-    const Index entry = matrix.find(row / size, column / size);
-    double sum = 0;
-    for (int i = 0; entry >= 0 && i < size * size; ++i) {
-      sum += inverse[row * size + i / size] * matrix.block_at(entry)[i] * inverse[column * size + i % size];
-    }
-    dense[item] = row == column && weights[row] == 0 ? 1 : weights[row] * sum * weights[column];
+    const Index row = item / weights.size(), column = item % weights.size();
+    dense[item] = row == column && weights[row] == 0 ? 1 : weights[row] * matrix(row, column) * weights[column];
   }
 };
 

@@ -7,46 +7,36 @@
 namespace fieldfare::solvers::multigrid {
 namespace {
 
-/// The sweeps of one level on one right side. Each is a single pass over the matrix.
+/// The work of one level on one right side. Each sweep is a single pass over the matrix.
 class Sweeper {
  public:
   Sweeper(Stream& stream, const Level& level, int count, Span<const float> b, Span<float> x, Span<float> spare)
       : stream_(stream), level_(level), count_(count), b_(b), x_(x), spare_(spare) {}
 
-  /// From zero, where the first sweep gives a multiple of b, which need not be stored.
-  void smooth_before() {
+  /// From zero, so the first two sweeps are one pass. Gives the residual.
+  Span<const float> smooth_before() {
     const std::vector<float>& w = level_.weights;
-    solution_ = b_;
-    factor_ = w[0];
-    for (std::size_t i = 1; i < w.size(); ++i) sweep(w[i]);
-  }
-
-  void restrict_residual(Span<float> coarse) {
-    level_.matrix.multiply(stream_, solution_, spare_, count_, {.alpha = -factor_, .beta = 1, .u = b_});
-    level_.restriction.multiply(stream_, spare_, coarse, count_);
+    level_.matrix.multiply(stream_, b_, x_, count_, {.alpha = -w[0] * w[1], .beta = w[0] + w[1], .u = b_});
+    for (std::size_t i = 2; i < w.size(); ++i) sweep(w[i]);
+    level_.matrix.multiply(stream_, x_, spare_, count_, {.alpha = -1, .beta = 1, .u = b_});
+    level_.patches.correct(stream_, spare_, x_, count_);
+    return spare_;
   }
 
   void correct(Span<const float> coarse) {
-    level_.prolongation.multiply(stream_, coarse, spare_, count_, {.beta = factor_, .u = solution_});
-    accept();
+    level_.prolongation.multiply(stream_, coarse, x_, count_, {.beta = 1, .u = x_});
   }
 
   Span<const float> smooth_after() {
     for (const float weight : level_.weights) sweep(weight);
-    return solution_;
+    return x_;
   }
 
  private:
   void sweep(float weight) {
-    level_.matrix.multiply(stream_, solution_, spare_, count_,
-                           {.alpha = -weight * factor_, .beta = weight, .u = b_, .gamma = factor_, .v = solution_});
-    accept();
-  }
-
-  void accept() {
+    level_.matrix.multiply(stream_, x_, spare_, count_,
+                           {.alpha = -weight, .beta = weight, .u = b_, .gamma = 1, .v = x_});
     std::swap(x_, spare_);
-    solution_ = x_;
-    factor_ = 1;
   }
 
   Stream& stream_;
@@ -54,8 +44,6 @@ class Sweeper {
   int count_;
   Span<const float> b_;
   Span<float> x_, spare_;
-  Span<const float> solution_;  ///< Times the factor.
-  float factor_ = 1;
 };
 
 }  // namespace
@@ -79,7 +67,10 @@ Cycle::Cycle(Stream& stream, const Scaling& scaling)
   for_each(stream, inverse_.size(), RoundScaling{scaling.inverse.data(), 1 / unit_, inverse_.data()});
 }
 
-void Cycle::add(Level level) { levels_.push_back(std::move(level)); }
+void Cycle::add(Level level) {
+  FF_ASSERT(level.weights.size() >= 2);
+  levels_.push_back(std::move(level));
+}
 
 void Cycle::end_with(DenseInverse inverse) { dense_ = std::move(inverse); }
 
@@ -115,9 +106,9 @@ Span<const float> Cycle::descend(Stream& stream, std::size_t depth, int count) {
     return used(x);
   }
   Sweeper sweeper(stream, levels_[depth], count, used(b), used(x), used(spare));
-  sweeper.smooth_before();
+  const Span<const float> residual = sweeper.smooth_before();
   if (levels_[depth].prolongation.columns() > 0) {
-    sweeper.restrict_residual(used(vectors_[depth + 1].b));
+    levels_[depth].restriction.multiply(stream, residual, used(vectors_[depth + 1].b), count);
     sweeper.correct(descend(stream, depth + 1, count));
   }
   return sweeper.smooth_after();

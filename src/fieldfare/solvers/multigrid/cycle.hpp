@@ -1,9 +1,9 @@
 // The V-cycle, in single precision on scaled levels.
 //
 // Rounding does little harm here, because no level iterates on the residual of its own solution. The cycle is
-// S + E P B P^T E, for the smoother S, its error E and the next level's cycle B, so it is definite whatever the
-// rounding of the matrix, and that rounding costs energy only in its square. A W-cycle would fail at a condition number
-// of 1e7.
+// S + E (P B P^T + Q) E, for the smoother S, its error E, the next level's cycle B and the patches Q, so it is definite
+// whatever the rounding of the matrix, and that rounding costs energy only in its square. A W-cycle would fail at a
+// condition number of 1e7.
 #pragma once
 
 #include <optional>
@@ -11,12 +11,14 @@
 
 #include "fieldfare/kernels/sparse/mcto.hpp"
 #include "fieldfare/solvers/multigrid/coarsest.hpp"
+#include "fieldfare/solvers/multigrid/patches.hpp"
 
 namespace fieldfare::solvers::multigrid {
 
 struct Level {
   kernels::Mcto<float> matrix;
   std::vector<float> weights;  ///< Of the Jacobi sweeps before the coarse correction, and again after it.
+  Patches patches;
   kernels::Mcto<float> prolongation, restriction;  ///< Empty on a last level that nothing could be made of.
 };
 

@@ -65,6 +65,12 @@ FF_CUDA_KERNEL(GatherTransposed<double>);
 FF_CUDA_BLOCK_KERNEL(FindColumns);
 FF_CUDA_KERNEL(SumTerms<6, 3, 6>);
 
+FF_CUDA_KERNEL(SumSquares);
+FF_CUDA_KERNEL(MarkStuck);
+FF_CUDA_KERNEL(CoupleStuck);
+FF_CUDA_KERNEL(FillPatch);
+FF_CUDA_KERNEL(SolvePatch);
+
 FF_CUDA_KERNEL(WeighUnknown);
 FF_CUDA_KERNEL(FillDense);
 FF_CUDA_MAX(Compliance);

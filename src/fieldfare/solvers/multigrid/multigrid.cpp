@@ -90,9 +90,14 @@ class Builder {
     const double radius = spectral_radius(stream_, level.matrix);
     level.weights = chebyshev_weights(sweeps_for(matrix_.values.size(), finest_numbers_), radius);
 
+    const Index nodes = scaling_.nodes();
+    if (scaling_.node_size > 1) scaled = block_couplings(stream_, matrix_.with_values<const float>(scaled.view()));
+    const CsrView<const float> couplings{{nodes, nodes}, matrix_.starts, matrix_.columns, scaled.view()};
+    level.patches = {stream_, matrix_, scaling_, couplings};
+
     const bool has_lower_order = depth_ < hints_.lower_orders.size();
     if (has_lower_order) scaled = {};
-    std::optional<Coarsening> coarse = has_lower_order ? by_order() : by_aggregation(std::move(scaled), radius);
+    std::optional<Coarsening> coarse = has_lower_order ? by_order() : by_aggregation(couplings, radius);
     if (!coarse) return level;
     add_transfers(level, *coarse);
     owned_ = std::move(coarse->matrix);
@@ -114,11 +119,10 @@ class Builder {
     return {std::move(prolongation), std::move(transposition), std::move(*matrix), std::move(*scaling)};
   }
 
-  std::optional<Coarsening> by_aggregation(Buffer<float> values, double radius) {
-    if (scaling_.node_size > 1) values = block_couplings(stream_, matrix_.with_values<const float>(values.view()));
-    const Index nodes = matrix_.shape.block_rows;
+  std::optional<Coarsening> by_aggregation(CsrView<const float> strengths, double radius) {
+    const Index nodes = scaling_.nodes();
     const Buffer<double> amplitudes = amplitudes_of(stream_, scaling_, hints_.near_null);
-    const Couplings couplings{{{nodes, nodes}, matrix_.starts, matrix_.columns, values.view()}, amplitudes.data()};
+    const Couplings couplings{strengths, amplitudes.data()};
     const Aggregates aggregates = aggregate(stream_, couplings);
     // Of a symmetric matrix at most half are left, since every root has a neighbour.
     if (aggregates.count == 0 || Index{aggregates.count} * 4 > nodes * 3) return std::nullopt;

@@ -41,6 +41,26 @@ enum class Provenance {
 [[nodiscard]] Buffer<float> scaled_values(Stream& stream, const Buffer<double>& left, MatrixView matrix,
                                           const Buffer<double>& right);
 
+/// Single numbers of K A K^T, in double precision.
+struct ScaledNumbers {
+  MatrixView matrix;
+  const double* inverse;
+
+  [[nodiscard]] FF_HD int node_size() const { return matrix.shape.block.rows; }
+
+  FF_HD double operator()(Index row, Index column) const {
+    const int size = node_size();
+    const Index entry = matrix.find(row / size, column / size);
+    double sum = 0;
+    for (int i = 0; entry >= 0 && i < size; ++i) {
+      for (int j = 0; j < size; ++j) {
+        sum += inverse[row * size + i] * matrix.block_at(entry)[i * size + j] * inverse[column * size + j];
+      }
+    }
+    return sum;
+  }
+};
+
 /// Gives the largest number on the diagonal of K, or NaN for a block that no definite matrix has.
 template <int kSize>
 struct FactorNode {
