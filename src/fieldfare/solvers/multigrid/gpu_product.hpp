@@ -67,7 +67,7 @@ class ColumnSet {
 struct FindColumns {
   static constexpr int threads = 128;
   static constexpr int blocks_per_multiprocessor = 12;
-  static constexpr int shared_bytes = threads * ColumnSet::words * sizeof(int);
+  static constexpr int shared_bytes = threads * ColumnSet::words * int{sizeof(int)};
 
   MatrixView a, b;
   RowLanes lanes;  ///< Two or more.
