@@ -142,7 +142,7 @@ void add_elasticity(const Model& model, Results& results) {
     if (boundary.kind == BoundaryKind::fixed) results.reactions.push_back({boundary.name});
   }
   for (const std::string& region : region_names(model)) results.extremes.push_back({region});
-  results.strain_energy = 0;
+  results.strain_energy = results.mass = 0;
   add_points(model, {.displacement = Vec3{}, .stress = std::array<Vec3, 3>{}, .von_mises = 0}, results);
 }
 
