@@ -15,7 +15,7 @@ using testing::says;
 
 /// Lengths are in metres, and capacitances below in units of the vacuum's permittivity times a metre.
 struct Drawing {
-  Model model{.study = {.kind = StudyKind::electrostatics, .method = Method::grid, .tolerance = 0.02}};
+  Model model{.study = {.kind = StudyKind::electrostatics, .method = Method::grid, .tolerance = 0.04}};
 
   Drawing& metal(const std::string& name, const Geometry& geometry) {
     model.shapes.push_back({name, "pec", geometry});
@@ -42,7 +42,7 @@ double capacitance(const Results& results, int i = 0, int j = 0) {
   return results.capacitance.value().matrix[i][j] / vacuum_permittivity;
 }
 
-/// The default tolerance is met, and the estimate does not flatter.
+/// The estimate has a factor of safety of two, so the error is within half of the tolerance.
 void check_against(const Results& results, double exact) {
   const double error = std::abs(capacitance(results) / exact - 1);
   CAPTURE(capacitance(results), exact, results.grid.value().cells, results.grid.value().iterations);

@@ -6,6 +6,7 @@
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/grading.hpp"
 #include "fieldfare/fdtd/grid/parts.hpp"
+#include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/kernels/fft/factors.hpp"
 #include "fieldfare/model/describe.hpp"
 
@@ -95,12 +96,31 @@ int graded_axis(const Scene& scene) {
   });
 }
 
+/// Whether the model is a cross-section between two planes of symmetry, so that nothing varies along the axis.
+bool is_extruded(const Scene& scene, int axis) {
+  const auto runs_through = [&](const Body& body) {
+    const auto* rod = std::get_if<Cylinder>(&body.geometry);
+    const auto* prism = std::get_if<Polygon>(&body.geometry);
+    const bool is_straight = std::holds_alternative<Box>(body.geometry) ||
+                             (rod != nullptr && axis_of(rod->from, rod->to) == axis) ||
+                             (prism != nullptr && prism->normal == axis);
+    return is_straight && sides(clipped(body.bounds, scene.domain))[axis] >= sides(scene.domain)[axis] - scene.rounding;
+  };
+  return std::ranges::count(scene.walls[axis], WallKind::pmc) == 2 && std::ranges::all_of(scene.bodies, runs_through);
+}
+
+std::vector<double> faces_along(const Scene& scene, int axis, double size) {
+  const double from = scene.domain.from[axis], to = scene.domain.to[axis];
+  if (is_extruded(scene, axis)) return {from, std::midpoint(from, to), to};
+  return axis == graded_axis(scene) ? graded_faces(scene, axis, size) : even_faces(scene, axis, size);
+}
+
 Cells make_cells(const Scene& scene, double size) {
   constexpr Vec3 hair{std::numbers::e, std::numbers::pi, std::numbers::sqrt2};
   Cells cells{.size = size};
   for (int axis = 0; axis < 3; ++axis) {
     const bool is_graded = axis == graded_axis(scene);
-    const auto& faces = cells.faces[axis] = is_graded ? graded_faces(scene, axis, size) : even_faces(scene, axis, size);
+    const auto& faces = cells.faces[axis] = faces_along(scene, axis, size);
     for (const auto [low, high] : faces | std::views::pairwise) {
       cells.centres[axis].push_back(std::midpoint(low, high) + 10 * scene.rounding * hair[axis]);
       cells.widths[axis].push_back(is_graded ? high - low : faces[1] - faces[0]);

@@ -44,7 +44,7 @@ void check_memory(const Cells& cells, const ElectrostaticOptions& options) {
 /// Richardson's estimate for first order, which edges of metal have. Faces and round bodies do better. Taking the
 /// worse of two grids guards against one that agrees by chance.
 double grid_error(const std::vector<Answer>& answers) {
-  constexpr double safety = 1.25;  // Roache's factor for three grids.
+  constexpr double safety = 2;  // A strip about one cell thick converges more slowly still.
   const Answer& fine = answers.back();
   double error = 0;
   for (const Answer& coarse : std::span(answers).last(least_grids).first(least_grids - 1)) {
