@@ -1,5 +1,8 @@
 #include "fieldfare/fdtd/electrostatics/electrostatics.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <random>
 
 #include "fieldfare/base/constants.hpp"

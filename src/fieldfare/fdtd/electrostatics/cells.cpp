@@ -1,7 +1,11 @@
 #include "fieldfare/fdtd/electrostatics/cells.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <format>
+#include <numbers>
+#include <numeric>
+#include <ranges>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/grid/grading.hpp"

@@ -1,6 +1,11 @@
 #include "fieldfare/fdtd/electrostatics/electrostatics.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <format>
+#include <numeric>
+#include <ranges>
+#include <span>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/base/stopwatch.hpp"

@@ -1,6 +1,10 @@
 #include "fieldfare/fdtd/electrostatics/fields.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <format>
+#include <numeric>
+#include <ranges>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/model/describe.hpp"

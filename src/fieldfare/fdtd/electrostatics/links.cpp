@@ -1,6 +1,9 @@
 #include "fieldfare/fdtd/electrostatics/links.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <format>
+#include <numeric>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/fdtd/electrostatics/wiring.hpp"

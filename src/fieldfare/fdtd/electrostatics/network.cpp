@@ -1,6 +1,8 @@
 #include "fieldfare/fdtd/electrostatics/network.hpp"
 
+#include <cmath>
 #include <format>
+#include <ranges>
 
 #include "fieldfare/base/constants.hpp"
 #include "fieldfare/device/reduce.hpp"

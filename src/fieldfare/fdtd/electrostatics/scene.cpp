@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 #include "fieldfare/fdtd/electrostatics/wiring.hpp"
 #include "fieldfare/fdtd/grid/domain.hpp"

@@ -1,7 +1,9 @@
 #include "fieldfare/fdtd/electrostatics/wiring.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <format>
+#include <ranges>
 
 #include "fieldfare/geometry/bounds.hpp"
 #include "fieldfare/geometry/cover.hpp"
