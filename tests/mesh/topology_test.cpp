@@ -86,7 +86,7 @@ TEST_CASE("the tables of a box agree with one another and with Euler's formula",
   const Topology topology = build_topology(stream, shuffled(box_mesh({.bricks = {7, 5, 6}, .jitter = 0.15}), 1));
   CHECK(topology.vertex_count() == 8 * 6 * 7);
   CHECK(topology.vertex_count() - topology.edge_count() + topology.face_count() - topology.cell_count() == 1);
-  CHECK(topology.boundary_faces.size() == 4 * (35 + 42 + 30));
+  CHECK(topology.boundary_faces.size() == Index{4} * (35 + 42 + 30));
   CHECK(topology.pieces.size() == 1);
   CHECK(topology.warnings.empty());
 
@@ -253,7 +253,7 @@ TEST_CASE("bodies that share only edges are separate pieces", "[card]") {
   CHECK(topology.warnings.empty());
   const std::vector<int> pieces = to_host(topology.cell_piece);
   for (int piece = 0; piece < 8; ++piece) {
-    CHECK(std::ranges::count(pieces, piece) == 6 * 64);
+    CHECK(std::ranges::count(pieces, piece) == Index{6} * 64);
     CHECK(std::ranges::find(pieces, piece) - pieces.begin() == topology.pieces[piece].first_cell);
   }
 }
@@ -271,6 +271,7 @@ TEST_CASE("a point is found in every cell that touches it", "[card]") {
                               {1, 1, 4.01},
                               {9, 9, 9}});
   std::vector<std::size_t> counts;
+  counts.reserve(places.size());
   for (const auto& found : places) counts.push_back(found.size());
   CHECK(counts == std::vector<std::size_t>{1, 2, 6, 24, 6, 1, 0, 0});
 }

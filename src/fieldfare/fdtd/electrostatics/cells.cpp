@@ -177,13 +177,16 @@ std::vector<Cells> plan_grids(const Model& model, const Scene& scene) {
   // The first grid whose answer may be taken resolves every conductor, if the limits allow that.
   double size = std::ranges::max(sides(scene.contents)) / least_cells_across_contents;
   for (const Body& body : scene.bodies) size = std::min(size, body.width.value_or(infinite) / cells_across_conductor);
-  for (size = std::max(size, smallest); !is_allowed(size);) size *= 1.1;
+  size = std::max(size, smallest);
+  while (!is_allowed(size)) size *= 1.1;
   size = std::min(size, asked);
 
   std::vector<Cells> grids;
-  for (size *= std::pow(refinement, least_grids - 1); grids.size() < least_grids || is_allowed(size);
-       size /= refinement)
+  size *= std::pow(refinement, least_grids - 1);
+  while (grids.size() < least_grids || is_allowed(size)) {
     grids.push_back(make_cells(scene, size));
+    size /= refinement;
+  }
   check_widths(model, scene, grids.back().size);
   return grids;
 }

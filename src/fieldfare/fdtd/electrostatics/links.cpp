@@ -49,6 +49,7 @@ std::vector<Profile> paint_lines(const Scene& scene, const Cells& cells, int axi
   const int normal = next_axis(axis, 2);
   const std::vector<double>&rows = cells.centres[next_axis(axis)], &planes = cells.centres[normal];
   std::vector<Geometry> turned;
+  turned.reserve(scene.bodies.size());
   for (const Body& body : scene.bodies) turned.emplace_back(Composite{{body.geometry}, {}, axis_to_x(axis)});
   std::vector<Profile> lines(rows.size() * planes.size(), {.dielectrics = {{-infinite, infinite, 0}}});
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
