@@ -1,6 +1,7 @@
 #include "fieldfare/device/launch.cuh"
 #include "fieldfare/mesh/fault_kernels.hpp"
 #include "fieldfare/mesh/numbering_kernels.hpp"
+#include "fieldfare/mesh/piece_kernels.hpp"
 #include "fieldfare/mesh/search_kernels.hpp"
 
 FF_CUDA_KERNEL(fieldfare::mesh::ListMarked);

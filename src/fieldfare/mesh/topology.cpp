@@ -9,6 +9,7 @@
 #include "fieldfare/kernels/sort/sort.hpp"
 #include "fieldfare/mesh/faults.hpp"
 #include "fieldfare/mesh/numbering_kernels.hpp"
+#include "fieldfare/mesh/piece_kernels.hpp"
 
 namespace fieldfare::mesh {
 namespace {
